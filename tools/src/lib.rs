@@ -1,0 +1,1 @@
+//! The scene runner, demo content and viewer behind the `sinew` command.
