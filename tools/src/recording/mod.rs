@@ -1,0 +1,70 @@
+//! What happened in a run, as plain data: the input of the viewer page and of the baked GLB.
+//!
+//! Everything is right-handed, Y up, in metres and seconds. Colours are linear RGB in 0..=1, except those of debug
+//! lines, which are sRGB bytes. Every struct has a [`Default`], so fill in only what applies.
+
+mod frame;
+mod mesh;
+
+pub use frame::{Band, CharacterFrame, Decision, Event, Frame, Line, Transform, Tween, Vertices, Worn};
+pub use mesh::{Material, Mesh, MorphTarget, Texture};
+
+use glam::Vec3;
+
+/// A run, sampled at a fixed rate.
+#[derive(Clone, Debug, Default)]
+pub struct Recording {
+    /// Heading of the page and name of the baked animation.
+    pub title: String,
+    /// Frames a second: frame `i` is at `i / fps` seconds.
+    pub fps: f32,
+    /// A remark under the title, such as "showing 60 of 1000 characters".
+    pub note: String,
+    /// Materials that meshes share.
+    pub materials: Vec<Material>,
+    /// Images that materials share.
+    pub textures: Vec<Texture>,
+    /// Meshes that characters and the level share.
+    pub meshes: Vec<Mesh>,
+    /// Scenery that never moves.
+    pub level: Vec<Placement>,
+    /// Everything that moves, props included.
+    pub characters: Vec<Character>,
+    /// At least one frame.
+    pub frames: Vec<Frame>,
+    /// Named figures of the whole run.
+    pub metrics: Vec<(String, f64)>,
+    /// Line categories that are drawn when the page opens. The others wait behind their toggles.
+    pub overlays: Vec<String>,
+    /// The character that the camera follows when the page opens. Without one it frames the whole scene.
+    pub follow: Option<usize>,
+}
+
+/// A static mesh in the world.
+#[derive(Clone, Debug, Default)]
+pub struct Placement {
+    /// Index into [`Recording::meshes`].
+    pub mesh: usize,
+    /// Mesh space to world.
+    pub transform: Transform,
+}
+
+/// What stays the same about a character throughout the run. One that never wears a mesh is drawn as solid bones.
+#[derive(Clone, Debug, Default)]
+pub struct Character {
+    /// Shown in the page, and the prefix of its joints' nodes in the GLB.
+    pub name: String,
+    /// Its joints, in any order and with any number of roots. A prop may have none.
+    pub joints: Vec<Joint>,
+    /// Multiplies the colour of its meshes, and is the colour of its bones.
+    pub tint: Option<Vec3>,
+}
+
+/// One joint of a [`Character`].
+#[derive(Clone, Debug, Default)]
+pub struct Joint {
+    /// Its name in the rig.
+    pub name: String,
+    /// Index of its parent. A root hangs from the character's base.
+    pub parent: Option<usize>,
+}
