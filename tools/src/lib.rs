@@ -1,3 +1,5 @@
 //! The scene runner, demo content and viewer behind the `sinew` command.
 
+pub mod bake;
 pub mod recording;
+pub mod viewer;

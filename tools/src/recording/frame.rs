@@ -1,6 +1,6 @@
 //! What changes from frame to frame.
 
-use glam::{Mat4, Quat, Vec3};
+use glam::{Mat4, Quat, Vec3, Vec4};
 
 /// The state of the world at one instant.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +16,13 @@ pub struct Frame {
     pub decisions: Vec<Decision>,
     /// What is active on the timeline's tracks in this frame.
     pub bands: Vec<Band>,
+}
+
+impl Frame {
+    /// The state of one character, if it exists in this frame.
+    pub fn character(&self, index: usize) -> Option<&CharacterFrame> {
+        self.characters.get(index)?.as_ref()
+    }
 }
 
 /// One character at one instant.
@@ -88,6 +95,12 @@ impl Transform {
     pub fn matrix(&self) -> Mat4 {
         Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
+
+    /// The same transform with a unit rotation in the hemisphere of `previous`, so that a track has no sign flips.
+    pub(crate) fn continuing(&self, previous: Quat) -> Self {
+        let rotation = Vec4::from(self.rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4);
+        Self { rotation: if rotation.dot(previous) < 0.0 { -rotation } else { rotation }, ..*self }
+    }
 }
 
 impl Default for Transform {
@@ -96,7 +109,7 @@ impl Default for Transform {
     }
 }
 
-/// A debug line in world space.
+/// A debug line in world space. One that is not finite is left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Line {
     /// One end.

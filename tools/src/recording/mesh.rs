@@ -17,7 +17,7 @@ pub struct Mesh {
     pub name: String,
     /// Vertex positions at rest.
     pub positions: Vec<Vec3>,
-    /// Vertex normals. Smooth ones are computed if there are none.
+    /// Vertex normals. Without them it is shaded flat.
     pub normals: Vec<Vec3>,
     /// Texture coordinates, with the origin at the top left as in glTF.
     pub uvs: Vec<Vec2>,
@@ -80,4 +80,15 @@ impl Default for Material {
 pub struct Texture {
     /// A PNG or JPEG file. Materials that name anything else are drawn untextured.
     pub bytes: Vec<u8>,
+}
+
+impl Texture {
+    /// The media type that its first bytes announce, if it is one that glTF allows.
+    pub(crate) fn media_type(&self) -> Option<&'static str> {
+        match self.bytes.as_slice() {
+            [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1a, b'\n', ..] => Some("image/png"),
+            [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
+            _ => None,
+        }
+    }
 }

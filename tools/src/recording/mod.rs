@@ -3,11 +3,16 @@
 //! Everything is right-handed, Y up, in metres and seconds. Colours are linear RGB in 0..=1, except those of debug
 //! lines, which are sRGB bytes. Every struct has a [`Default`], so fill in only what applies.
 
+mod check;
 mod frame;
+mod geometry;
 mod mesh;
+mod slots;
 
+pub use check::RecordingError;
 pub use frame::{Band, CharacterFrame, Decision, Event, Frame, Line, Transform, Tween, Vertices, Worn};
 pub use mesh::{Material, Mesh, MorphTarget, Texture};
+pub(crate) use slots::{Slot, SlotKind};
 
 use glam::Vec3;
 
@@ -67,4 +72,25 @@ pub struct Joint {
     pub name: String,
     /// Index of its parent. A root hangs from the character's base.
     pub parent: Option<usize>,
+}
+
+impl Character {
+    /// Its joints with parents first. Joints that never reach a root are left out.
+    pub(crate) fn parents_first(&self) -> Vec<usize> {
+        let mut children = vec![Vec::new(); self.joints.len()];
+        let mut order = Vec::with_capacity(self.joints.len());
+        for (index, joint) in self.joints.iter().enumerate() {
+            match joint.parent {
+                None => order.push(index),
+                Some(parent) if parent < children.len() => children[parent].push(index),
+                Some(_) => {}
+            }
+        }
+        let mut next = 0;
+        while let Some(&joint) = order.get(next) {
+            order.append(&mut children[joint]);
+            next += 1;
+        }
+        order
+    }
 }

@@ -1,0 +1,77 @@
+//! The tidied form of a mesh that both writers use.
+
+use std::collections::BTreeMap;
+
+use glam::{Mat4, Vec3};
+
+use super::{Material, Mesh, MorphTarget, Recording};
+
+impl Recording {
+    /// A mesh's material, without a texture that cannot be shown on it.
+    pub(crate) fn material_of(&self, mesh: &Mesh) -> Material {
+        let material = mesh.material.map_or_else(Material::default, |index| self.materials[index].clone());
+        let usable = |&texture: &usize| !mesh.uvs.is_empty() && self.textures[texture].media_type().is_some();
+        Material { texture: material.texture.filter(usable), ..material }
+    }
+}
+
+impl Mesh {
+    /// Unit normals for one shape of this mesh: the `given` ones, or else the area-weighted mean of the faces'.
+    pub(crate) fn unit_normals(&self, positions: &[Vec3], given: &[Vec3]) -> Vec<Vec3> {
+        let mut normals = given.to_vec();
+        if normals.is_empty() {
+            normals.resize(positions.len(), Vec3::ZERO);
+            for triangle in self.indices.chunks_exact(3) {
+                let [a, b, c] = [0, 1, 2].map(|corner| positions[triangle[corner] as usize]);
+                let face = (b - a).cross(c - a);
+                triangle.iter().for_each(|&vertex| normals[vertex as usize] += face);
+            }
+        }
+        // Doubles keep the result a unit vector when the faces are tiny.
+        normals.iter().map(|normal| normal.as_dvec3().normalize_or(glam::DVec3::Y).as_vec3()).collect()
+    }
+
+    /// The inverse bind of a palette entry, made exactly affine.
+    pub(crate) fn inverse_bind(&self, entry: usize) -> Mat4 {
+        let mut matrix = self.inverse_binds.get(entry).copied().unwrap_or(Mat4::IDENTITY);
+        (matrix.x_axis.w, matrix.y_axis.w, matrix.z_axis.w, matrix.w_axis.w) = (0.0, 0.0, 0.0, 1.0);
+        matrix
+    }
+
+    /// Each vertex's palette entries and weights: distinct, positive, heaviest first and summing to one.
+    /// A vertex with no weight follows the first entry.
+    pub(crate) fn tidy_weights(&self) -> Vec<Vec<(u16, f32)>> {
+        let tidy = |vertex: usize| {
+            let mut pairs: Vec<(u16, f32)> = Vec::new();
+            let range = vertex * self.influences..(vertex + 1) * self.influences;
+            for (&joint, &weight) in self.joints[range.clone()].iter().zip(&self.weights[range]) {
+                match pairs.iter_mut().find(|pair| pair.0 == joint) {
+                    Some(pair) => pair.1 += weight,
+                    None => pairs.push((joint, weight)),
+                }
+            }
+            pairs.retain(|pair| pair.1 > 0.0);
+            if pairs.is_empty() {
+                pairs.push((0, 1.0));
+            }
+            pairs.sort_by(|a, b| b.1.total_cmp(&a.1));
+            let total: f64 = pairs.iter().map(|pair| f64::from(pair.1)).sum();
+            pairs.iter_mut().for_each(|pair| pair.1 = (f64::from(pair.1) / total) as f32);
+            pairs
+        };
+        (0..self.positions.len()).map(tidy).collect()
+    }
+}
+
+impl MorphTarget {
+    /// Position and normal offsets by vertex, in order, with repeated vertices summed.
+    pub(crate) fn offsets(&self) -> BTreeMap<u32, [Vec3; 2]> {
+        let mut offsets = BTreeMap::new();
+        for (index, &vertex) in self.vertices.iter().enumerate() {
+            let [position, normal] = offsets.entry(vertex).or_insert([Vec3::ZERO; 2]);
+            *position += self.positions[index];
+            *normal += self.normals.get(index).copied().unwrap_or_default();
+        }
+        offsets
+    }
+}

@@ -1,0 +1,58 @@
+//! Writes a recording as one HTML page that needs no network.
+
+mod payload;
+mod table;
+
+use base64::Engine;
+
+use crate::recording::{Recording, RecordingError};
+
+/// The page's modules, each after those that it imports.
+const MODULES: [&str; 14] = [
+    include_str!("js/math.js"),
+    include_str!("js/payload.js"),
+    include_str!("js/mesh.js"),
+    include_str!("js/bones.js"),
+    include_str!("js/scene.js"),
+    include_str!("js/shaders.js"),
+    include_str!("js/gpu.js"),
+    include_str!("js/renderer.js"),
+    include_str!("js/view.js"),
+    include_str!("js/camera.js"),
+    include_str!("js/dom.js"),
+    include_str!("js/timeline.js"),
+    include_str!("js/panel.js"),
+    include_str!("js/main.js"),
+];
+
+/// Deflate's effort. Quantised motion has few long repeats for a higher level to find.
+const COMPRESSION_LEVEL: u8 = 2;
+
+/// The viewer page for a recording.
+pub fn page(recording: &Recording) -> Result<String, RecordingError> {
+    recording.check()?;
+    let payload = miniz_oxide::deflate::compress_to_vec_zlib(&payload::encode(recording), COMPRESSION_LEVEL);
+    // All of the user's text but the title travels inside the base64, where it cannot be taken for markup.
+    Ok(format!(
+        include_str!("page.html"),
+        title = recording.title.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"),
+        style = include_str!("style.css"),
+        payload = base64::engine::general_purpose::STANDARD.encode(payload),
+        script = script(),
+    ))
+}
+
+/// Joins the modules into one by dropping their imports and exports. Their top-level names are distinct.
+fn script() -> String {
+    let mut script = String::new();
+    let mut in_import = false;
+    for line in MODULES.iter().flat_map(|module| module.lines()) {
+        if in_import || line.starts_with("import ") {
+            in_import = !line.ends_with(';');
+        } else {
+            script.push_str(line.strip_prefix("export ").unwrap_or(line));
+            script.push('\n');
+        }
+    }
+    script
+}
