@@ -52,7 +52,8 @@ export async function openViewer(browser, file, size) {
     else if (message.type() === "warn" && !message.text().includes("GPU stall")) warnings.push(message.text());
   });
   await page.setViewport(size);
-  await page.goto(`${url}#play=0`, { timeout: PATIENCE_MS });
+  // It starts by looking at empty sky, since drawing a crowd in software takes seconds.
+  await page.goto(`${url}#play=0&target=0,1e7,0&distance=1`, { timeout: PATIENCE_MS });
   /** @type {JSHandle<Player>} */
   const player = await page.evaluateHandle(() => Reflect.get(window, "sinewPlayer"));
   const timing = await player.evaluate(

@@ -62,11 +62,12 @@ const KNUCKLE = lathe(
  * A bone from each joint to each of its children, and a ball at each joint.
  * @param {Float32Array} matrices The base, then the joints, in world space.
  * @param {number[]} parents
+ * @param {boolean[]} anchors Joints whose bones are hairlines.
  * @param {number} size The skeleton's radius, which limits how thick bones are.
  * @param {Vec3} tint
  * @returns {Part[]}
  */
-export function boneParts(matrices, parents, size, tint) {
+export function boneParts(matrices, parents, anchors, size, tint) {
   /** @type {number[]} */
   const bones = [];
   const radii = parents.map(() => size * 0.007);
@@ -76,13 +77,14 @@ export function boneParts(matrices, parents, size, tint) {
     const from = column(matrices, at, 3);
     const along = subtract(column(matrices, (joint + 1) * AFFINE, 3), from);
     if (norm(along) <= size * 1e-3) return;
-    const radius = clamp(norm(along) * 0.2, size * 0.007, size * 0.042);
+    const radius = anchors[parent] ? size * 0.002 : clamp(norm(along) * 0.2, size * 0.007, size * 0.038);
     const direction = unit(along);
     const [x, z] = [unit(column(matrices, at, 0)), unit(column(matrices, at, 2))];
     const forward = unit(cross(Math.abs(dot(x, direction)) < 0.75 ? x : z, direction));
     bones.push(...fromColumns(scaled(cross(direction, forward), radius), along, scaled(forward, radius), from));
     for (const end of [parent, joint]) radii[end] = Math.max(radii[end], radius * 0.72);
   });
+  if (!bones.length) radii.fill(size * 0.06);
   const knuckles = radii.flatMap((r, joint) =>
     fromColumns([r, 0, 0], [0, r, 0], [0, 0, r], column(matrices, (joint + 1) * AFFINE, 3)),
   );

@@ -15,7 +15,7 @@ export class Lens {
   /**
    * @param {View} view
    * @param {Scene} scene
-   * @param {{width: number, height: number, covered: number}} screen In CSS pixels. Panels cover a strip at the bottom.
+   * @param {{width: number, height: number, covered: number[]}} screen In CSS pixels. Panels cover the right and bottom.
    */
   constructor(view, scene, { width, height, covered }) {
     this.width = width;
@@ -30,24 +30,27 @@ export class Lens {
     const back = [Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch), Math.cos(yaw) * Math.cos(pitch)];
     const right = unit(cross([0, 1, 0], back));
     const up = cross(back, right);
-    const lift = Math.min(covered / height, 0.5);
-    const [halfWidth, halfHeight] = [(HALF_VIEW * width) / height, HALF_VIEW * (1 - lift)];
+    // The target goes in the middle of what the panels leave free.
+    const [slide, lift] = [Math.min(covered[0] / width, 0.3), Math.min(covered[1] / height, 0.5)];
+    const halfAcross = (HALF_VIEW * width) / height;
+    const [halfWidth, halfHeight] = [halfAcross * (1 - slide), HALF_VIEW * (1 - lift)];
     const fitted = actor
-      ? (actor.radius * (joint ? 0.45 : 1.25)) / Math.min(halfWidth, halfHeight)
+      ? (actor.radius * (joint ? 0.45 : 1.35)) / Math.min(halfWidth, halfHeight)
       : distanceToFit(scene, back, scaled(right, 1 / halfWidth), scaled(up, 1 / halfHeight));
     this.distance = clamp((view.distance ?? fitted) / view.zoom, 1e-4, 1e7);
 
     this.zoom = view.zoom;
     this.eye = scaled(back, this.distance);
     /** With `right` and `up`, the ray through the middle of the screen and those to its edges. */
-    this.forward = add(scaled(back, -1), up, -lift * HALF_VIEW);
-    this.right = scaled(right, halfWidth);
+    this.forward = add(add(scaled(back, -1), up, -lift * HALF_VIEW), right, slide * halfAcross);
+    this.right = scaled(right, halfAcross);
     this.up = scaled(up, HALF_VIEW);
     this.near = this.distance * 0.03;
     const w = [...scaled(back, -1), this.distance];
+    const x = [...scaled(right, 1 / halfAcross), 0].map((value, index) => value - slide * w[index]);
     const y = [...scaled(up, 1 / HALF_VIEW), 0].map((value, index) => value + lift * w[index]);
     // The far plane is at infinity.
-    this.viewProjection = [...scaled(right, 1 / halfWidth), 0, ...y, ...w.slice(0, 3), w[3] - 2 * this.near, ...w];
+    this.viewProjection = [...x, ...y, ...w.slice(0, 3), w[3] - 2 * this.near, ...w];
   }
 
   /** A world point's place on the screen in CSS pixels, and its depth. @param {Vec3} point */
@@ -71,6 +74,14 @@ export class Lens {
     if (depth < margin) return depth > -margin;
     const pixels = margin * this.pixelsPerMetre(depth - margin / 2);
     return x > -pixels && x < this.width + pixels && y > -pixels && y < this.height + pixels;
+  }
+
+  /** Whether a figure stands close to the camera, in front of its target. @param {Figure} figure */
+  isBlockedBy({ box }) {
+    const offset = subtract(box.center, this.target);
+    const along = dot(offset, this.eye) / this.distance;
+    const aside = norm(add(offset, this.eye, -along / this.distance));
+    return along > this.distance * 0.4 && aside < box.radius;
   }
 
   /** The figure whose middle is nearest to a point of the screen, if any is there. @param {Figure[]} figures @param {number} x @param {number} y */

@@ -27,7 +27,7 @@ export class Player {
     const canvas = this.#canvas;
     this.scene = scene;
     this.view = parseView(location.hash, scene);
-    this.lens = new Lens(this.view, scene, { width: 1, height: 1, covered: 0 });
+    this.lens = new Lens(this.view, scene, { width: 1, height: 1, covered: [0, 0] });
     this.renderer = new Renderer(canvas, scene, images);
     this.panel = new Panel(this);
     listenToGestures(canvas, this);
@@ -127,7 +127,9 @@ export class Player {
     /** @type {(figure: Figure) => Picture["parts"]} */
     const partsOf = (figure) => {
       const { slots, joints } = figure.actor.info;
-      return (view.meshes && slots.length) || !joints.length ? figure.parts : figure.actor.bones(figure);
+      const parts = (view.meshes && slots.length) || !joints.length ? figure.parts : figure.actor.bones(figure);
+      const faint = view.follow !== null && view.follow !== figure.actor.index && lens.isBlockedBy(figure);
+      return parts.map((part) => Object.assign(part, { faint }));
     };
     this.renderer.draw(lens, {
       parts: [...figures.flatMap(partsOf), ...scene.scenery],

@@ -102,6 +102,12 @@ export class Box {
     return this.empty ? 0 : norm(subtract(this.max, this.min)) / 2;
   }
 
+  /** How large a body in it looks from the side: less than `radius`, since a body leaves the corners empty. */
+  get reach() {
+    const [x, y, z] = subtract(this.max, this.min);
+    return this.empty ? 0 : Math.max(y, 0.75 * Math.hypot(x, z)) * 0.58;
+  }
+
   /** @param {Numbers} points @param {number} [at] */
   addPoint(points, at = 0) {
     for (let axis = 0; axis < 3; axis++) {

@@ -115,12 +115,12 @@ export class Panel {
     player.redraw();
   }
 
-  /** Shows the player's state, and returns how many CSS pixels are covered at the bottom of the picture. */
+  /** Shows the player's state, and returns how many CSS pixels are covered at the right and bottom of the picture. */
   update() {
     const { view, scene } = this.player;
     const { fps, frames, characters } = scene.manifest;
     section("ui").hidden = !view.ui;
-    if (!view.ui) return 0;
+    if (!view.ui) return [0, 0];
     this.#follow.selectedIndex = view.follow === null ? 0 : view.follow + 1;
     this.#speed.value = String(view.speed);
     for (const { button, isOn } of this.#toggles) button.ariaPressed = String(isOn());
@@ -133,7 +133,7 @@ export class Panel {
     this.timeline.update(view.frame, subject, view.follow);
     section("decisions").replaceChildren(...this.#activeBands(subject), ...this.#decisions());
     section("events").replaceChildren(...this.#events());
-    return innerHeight - section("transport").getBoundingClientRect().top;
+    return [section("side").offsetWidth, innerHeight - section("transport").getBoundingClientRect().top];
   }
 
   /** @param {{character: number | null}} item */

@@ -62,6 +62,7 @@ export class Renderer {
     gl.enable(gl.DEPTH_TEST);
     gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
     gl.polygonOffset(2, 2);
+    gl.sampleCoverage(0.26, false);
   }
 
   /** @param {Lens} lens @param {Picture} picture */
@@ -84,7 +85,12 @@ export class Renderer {
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     this.meshProgram.use(uniforms);
-    for (const batch of batches) this.#drawBatch(this.meshProgram, batch);
+    for (const batch of batches) {
+      // Writing only some of each pixel's samples needs no sorting, as blending would.
+      if (batch.parts[0].faint) gl.enable(gl.SAMPLE_COVERAGE);
+      this.#drawBatch(this.meshProgram, batch);
+      gl.disable(gl.SAMPLE_COVERAGE);
+    }
     gl.bindVertexArray(null);
     gl.disable(gl.CULL_FACE);
     this.backdropProgram.use(uniforms);
@@ -107,11 +113,15 @@ export class Renderer {
   /** @param {Lens} lens @returns {Uniforms} */
   #uniforms(lens) {
     const { target, distance } = lens;
-    // The shadow map covers the target's surroundings, and moves in whole texels so that its edges do not crawl.
-    const reach = distance * 1.5;
+    // The shadow map covers the target and what lies beyond it, and moves in whole texels so that its edges do not crawl.
+    const reach = distance * 1.7;
+    const middle = [-0.7 * lens.eye[0], 0, -0.7 * lens.eye[2]];
     const texel = (2 * reach) / SHADOW_SIZE;
     /** @type {(axis: Vec3) => number[]} */
-    const lightRow = (axis) => [...scaled(axis, 1 / reach), (dot(axis, target) % texel) / reach];
+    const lightRow = (axis) => [
+      ...scaled(axis, 1 / reach),
+      ((dot(axis, add(target, middle)) % texel) - dot(axis, middle)) / reach,
+    ];
     const depth = reach * 2 + Math.min(this.scene.extent, reach * 20);
     const gridCell =
       10 ** clamp(Math.floor(Math.log10(distance * 1.5)), -3, Math.max(0, Math.floor(Math.log10(distance / 20))));
@@ -126,7 +136,7 @@ export class Renderer {
       sun: SUN,
       shadowTexel: texel,
       shadowBlur: 1.2 / SHADOW_SIZE,
-      hazeDistance: distance * 7 + 30 * gridCell,
+      hazeDistance: distance * 5 + 12 * gridCell,
       gridCell,
       gridOrigin: [target[0] % gridCell, target[2] % gridCell],
       ground: this.scene.ground - target[1],
@@ -148,7 +158,8 @@ export class Renderer {
         !batch.vertices &&
         batch.mirrored === mirrored &&
         !first.skinned === !part.skinned &&
-        first.scenery === part.scenery;
+        first.scenery === part.scenery &&
+        first.faint === part.faint;
       const shared = vertices ? undefined : batches.find(takes);
       if (shared) shared.parts.push(part);
       else batches.push({ parts: [part], vertices, mirrored, firstTexel: 0, texelsPerCopy: 0, count: 0 });

@@ -14,6 +14,7 @@ import { Mesh, VERTEX } from "./mesh.js";
  * @property {Vec3} tint
  * @property {boolean} [skinned]
  * @property {boolean} [scenery] Whether it gets the ground's grid.
+ * @property {boolean} [faint] Whether it is drawn see-through.
  * @property {boolean} [smooth] Whether to use its normals even if the mesh is flat.
  * @property {Float32Array | null} [vertices] Replaces the mesh's own.
  */
@@ -31,6 +32,7 @@ const BONE_TINTS = [
   [0.62, 0.25, 0.7],
   [0.9, 0.66, 0.12],
 ];
+const ANCHOR_COLOR = [150, 156, 166];
 const SKELETON_COLOR = [255, 226, 84];
 /** Seconds either side of a frame over which the camera's aim is averaged. */
 const AIM_SMOOTHING = 0.45;
@@ -40,6 +42,8 @@ export class Actor {
   /** @type {Map<number, Vec3 | null>} */
   #centers = new Map();
   #radius = 0;
+  /** @type {boolean[] | null} */
+  #anchors = null;
 
   /** @param {CharacterInfo} info @param {number} index @param {Scene} scene */
   constructor(info, index, scene) {
@@ -105,13 +109,34 @@ export class Actor {
     }
   }
 
-  /** The radius of a sphere that holds it in most frames. */
+  /** How large it looks in most frames. */
   get radius() {
     if (!this.#radius) {
-      const radii = this.scene.sampleFrames.flatMap((frame) => this.figure(frame)?.box.radius ?? []);
+      const radii = this.scene.sampleFrames.flatMap((frame) => this.figure(frame)?.box.reach ?? []);
       this.#radius = radii.sort((a, b) => a - b)[Math.floor(radii.length * 0.7)] || 0.5;
     }
     return this.#radius;
+  }
+
+  /**
+   * For each joint, whether it is a ground-level root or container rather than part of the body. Bones from these
+   * are drawn faintly, or they would look like another leg.
+   */
+  get anchors() {
+    if (!this.#anchors) {
+      const { order, parents } = this.info;
+      const figures = this.scene.sampleFrames.flatMap((frame) => this.figure(frame) ?? []);
+      /** @type {(joint: number) => boolean} */
+      const grounded = (joint) =>
+        figures.every(
+          ({ matrices }) => Math.abs(matrices[(joint + 1) * AFFINE + 7] - matrices[7]) < this.radius * 0.02,
+        );
+      const anchors = parents.map(() => false);
+      for (const joint of order) anchors[joint] = (parents[joint] < 0 || anchors[parents[joint]]) && grounded(joint);
+      // A skeleton that lies flat, as a snake's does, has no such root.
+      this.#anchors = anchors.filter(Boolean).length * 2 > anchors.length ? anchors.fill(false) : anchors;
+    }
+    return this.#anchors;
   }
 
   /** @param {number} frame */
@@ -151,7 +176,7 @@ export class Actor {
   /** @param {Figure} figure */
   bones(figure) {
     const tint = this.info.tint ?? BONE_TINTS[this.index % BONE_TINTS.length];
-    return boneParts(figure.matrices, this.info.parents, this.radius, tint);
+    return boneParts(figure.matrices, this.info.parents, this.anchors, this.radius, tint);
   }
 }
 
@@ -182,13 +207,13 @@ export class Scene {
     if (!boxes.length) boxes.push(levelBox);
     for (const box of boxes) this.box.addBox(box);
     /** Spheres that the camera holds when it follows nobody. */
-    this.landmarks = boxes.map(({ center, radius }) => ({ center, radius }));
+    this.landmarks = boxes.map(({ center, reach }) => ({ center, radius: reach }));
     /** How far there is anything to see. */
     this.extent = Math.max(this.box.radius, levelBox.radius) * 2;
 
     // The ground stays at zero so that sinking feet show, unless the model is plainly not made to stand there.
     const [low, high] = [this.box.min[1], this.box.max[1]];
-    this.ground = levelBox.empty ? (low < -0.25 * (high - low) ? low : 0) : Math.min(0, levelBox.min[1]);
+    this.ground = low < -0.25 * (high - low) ? Math.min(low, levelBox.min[1]) : 0;
   }
 
   /** @param {number} frame */
@@ -208,7 +233,7 @@ export function skeletonLines({ actor, matrices }) {
   const lines = actor.info.parents.flatMap((parent, joint) => {
     const to = column(matrices, (joint + 1) * AFFINE, 3);
     const from = parent < 0 ? to : column(matrices, (parent + 1) * AFFINE, 3);
-    return [...from, ...subtract(to, from), ...SKELETON_COLOR];
+    return [...from, ...subtract(to, from), ...(actor.anchors[parent] ? ANCHOR_COLOR : SKELETON_COLOR)];
   });
   return Float32Array.from(lines);
 }

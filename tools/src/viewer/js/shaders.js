@@ -25,8 +25,8 @@ uniform float hazeDistance;
 uniform float gridCell;
 uniform vec2 gridOrigin;
 out vec4 pixel;
-const vec3 HORIZON = vec3(0.86, 0.89, 0.92);
-const vec3 SUNLIGHT = vec3(1.0, 0.92, 0.8) * 1.05;
+const vec3 HORIZON = vec3(0.82, 0.87, 0.93);
+const vec3 SUNLIGHT = vec3(1.0, 0.92, 0.8) * 1.3;
 
 float sunlit(vec3 position, vec3 normal) {
   vec3 place = (lightProjection * vec4(position + (normal * 2.5 + sun) * shadowTexel, 1.0)).xyz;
@@ -60,7 +60,7 @@ float grid(vec3 position) {
 vec3 develop(vec3 color, float range) {
   color = color * (1.0 + color / 2.6) / (1.0 + color * 0.62);
   float haze = range / hazeDistance;
-  return mix(HORIZON, pow(min(color, 1.0), vec3(1.0 / 2.2)), exp(-haze * sqrt(haze)));
+  return mix(HORIZON, pow(min(color, 1.0), vec3(1.0 / 2.2)), 1.0 / (1.0 + haze * haze));
 }
 `;
 
@@ -127,14 +127,17 @@ void main() {
   vec3 n = gl_FrontFacing ? normal : -normal;
   if (faceted) n = cross(normalize(dFdx(position)), normalize(dFdy(position)));
   n /= max(length(n), 1e-20);
-  float lines = scenery ? mix(1.0, grid(position), smoothstep(0.5, 0.8, n.y)) : 1.0;
-  vec3 albedo = surface().rgb * lines;
+  // Scenery is dimmed so that characters stand out from it.
+  float shade = scenery ? 0.6 * mix(1.0, grid(position), smoothstep(0.5, 0.8, n.y)) : 1.0;
+  vec3 albedo = surface().rgb * shade;
   float sunShare = dot(n, sun) > 0.0 ? sunlit(position, n) : 0.0;
   float facing = clamp(dot(n, toEye), 0.0, 1.0);
   vec3 lit = albedo * light(n, sunShare);
   if (!scenery) {
     float gloss = pow(max(dot(n, normalize(sun + toEye)), 0.0), 42.0) * 0.14 * sunShare;
-    lit += albedo * 0.2 * facing + SUNLIGHT * gloss + vec3(0.08, 0.1, 0.13) * pow(1.0 - facing, 4.0);
+    // A weak lamp above and beside the camera keeps the shaded side from looking flat.
+    float fill = max(dot(n, normalize(toEye + vec3(toEye.z, 1.0, -toEye.x) * 0.7)), 0.0);
+    lit += albedo * (0.5 * fill * fill - 0.08) + SUNLIGHT * gloss + vec3(0.08, 0.1, 0.13) * pow(1.0 - facing, 4.0);
   }
   pixel = vec4(develop(lit, distance(eye, position)), 1.0);
 }`;
@@ -162,7 +165,7 @@ void main() {
   gl_FragDepth = 1.0;
   if (direction.y < 0.0 && eye.y > ground) {
     vec3 upward = vec3(0.0, 1.0, 0.0);
-    pixel = vec4(develop(vec3(0.33, 0.345, 0.365) * lines * light(upward, sunlit(position, upward)), range), 1.0);
+    pixel = vec4(develop(vec3(0.165, 0.2, 0.255) * lines * light(upward, sunlit(position, upward)), range), 1.0);
     // A little further away than it is, so that lines and soles that lie on it are not cut.
     vec4 clip = viewProjection * vec4(eye + direction * range * 1.003, 1.0);
     if (solidGround) gl_FragDepth = min(clip.z / clip.w * 0.5 + 0.5, 1.0);
