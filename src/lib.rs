@@ -1,1 +1,31 @@
 //! Character-animation middleware.
+
+#![allow(dead_code, unused_imports)]
+mod base;
+mod rig;
+
+pub use base::asset::{Asset, AssetType, Library};
+pub use base::axes::{Axes, AxisMap};
+pub use base::debug::{DebugLine, Decision, Overlay};
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::event::{Event, EventKind, Warning};
+pub use base::handle::Object;
+pub use base::limits;
+pub use base::name::NameId;
+pub use base::random::Random;
+pub use base::simd::{FloatMode, SimdLevel};
+pub use base::transform::{Transform, WorldTransform};
+pub use glam;
+pub use rig::clip::keys::{EulerOrder, Interpolation, Keys, RotationKeys};
+pub use rig::clip::source::{ClipSource, CurveTrack, JointTrack, SourceSampler};
+pub use rig::clip::{Clip, ClipSettings};
+pub use rig::mask::JointMask;
+pub use rig::mesh::source::{Material, MeshBinding, MeshSource, MorphTarget, Skin, Texture, VertexFrame};
+pub use rig::mesh::{Bounds, Mesh, VertexBuffers, VertexTween};
+pub use rig::skeleton::{Joint, Skeleton};
+
+/// What the C ABI's crate needs beyond the API. It is no part of the API.
+#[doc(hidden)]
+pub mod ffi_support {
+    pub use crate::base::handle::{HandleKind, HandleParts};
+}

@@ -1,0 +1,60 @@
+//! What a frame tells the host.
+
+use super::handle::Object;
+use super::name::NameId;
+use super::persist::{persist_enum, persist_struct};
+
+/// What an [`Event`] reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// A looping layer wrapped. `name` is its clip, `index` the layer and `value` the number of wraps.
+    LayerLooped,
+    /// A layer that does not loop reached an end of its clip. `name` is its clip and `index` the layer.
+    LayerFinished,
+}
+
+persist_enum!(EventKind { 0 => LayerLooped, 1 => LayerFinished });
+
+/// Something that happened to an object during a frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// What happened. It says what the other fields mean.
+    pub kind: EventKind,
+    /// To whom.
+    pub object: Object,
+    /// Another object that took part, or null.
+    pub other: Object,
+    /// The name of what it concerns.
+    pub name: NameId,
+    /// An index, such as a layer's.
+    pub index: u32,
+    /// A number that goes with it.
+    pub value: f32,
+}
+
+persist_struct!(Event { kind, object, other, name, index, value });
+
+impl Event {
+    pub(crate) fn new(kind: EventKind, object: Object, name: NameId) -> Self {
+        Self { kind, object, other: Object::NULL, name, index: 0, value: 0.0 }
+    }
+}
+
+/// Something that a frame had to work around. Warnings are not part of a snapshot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Warning {
+    /// The object concerned.
+    pub object: Object,
+    /// What was wrong, and what was done instead.
+    pub message: &'static str,
+}
+
+/// Collects what the objects of one range report during a phase.
+#[derive(Debug, Default)]
+pub(crate) struct Reports {
+    pub events: Vec<Event>,
+    pub warnings: Vec<Warning>,
+}

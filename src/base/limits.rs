@@ -1,0 +1,35 @@
+//! The largest inputs that are accepted. Past one, a call fails with
+//! [`ErrorKind::LimitExceeded`](crate::ErrorKind::LimitExceeded).
+
+/// Joints in a skeleton or a skin.
+pub const MAX_JOINTS: usize = 32_768;
+/// Keys in one track.
+pub const MAX_KEYS: usize = 1 << 22;
+/// Bytes of encoded keys in one clip.
+pub const MAX_CLIP_BYTES: usize = 1 << 29;
+/// Float curves in a clip, and morph targets in a mesh.
+pub const MAX_CURVES: usize = 4096;
+/// Vertices in a mesh.
+pub const MAX_VERTICES: usize = 1 << 24;
+/// Skin weights on one vertex.
+pub const MAX_INFLUENCES: usize = 256;
+/// Layers on one object.
+pub const MAX_LAYERS: usize = 64;
+/// Objects in a world.
+pub const MAX_OBJECTS: usize = 1 << 22;
+/// Attachments between an object and the top of its hierarchy.
+pub const MAX_ATTACHMENT_DEPTH: usize = 64;
+/// Size of a length (metres), scale, time (seconds), speed or weight. Products of such numbers stay finite.
+pub const MAX_MAGNITUDE: f32 = 1e9;
+/// Seconds in one step.
+pub const MAX_STEP: f32 = 3600.0;
+
+/// Whether a number is finite and within [`MAX_MAGNITUDE`].
+pub(crate) fn in_range(value: f32) -> bool {
+    value.abs() <= MAX_MAGNITUDE
+}
+
+/// Whether every number is finite and within [`MAX_MAGNITUDE`].
+pub(crate) fn all_in_range(values: &[f32]) -> bool {
+    values.iter().copied().all(in_range)
+}

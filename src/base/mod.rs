@@ -1,0 +1,14 @@
+//! Foundations that every other module may use.
+
+pub mod asset;
+pub mod axes;
+pub mod debug;
+pub mod error;
+pub mod event;
+pub mod handle;
+pub mod limits;
+pub mod name;
+pub mod persist;
+pub mod random;
+pub mod simd;
+pub mod transform;

@@ -1,0 +1,130 @@
+//! From local transforms to matrices in base space.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Mat4;
+
+use super::Pose;
+use crate::base::simd::{
+    LANES, Lanes, Quatx8, Simd, SimdBase, SimdFloat, SimdFrom, SimdSplit, Vec3x8, f32x4, f32x8, spread,
+    transpose_halves, u32x8,
+};
+use crate::rig::skeleton::Link;
+
+/// A column-major 4×4 matrix, two columns to a vector.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Matrix(pub [Lanes; 2]);
+
+/// The three upper rows of an affine matrix.
+pub(crate) type AffineRows = [[f32; 4]; 3];
+
+impl Matrix {
+    pub const IDENTITY: Self =
+        Self([Lanes([1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0]), Lanes([0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0])]);
+
+    #[inline]
+    pub fn as_mat4s(matrices: &[Self]) -> &[Mat4] {
+        bytemuck::cast_slice(matrices)
+    }
+
+    #[inline(always)]
+    fn quarters(&self) -> &[[f32; 4]; 4] {
+        bytemuck::cast_ref(self)
+    }
+}
+
+#[inline(always)]
+fn in_both_halves<S: Simd>(simd: S, values: [f32; 4]) -> f32x8<S> {
+    f32x8::block_splat(f32x4::simd_from(simd, values))
+}
+
+/// The product `parent × child`.
+#[inline(always)]
+pub(crate) fn compose<S: Simd>(simd: S, parent: &Matrix, child: &AffineRows) -> Matrix {
+    let columns = parent.quarters();
+    let (x, y, z) =
+        (in_both_halves(simd, columns[0]), in_both_halves(simd, columns[1]), in_both_halves(simd, columns[2]));
+    let (a, b, c) = (in_both_halves(simd, child[0]), in_both_halves(simd, child[1]), in_both_halves(simd, child[2]));
+    let high_half = u32x8::simd_from(simd, [0, 0, 0, 0, !0, !0, !0, !0]);
+    let origin = f32x8::from_bits(parent.0[1].load(simd).to_bits() & high_half);
+    let left = x * spread::<S, 0, 1>(a) + y * spread::<S, 0, 1>(b) + z * spread::<S, 0, 1>(c);
+    let right = (x * spread::<S, 2, 3>(a) + y * spread::<S, 2, 3>(b)) + (z * spread::<S, 2, 3>(c) + origin);
+    Matrix([Lanes(left.into()), Lanes(right.into())])
+}
+
+/// Joints that take their matrices from another object's.
+#[derive(Clone, Copy)]
+pub(crate) struct Followed<'a> {
+    /// For each joint, the leader's joint.
+    pub joints: &'a [Option<u16>],
+    pub matrices: &'a [Matrix],
+}
+
+/// Fills `out`, which has a matrix for every lane of the pose, with base-space matrices.
+#[inline(always)]
+pub(crate) fn model_matrices<S: Simd>(
+    simd: S,
+    pose: &Pose,
+    links: &[Link],
+    followed: Option<Followed>,
+    out: &mut [Matrix],
+) {
+    write_local_rows(simd, pose, out);
+    match followed {
+        None => {
+            for link in links {
+                out[link.joint as usize] = place_under_parent(simd, link, out);
+            }
+        }
+        Some(leader) => {
+            for link in links {
+                out[link.joint as usize] = match leader.joints[link.joint as usize] {
+                    Some(theirs) => leader.matrices[theirs as usize],
+                    None => place_under_parent(simd, link, out),
+                };
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn place_under_parent<S: Simd>(simd: S, link: &Link, matrices: &[Matrix]) -> Matrix {
+    let [a, b, c, _] = *matrices[link.joint as usize].quarters();
+    compose(simd, matrices.get(link.parent as usize).unwrap_or(&Matrix::IDENTITY), &[a, b, c])
+}
+
+/// Parks each joint's local [`AffineRows`] in its own output slot, which spares a scratch buffer.
+#[inline(always)]
+fn write_local_rows<S: Simd>(simd: S, pose: &Pose, out: &mut [Matrix]) {
+    let blocks = pose.blocks();
+    let inputs = blocks.rotations.iter().zip(blocks.translations).zip(blocks.scales);
+    for (((rotation, translation), scale), out) in inputs.zip(out.as_chunks_mut::<LANES>().0) {
+        let Quatx8 { xyz: Vec3x8 { x, y, z }, w } = Quatx8::load(simd, rotation);
+        let (x2, y2, z2) = (x + x, y + y, z + z);
+        let (xx, yy, zz, xy, xz, yz) = (x * x2, y * y2, z * z2, x * y2, x * z2, y * z2);
+        let (wx, wy, wz) = (w * x2, w * y2, w * z2);
+        let one = Lanes::ONE.load(simd);
+        let mut x_axis = Vec3x8 { x: one - (yy + zz), y: xy + wz, z: xz - wy };
+        let mut y_axis = Vec3x8 { x: xy - wz, y: one - (xx + zz), z: yz + wx };
+        let mut z_axis = Vec3x8 { x: xz + wy, y: yz - wx, z: one - (xx + yy) };
+        if pose.is_scaled() {
+            let scale = Vec3x8::load(simd, scale);
+            (x_axis, y_axis, z_axis) = (x_axis * scale.x, y_axis * scale.y, z_axis * scale.z);
+        }
+        let origin = Vec3x8::load(simd, translation);
+        let out: &mut [[[f32; 4]; 4]; LANES] = bytemuck::cast_mut(out);
+        scatter_row(simd, [x_axis.x, y_axis.x, z_axis.x, origin.x], 0, out);
+        scatter_row(simd, [x_axis.y, y_axis.y, z_axis.y, origin.y], 1, out);
+        scatter_row(simd, [x_axis.z, y_axis.z, z_axis.z, origin.z], 2, out);
+    }
+}
+
+#[inline(always)]
+fn scatter_row<S: Simd>(simd: S, elements: [f32x8<S>; 4], row: usize, out: &mut [[[f32; 4]; 4]; LANES]) {
+    let pairs = transpose_halves(simd, elements);
+    for joint in 0..4 {
+        let (low, high) = pairs[joint].split();
+        out[joint][row] = low.into();
+        out[joint + 4][row] = high.into();
+    }
+}
