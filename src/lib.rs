@@ -2,6 +2,8 @@
 
 #![allow(dead_code, unused_imports)]
 mod base;
+#[cfg(feature = "import")]
+pub mod import;
 mod rig;
 
 pub use base::asset::{Asset, AssetType, Library};
