@@ -1,16 +1,20 @@
 //! Character-animation middleware.
 
-#![allow(dead_code, unused_imports)]
+mod animation;
 mod base;
 #[cfg(feature = "import")]
 pub mod import;
+mod object;
 mod rig;
+mod world;
 
+pub use animation::layers::{Layer, LayerMode, LayerUpdate};
 pub use base::asset::{Asset, AssetType, Library};
 pub use base::axes::{Axes, AxisMap};
 pub use base::debug::{DebugLine, Decision, Overlay};
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::event::{Event, EventKind, Warning};
+pub use base::frame::{Frame, Inline, Jobs, Phase};
 pub use base::handle::Object;
 pub use base::limits;
 pub use base::name::NameId;
@@ -18,6 +22,7 @@ pub use base::random::Random;
 pub use base::simd::{FloatMode, SimdLevel};
 pub use base::transform::{Transform, WorldTransform};
 pub use glam;
+pub use object::placement::Attachment;
 pub use rig::clip::keys::{EulerOrder, Interpolation, Keys, RotationKeys};
 pub use rig::clip::source::{ClipSource, CurveTrack, JointTrack, SourceSampler};
 pub use rig::clip::{Clip, ClipSettings};
@@ -25,6 +30,7 @@ pub use rig::mask::JointMask;
 pub use rig::mesh::source::{Material, MeshBinding, MeshSource, MorphTarget, Skin, Texture, VertexFrame};
 pub use rig::mesh::{Bounds, Mesh, VertexBuffers, VertexTween};
 pub use rig::skeleton::{Joint, Skeleton};
+pub use world::{World, WorldSettings};
 
 /// What the C ABI's crate needs beyond the API. It is no part of the API.
 #[doc(hidden)]

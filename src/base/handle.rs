@@ -173,6 +173,26 @@ impl<T> HandleTable<T> {
         }
     }
 
+    /// Whatever is live in a handle's slot, of any generation.
+    pub fn occupant(&self, object: Object) -> Option<Object> {
+        let index = object.index() as usize;
+        self.slots.get(index)?.1.as_ref().map(|_| self.handle(index))
+    }
+
+    /// Makes a handle from a snapshot live. Its slot must be free, or be its own.
+    pub fn adopt(&mut self, object: Object, value: T) {
+        let HandleParts { index, generation, .. } = HandleParts::of(object.0);
+        while self.slots.len() <= index as usize {
+            self.free.push(self.slots.len() as u32);
+            self.slots.push((0, None));
+        }
+        if let Some(place) = self.free.iter().rposition(|&free| free == index) {
+            self.free.remove(place);
+        }
+        let earlier = std::mem::replace(&mut self.slots[index as usize], (generation, Some(value)));
+        self.live += usize::from(earlier.1.is_none());
+    }
+
     /// Live handles in slot order.
     pub fn iter(&self) -> impl Iterator<Item = (Object, &T)> {
         self.slots.iter().enumerate().filter_map(|(index, slot)| Some((self.handle(index), slot.1.as_ref()?)))

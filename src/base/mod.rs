@@ -5,6 +5,7 @@ pub mod axes;
 pub mod debug;
 pub mod error;
 pub mod event;
+pub mod frame;
 pub mod handle;
 pub mod limits;
 pub mod name;

@@ -186,6 +186,10 @@ impl Skeleton {
         Err(error!(Mismatch, "{what} was made for skeleton \"{}\", unlike \"{}\": {detail}", made_for.name, self.name))
     }
 
+    pub(crate) fn layout_hash(&self) -> u64 {
+        self.layout_hash
+    }
+
     pub(crate) fn links(&self) -> &[Link] {
         &self.links
     }

@@ -24,10 +24,6 @@ pub(crate) struct Curves {
 persist_struct!(Curves { entries });
 
 impl Curves {
-    pub fn entries_mut(&mut self) -> &mut [Curve] {
-        &mut self.entries
-    }
-
     /// The curve's value, where `default` stands in for clips that lack it.
     pub fn value(&self, name: NameId, default: f32) -> f32 {
         let found = self.entries.binary_search_by_key(&name, |curve| curve.name).map(|index| self.entries[index]);

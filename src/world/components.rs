@@ -1,0 +1,46 @@
+//! Giving objects assets of any kind, so that a new system needs no new call.
+
+use super::World;
+use crate::base::asset::{Asset, AssetType};
+use crate::base::error::{Error, Result, error};
+use crate::base::handle::Object;
+use crate::rig::Mesh;
+
+impl World {
+    /// Gives an object a component: a [`Mesh`], of which it can have any number.
+    pub fn add_component(&self, object: Object, asset: impl Into<Asset>) -> Result<()> {
+        let asset = asset.into();
+        self.write(object, |chunk, row| match asset.kind() {
+            Mesh::KIND => {
+                chunk.appearances[row].add(asset.downcast()?, &chunk.postures[row].skeleton)?;
+                chunk.refresh_palettes(self.level, row);
+                Ok(())
+            }
+            _ => Err(not_a_component(&asset)),
+        })
+    }
+
+    /// Takes a component away.
+    pub fn remove_component(&self, object: Object, asset: impl Into<Asset>) -> Result<()> {
+        let asset = asset.into();
+        self.write(object, |chunk, row| match asset.kind() {
+            Mesh::KIND => {
+                chunk.appearances[row].remove(&*asset.downcast()?, &chunk.postures[row])?;
+                chunk.refresh_palettes(self.level, row);
+                Ok(())
+            }
+            _ => Err(not_a_component(&asset)),
+        })
+    }
+
+    /// An object's components. Meshes come first, in the order that they were added.
+    pub fn components(&self, object: Object) -> Result<Vec<Asset>> {
+        self.read(object, |chunk, row| {
+            Ok(chunk.appearances[row].worn().iter().map(|worn| (&worn.mesh).into()).collect())
+        })
+    }
+}
+
+fn not_a_component(asset: &Asset) -> Error {
+    error!(InvalidHandle, "{asset} is the wrong kind of asset: it cannot be a component")
+}

@@ -1,0 +1,32 @@
+//! Debug lines and decisions. They are made when asked for, so a frame pays nothing for them.
+
+use super::World;
+use crate::base::debug::{DebugDraw, DebugLine, Decision};
+use crate::base::error::Result;
+use crate::base::handle::Object;
+use crate::object;
+
+impl World {
+    /// Appends an object's debug lines. `overlays` is a mask of [`Overlay::bit`](crate::Overlay::bit)s.
+    pub fn debug_lines(&self, object: Object, overlays: u32, lines: &mut Vec<DebugLine>) -> Result<()> {
+        self.read(object, |chunk, row| {
+            let first = lines.len();
+            let draw = &mut DebugDraw { overlays, lines };
+            object::debug::draw(chunk.families(), row, || chunk.bounds(row), draw);
+            let outward = self.outward();
+            for line in &mut lines[first..] {
+                (line.from, line.to) = (outward.position(line.from), outward.position(line.to));
+            }
+            Ok(())
+        })
+    }
+
+    /// What an object is doing, and why.
+    pub fn explain(&self, object: Object) -> Result<Vec<Decision>> {
+        self.read(object, |chunk, row| {
+            let mut decisions = Vec::new();
+            chunk.layers[row].explain(&mut decisions);
+            Ok(decisions)
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! Which systems run in each phase, and in what order.
+
+use super::chunk::Chunk;
+use crate::animation::tasks::PoseStack;
+use crate::base::event::{Reports, Warning};
+use crate::base::frame::{Frame, Phase};
+use crate::base::simd::{Level, dispatch};
+use crate::object::family::{own_dt, resolve};
+
+/// What every range of a phase shares.
+#[derive(Clone, Copy)]
+pub(super) struct Context {
+    pub level: Level,
+    pub frame: Frame,
+}
+
+/// Working memory that one thread uses for range after range.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    pub stack: PoseStack,
+    pub reports: Reports,
+}
+
+impl Chunk {
+    /// Whether any object here uses a system of this phase.
+    #[inline]
+    pub fn has_work(&self, phase: Phase) -> bool {
+        match phase {
+            Phase::Animate | Phase::Pose | Phase::Output => !self.objects.is_empty(),
+            Phase::Decide | Phase::Match | Phase::Adjust | Phase::Physics | Phase::Secondary => false,
+        }
+    }
+
+    pub fn run(&mut self, phase: Phase, context: &Context, scratch: &mut Scratch) {
+        match phase {
+            Phase::Animate => self.animate(context, scratch),
+            Phase::Pose => self.pose(context, scratch),
+            Phase::Output => self.output(context, scratch),
+            Phase::Decide | Phase::Match | Phase::Adjust | Phase::Physics | Phase::Secondary => {}
+        }
+    }
+
+    fn animate(&mut self, context: &Context, scratch: &mut Scratch) {
+        for row in 0..self.len() {
+            let dt = own_dt(&self.placements, row, context.frame.dt);
+            self.layers[row].advance(self.objects[row], dt, &mut scratch.reports);
+        }
+    }
+
+    fn pose(&mut self, context: &Context, scratch: &mut Scratch) {
+        dispatch!(context.level, simd => {
+            for (posture, layers) in self.postures.iter_mut().zip(&self.layers) {
+                layers.run(simd, &posture.skeleton, &mut scratch.stack);
+                scratch.stack.finish(simd, &mut posture.pose);
+            }
+        });
+    }
+
+    fn output(&mut self, context: &Context, scratch: &mut Scratch) {
+        for row in 0..self.len() {
+            if !self.refresh(context.level, row) {
+                let message = "the joint that carries it is out of the range of numbers, so it stays where it was";
+                scratch.reports.warnings.push(Warning { object: self.objects[row], message });
+            }
+            self.placements[row].teleported = false;
+        }
+    }
+
+    /// Brings one row's base, matrices and palettes up to date, as [`resolve`] does.
+    pub fn refresh(&mut self, level: Level, row: usize) -> bool {
+        let placed = dispatch!(level, simd => resolve(simd, &mut self.placements, &mut self.postures, row));
+        if !self.appearances[row].worn().is_empty() {
+            self.refresh_palettes(level, row);
+        }
+        placed
+    }
+
+    pub fn refresh_palettes(&mut self, level: Level, row: usize) {
+        dispatch!(level, simd => self.appearances[row].update_palettes(simd, &self.postures[row].matrices));
+    }
+}
