@@ -16,6 +16,7 @@ pub use base::error::{Error, ErrorKind, Result};
 pub use base::event::{Event, EventKind, Warning};
 pub use base::frame::{Frame, Inline, Jobs, Phase};
 pub use base::handle::Object;
+pub use base::json::JsonDocument;
 pub use base::limits;
 pub use base::name::NameId;
 pub use base::random::Random;

@@ -19,6 +19,10 @@ pub const MAX_LAYERS: usize = 64;
 pub const MAX_OBJECTS: usize = 1 << 22;
 /// Attachments between an object and the top of its hierarchy.
 pub const MAX_ATTACHMENT_DEPTH: usize = 64;
+/// Bytes in an authored JSON file.
+pub const MAX_JSON_BYTES: usize = 1 << 24;
+/// Objects and lists inside one another in an authored JSON file.
+pub const MAX_JSON_DEPTH: usize = 100;
 /// Size of a length (metres), scale, time (seconds), speed or weight. Products of such numbers stay finite.
 pub const MAX_MAGNITUDE: f32 = 1e9;
 /// Seconds in one step.

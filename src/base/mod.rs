@@ -1,12 +1,14 @@
 //! Foundations that every other module may use.
 
 pub mod asset;
+pub mod authored;
 pub mod axes;
 pub mod debug;
 pub mod error;
 pub mod event;
 pub mod frame;
 pub mod handle;
+pub mod json;
 pub mod limits;
 pub mod name;
 pub mod persist;

@@ -2,6 +2,7 @@
 //!
 //! Methods here check handles, convert axes and lock a chunk. The work itself belongs to the systems.
 
+mod authored;
 mod chunk;
 mod components;
 mod hierarchy;

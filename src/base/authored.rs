@@ -1,0 +1,30 @@
+//! What every kind of authored asset has in common.
+
+use serde::de::DeserializeOwned;
+
+use super::asset::{AssetType, Library};
+use super::error::Result;
+use super::json::JsonDocument;
+
+/// Has a JSON Schema, when the `schema` feature is on.
+#[cfg(feature = "schema")]
+pub(crate) trait Described: schemars::JsonSchema {}
+#[cfg(feature = "schema")]
+impl<T: schemars::JsonSchema> Described for T {}
+/// Has a JSON Schema, when the `schema` feature is on.
+#[cfg(not(feature = "schema"))]
+pub(crate) trait Described {}
+#[cfg(not(feature = "schema"))]
+impl<T> Described for T {}
+
+/// An asset that people write as JSON, in a file whose `kind` is the asset's [`AssetType::KIND`].
+pub(crate) trait Authored: AssetType + Sized {
+    /// The newest `version` of the format.
+    const VERSION: u32;
+
+    /// The file's keys, other than `kind`, `version`, `name` and `$schema`.
+    type Format: DeserializeOwned + Described;
+
+    /// Resolves names and checks values. Errors are given their place with [`JsonDocument::at`].
+    fn build(name: &str, format: Self::Format, document: &JsonDocument, library: &Library) -> Result<Self>;
+}
