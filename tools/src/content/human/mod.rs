@@ -1,0 +1,21 @@
+//! The mannequin: its body, how it is posed, its clips and its equipment.
+
+mod actions;
+mod body;
+mod cycles;
+mod equipment;
+mod figure;
+mod gait;
+mod joints;
+mod rig;
+mod robot;
+mod stance;
+mod takes;
+
+pub use body::Body;
+pub use cycles::gait_speed;
+pub(super) use equipment::{helmet, shield, sword, vest};
+pub use gait::Gait;
+pub use rig::Rig;
+pub(super) use robot::robot;
+pub use stance::{Arm, Foot, Place, Side, Stance};
