@@ -3,6 +3,9 @@
 use std::f32::consts::TAU;
 use std::ops::{Add, Mul, Sub};
 
+/// The longest motion that is generated, in seconds.
+pub(super) const MAX_SECONDS: f32 = 3600.0;
+
 /// Rises smoothly from 0 at `from` to 1 at `to`, which may be the smaller of the two.
 pub(super) fn ease(from: f32, to: f32, x: f32) -> f32 {
     let t = ((x - from) / (to - from)).clamp(0.0, 1.0);
@@ -45,6 +48,7 @@ where
 
 /// Evenly spaced times from 0 to `seconds`, about `rate` a second.
 pub(super) fn key_times(seconds: f32, rate: f32) -> Vec<f32> {
+    let seconds = seconds.min(MAX_SECONDS);
     let intervals = (seconds * rate).round().max(1.0);
     (0..=intervals as usize).map(|key| seconds * (key as f32 / intervals)).collect()
 }

@@ -43,7 +43,7 @@ fn every_piece_builds_into_assets() {
         for mesh in &model.meshes {
             Mesh::new(mesh.clone()).unwrap();
         }
-        for clip in model.clips.iter().filter(|clip| clip.span().1 < 20.0) {
+        for clip in &model.clips {
             let built = Clip::new(&model.skeleton, clip, &ClipSettings::default()).unwrap();
             assert!((built.duration() - clip.span().1).abs() < 1e-4, "{} gained a closing interval", clip.name);
         }

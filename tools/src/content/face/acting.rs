@@ -33,9 +33,9 @@ const JOY: Look = &[
     ("jawOpen", 0.45),
     ("mouthUpperUp", 0.15),
     ("cheekSquint", 0.7),
-    ("eyeSquint", 0.15),
-    ("browOuterUp", 0.4),
-    ("browInnerUp", 0.3),
+    ("eyeSquint", 0.45),
+    ("browOuterUp", 0.25),
+    ("browInnerUp", 0.35),
 ];
 const SURPRISE: Look =
     &[("eyeWide", 1.0), ("browInnerUp", 0.9), ("browOuterUp", 0.9), ("jawOpen", 0.75), ("mouthFunnel", 0.5)];

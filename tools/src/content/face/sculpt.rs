@@ -13,7 +13,7 @@ const EYE_RADIUS: f32 = 0.0265;
 pub(super) const EYE: Vec3 = Vec3::new(0.039, 0.008, 0.0755);
 pub(super) const MOUTH: Vec3 = Vec3::new(0.0, -0.062, 0.11);
 /// Radians above the horizon at which the upper and the lower lid end.
-pub(super) const LID_EDGES: [f32; 2] = [0.58, -0.6];
+pub(super) const LID_EDGES: [f32; 2] = [0.48, -0.56];
 
 /// What a vertex belongs to, which decides the targets that move it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,8 +53,8 @@ pub(super) fn head() -> (Shape, Vec<Point>) {
         (both(eyeball()), Part::Eyeball, 0.0),
         (both(lid(LID_EDGES[0], 0.13, rgb(0x2a1712))), Part::UpperLid, 0.0),
         (both(lid(LID_EDGES[1], 0.03, rgb(0xdca080))), Part::LowerLid, 0.0),
-        (teeth(0.005, 0.1), Part::Teeth, 0.0),
-        (teeth(-0.0085, 0.095), Part::Teeth, 1.0),
+        (teeth(0.007, 0.101), Part::Teeth, 0.0),
+        (teeth(-0.0105, 0.094), Part::Teeth, 1.0),
         (tongue, Part::Tongue, 1.0),
         (Shape::union([hair(), both(ear())]), Part::Still, 0.0),
     ];
@@ -152,7 +152,7 @@ fn brow() -> Shape {
 
 fn eyeball() -> Shape {
     let (pupil, iris, white) = (rgb(0x0e0c10), rgb(0x3f9a7a), rgb(0xfbf8f4));
-    let bands = [(0.0, pupil), (0.2, pupil), (0.22, iris * 1.3), (0.36, iris), (0.43, iris * 0.15), (0.45, white)];
+    let bands = [(0.0, pupil), (0.26, pupil), (0.28, iris * 1.3), (0.43, iris), (0.5, iris * 0.15), (0.52, white)];
     let bands: Vec<_> = bands.into_iter().chain([0.65, 0.85, 1.1, 1.4, 1.8, 2.4].map(|angle| (angle, white))).collect();
     let ring = |&(angle, _): &(f32, Vec3)| {
         let turns = (0..if angle > 0.0 { 24 } else { 1 }).map(|side| side as f32 / 24.0);
@@ -185,8 +185,8 @@ fn lid(edge: f32, lash: f32, lash_color: Vec3) -> Shape {
 }
 
 fn teeth(height: f32, reach: f32) -> Shape {
-    let row = [-0.027, -0.018, -0.009, 0.0, 0.009, 0.018, 0.027]
-        .map(|x| [x, MOUTH.y + height + 5.0 * x * x, reach - 20.0 * x * x, 0.0065, 0.002]);
+    let row = [-0.033, -0.024, -0.012, 0.0, 0.012, 0.024, 0.033]
+        .map(|x| [x, MOUTH.y + height + 4.0 * x * x, reach - 20.0 * x * x, 0.009, 0.002]);
     Loft::new(Along::X, 8, 2).roundness(0.5).through(&row, rgb(0xfffdf6))
 }
 

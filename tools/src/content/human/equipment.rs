@@ -14,7 +14,7 @@ const BRASS: u32 = 0xd9a93f;
 const LEATHER: u32 = 0x5b3a26;
 const CRIMSON: u32 = 0xb5343a;
 
-/// Its origin is the middle of its hilt, and its blade points along +Z.
+/// Its origin is the middle of its hilt, and its blade points along +Z, tipped toward the right hand's knuckles.
 pub(in crate::content) fn sword() -> Model {
     let diamond = |z: f32, width: f32| {
         [(width, 0.0), (0.0, 0.006), (-width, 0.0), (0.0, -0.006)].map(|(x, y)| Vec3::new(x, y, z)).to_vec()
@@ -29,7 +29,7 @@ pub(in crate::content) fn sword() -> Model {
         Shape::rod(Vec3::Z * -0.065, Vec3::Z * 0.06, [0.013, 0.015], 1, rgb(LEATHER)),
         Shape::ball([0.0, 0.0, -0.082], [0.023, 0.017, 0.023], 12, rgb(BRASS)),
     ];
-    prop("sword", Shape::union(parts))
+    prop("sword", Shape::union(parts).warped(|point| Quat::from_rotation_y(-0.35) * point))
 }
 
 /// A round shield that faces +Y, and lies along the back of the left forearm when its origin is in the hand.

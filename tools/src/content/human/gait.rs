@@ -4,7 +4,7 @@ use glam::{FloatExt, Vec3};
 
 use super::rig::Rig;
 use super::stance::{Arm, Foot, Place, Side, Stance};
-use crate::content::curve::{cosine, ease, sine, spline, window};
+use crate::content::curve::{MAX_SECONDS, cosine, ease, sine, spline, window};
 
 /// Strides a second, by the standard body's speed.
 const CADENCE: [(f32, f32); 6] = [(0.0, 0.88), (1.3, 0.96), (1.9, 1.12), (2.6, 1.33), (3.2, 1.4), (6.0, 1.8)];
@@ -80,11 +80,11 @@ pub struct Gait<'a> {
 }
 
 impl<'a> Gait<'a> {
-    /// Plans `seconds` of steps. `path` gives the base at any time, also a second outside that range, and should be
-    /// smooth. `crouch` runs from 0 (upright) to 1.
+    /// Plans `seconds` of steps, up to an hour. `path` gives the base at any time, also outside that range, and should
+    /// be smooth. `crouch` runs from 0 (upright) to 1.
     pub fn new(rig: &'a Rig, seconds: f32, crouch: f32, path: impl Fn(f32) -> Place + 'a) -> Self {
         let mut gait = Self { rig, path: Box::new(path), crouch, steps: Vec::new(), dips: Vec::new() };
-        let mut lift = 0.0;
+        let (seconds, mut lift) = (seconds.min(MAX_SECONDS), 0.0);
         while lift < seconds + 1.0 {
             if !gait.needs_step(lift) {
                 lift += 0.05;

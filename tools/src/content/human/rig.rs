@@ -124,7 +124,8 @@ impl Rig {
         locals[self.top..].to_vec()
     }
 
-    /// Samples `stance_at` (seconds) 60 times a second. A loop ends in exactly its first pose, wherever its base is.
+    /// Samples `stance_at` (seconds) 60 times a second, for at most an hour.
+    /// A loop ends in exactly its first pose, wherever its base is.
     pub fn clip(&self, name: &str, seconds: f32, looping: bool, stance_at: impl Fn(f32) -> Stance) -> ClipSource {
         self.clip_at(name, &key_times(seconds, 60.0), looping, stance_at)
     }
@@ -226,10 +227,13 @@ fn pose_arm(locals: &mut [Transform; COUNT], side: Side, arm: &Arm) {
     set(FOREARM, Quat::from_rotation_y(-arm.bend));
     set(FOREARM_TWIST, Quat::from_rotation_x(0.6 * arm.wrist.x));
     set(HAND, Quat::from_euler(glam::EulerRot::XYZ, arm.wrist.x, arm.wrist.y, arm.wrist.z));
-    let folds =
-        [(Vec3::new(0.8, 0.45, -0.4), 0.85), (Vec3::new(0.3, 0.75, -0.6), 0.7), (Vec3::new(0.3, 0.75, -0.6), 0.9)];
-    for (link, (axis, angle)) in folds.into_iter().enumerate() {
-        set(THUMB + link, Quat::from_axis_angle(axis.normalize(), angle * arm.curl));
+    // In a fist the thumb's bones point these ways, and so wrap around the fingers.
+    let folded = [Vec3::new(0.65, -0.65, 0.4), Vec3::new(0.75, -0.62, -0.1), Vec3::new(0.5, -0.35, -0.8)];
+    let (open, mut before) = ((standard_place(THUMB + 1) - standard_place(THUMB)).normalize(), Quat::IDENTITY);
+    for (link, direction) in folded.into_iter().enumerate() {
+        let rotation = Quat::IDENTITY.lerp(Quat::from_rotation_arc(open, direction.normalize()), arm.curl);
+        set(THUMB + link, before.conjugate() * rotation);
+        before = rotation;
     }
     for finger in 1..5 {
         // A relaxed hand closes more toward the little finger.
