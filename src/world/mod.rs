@@ -21,7 +21,7 @@ use self::chunk::Chunk;
 use self::phases::Runner;
 use self::storage::{Location, Storage};
 use crate::base::axes::{Axes, AxisMap};
-use crate::base::error::{Result, error};
+use crate::base::error::{Error, Result, error};
 use crate::base::handle::{HandleParts, HandleTable, Object};
 use crate::base::simd::{FloatMode, Level, SimdLevel};
 
@@ -137,7 +137,7 @@ impl World {
         for applying in [false, true] {
             let mut held = None;
             for (index, item) in items.clone().enumerate() {
-                let in_batch = |error: crate::Error| error.within(format_args!("item {index}"));
+                let in_batch = |error: Error| error.within(format_args!("item {index}"));
                 let location = *self.storage.table.get(object(&item)).map_err(in_batch)?;
                 held.take_if(|(chunk, _)| *chunk != location.chunk);
                 let (_, chunk) =
