@@ -28,8 +28,10 @@ pub use rig::clip::keys::{EulerOrder, Interpolation, Keys, RotationKeys};
 pub use rig::clip::source::{ClipSource, CurveTrack, JointTrack, SourceSampler};
 pub use rig::clip::{Clip, ClipSettings};
 pub use rig::mask::JointMask;
-pub use rig::mesh::source::{Material, MeshBinding, MeshSource, MorphTarget, Skin, Texture, VertexFrame};
-pub use rig::mesh::{Bounds, Mesh, VertexBuffers, VertexTween};
+pub use rig::mesh::source::{
+    Material, MeshBinding, MeshSource, MorphTarget, Skin, SkinningMethod, Texture, VertexFrame,
+};
+pub use rig::mesh::{Bounds, DualQuaternion, Mesh, VertexBuffers, VertexTween};
 pub use rig::skeleton::{Joint, Skeleton};
 pub use world::{World, WorldSettings};
 

@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::handle::Object;
 use crate::base::simd::FloatMode;
 use crate::rig::Mesh;
-use crate::rig::mesh::{Bounds, Deformation, VertexBuffers, VertexTween};
+use crate::rig::mesh::{Bounds, Deformation, DualQuaternion, VertexBuffers, VertexTween};
 use crate::rig::pose::Matrix;
 
 impl World {
@@ -21,6 +21,20 @@ impl World {
             let appearance = &chunk.appearances[row];
             let own = Matrix::as_mat4s(appearance.palette(appearance.get(mesh)?));
             check_room(matrices.len(), own.len(), "matrices").inspect(|_| self.outward().copy_matrices(own, matrices))
+        })
+    }
+
+    /// The same palette as dual quaternions, for a shader that skins with them. Returns how many there are.
+    pub fn dual_quaternions(&self, object: Object, mesh: &Mesh, entries: &mut [DualQuaternion]) -> Result<usize> {
+        let _mode = FloatMode::standard();
+        self.read(object, |chunk, row| {
+            let appearance = &chunk.appearances[row];
+            let own = Matrix::as_mat4s(appearance.palette(appearance.get(mesh)?));
+            let count = check_room(entries.len(), own.len(), "dual quaternions")?;
+            for (entry, matrix) in entries.iter_mut().zip(own) {
+                *entry = DualQuaternion::from_matrix(&self.outward().matrix(matrix));
+            }
+            Ok(count)
         })
     }
 

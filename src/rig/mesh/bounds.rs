@@ -1,8 +1,10 @@
 //! Boxes that hold a deformed mesh, found without touching its vertices.
 
+use std::collections::BTreeMap;
+
 use glam::{Mat3, Mat4, Vec3};
 
-use super::source::{MeshBinding, MeshSource};
+use super::source::{MeshBinding, MeshSource, SkinningMethod};
 use super::{Deformation, Mesh};
 use crate::rig::pose::Matrix;
 
@@ -38,6 +40,9 @@ impl Bounds {
 pub(super) struct Extents {
     /// For each palette entry in use, the box of its vertices in every frame, in mesh space.
     boxes: Vec<(usize, Bounds)>,
+    /// Dual quaternions swing a vertex out from between its copies, by less than their distance apart.
+    /// For a skin that uses them: the box of the vertices that each two palette entries share.
+    seams: Vec<([usize; 2], Bounds)>,
     /// For each morph target, the box of its changes.
     morphs: Vec<Bounds>,
 }
@@ -45,12 +50,18 @@ pub(super) struct Extents {
 impl Extents {
     pub fn new(mesh: &MeshSource) -> Self {
         let mut boxes = vec![Bounds::EMPTY; super::palette_joints(mesh).len().max(1)];
+        let mut seams = BTreeMap::new();
         let shapes = mesh.frames.iter().map(|frame| &frame.positions).chain([&mesh.positions]);
         for (vertex, &position) in shapes.flat_map(|positions| positions.iter().enumerate()) {
             if let MeshBinding::Skinned { skin } = &mesh.binding {
                 let slots = vertex * skin.influences as usize..(vertex + 1) * skin.influences as usize;
+                let heaviest = skin.indices[slots.start] as usize;
                 for entry in slots.filter(|&slot| skin.weights[slot] > 0.0).map(|slot| skin.indices[slot] as usize) {
                     boxes[entry] = boxes[entry].including(position);
+                    if skin.method != SkinningMethod::Linear && entry != heaviest {
+                        let seam = seams.entry([entry.min(heaviest), entry.max(heaviest)]).or_insert(Bounds::EMPTY);
+                        *seam = seam.including(position);
+                    }
                 }
             } else {
                 boxes[0] = boxes[0].including(position);
@@ -59,6 +70,7 @@ impl Extents {
         let still = Bounds { min: Vec3::ZERO, max: Vec3::ZERO };
         Self {
             boxes: boxes.into_iter().enumerate().filter(|entry| entry.1 != Bounds::EMPTY).collect(),
+            seams: seams.into_iter().collect(),
             morphs: mesh
                 .morph_targets
                 .iter()
@@ -77,9 +89,15 @@ impl Mesh {
             above += (changes.min * weight).max(changes.max * weight);
         }
         let palette = Matrix::as_mat4s(deformation.palette);
-        self.extents.boxes.iter().fold(Bounds::EMPTY, |all, (entry, own)| {
-            let morphed = Bounds { min: own.min + below, max: own.max + above };
-            all.union(palette.get(*entry).map_or(morphed, |matrix| morphed.transformed(matrix)))
+        let morphed = |own: &Bounds| Bounds { min: own.min + below, max: own.max + above };
+        let linear = self.extents.boxes.iter().fold(Bounds::EMPTY, |all, (entry, own)| {
+            all.union(palette.get(*entry).map_or(morphed(own), |matrix| morphed(own).transformed(matrix)))
+        });
+        self.extents.seams.iter().fold(linear, |all, ([a, b], shared)| {
+            let apart = morphed(shared).transformed(&(palette[*a] - palette[*b]));
+            let swing = apart.max.max(-apart.min).length();
+            let copies = morphed(shared).transformed(&palette[*a]).union(morphed(shared).transformed(&palette[*b]));
+            all.union(Bounds { min: copies.min - swing, max: copies.max + swing })
         })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 
-use super::source::{MeshBinding, MeshSource, MorphTarget, Skin};
+use super::source::{MeshBinding, MeshSource, MorphTarget, Skin, SkinningMethod};
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{MAX_CURVES, MAX_INFLUENCES, MAX_JOINTS, MAX_VERTICES, all_in_range, in_range};
 
@@ -68,6 +68,11 @@ fn check_skin(skin: &Skin, vertices: usize) -> Result<()> {
     ensure!(influences <= MAX_INFLUENCES, LimitExceeded, "it has {influences} weights a vertex, over {MAX_INFLUENCES}");
     check_array(&skin.inverse_binds, joints, "inverse bind")?;
     check_array(&skin.weights, vertices * influences, "weight")?;
+    if let SkinningMethod::Blended { shares } = &skin.method {
+        check_array(shares, vertices, "dual-quaternion share")?;
+        let bad = shares.iter().position(|share| !(0.0..=1.0).contains(share));
+        ensure!(bad.is_none(), InvalidArgument, "dual-quaternion share {} is outside 0 to 1", bad.unwrap_or_default());
+    }
     let (indices, weights) = (skin.indices.len(), skin.weights.len());
     ensure!(indices == weights, InvalidArgument, "its skin has {indices} joint indices but {weights} weights");
     for (slot, (&index, &weight)) in skin.indices.iter().zip(&skin.weights).enumerate() {

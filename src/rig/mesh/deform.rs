@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::{Vec3, Vec4};
 
-use super::source::MeshBinding;
-use super::{Mesh, linear_skinning};
+use super::source::{MeshBinding, SkinningMethod};
+use super::{Mesh, dual_skinning, linear_skinning};
 use crate::base::error::{Result, ensure};
 use crate::base::name::NameId;
 use crate::base::persist::persist_struct;
@@ -86,7 +86,13 @@ impl Mesh {
         match &self.source.binding {
             MeshBinding::Base => {}
             MeshBinding::Rigid { .. } => linear_skinning::transform(level, &deformation.palette[0], out),
-            MeshBinding::Skinned { skin } => linear_skinning::skin(level, skin, deformation.palette, out),
+            MeshBinding::Skinned { skin } => match &skin.method {
+                SkinningMethod::Linear => linear_skinning::skin(level, skin, deformation.palette, out),
+                SkinningMethod::DualQuaternion => dual_skinning::skin(level, skin, None, deformation.palette, out),
+                SkinningMethod::Blended { shares } => {
+                    dual_skinning::skin(level, skin, Some(shares), deformation.palette, out)
+                }
+            },
         }
         if !out.skip_normalizing {
             let unit = |vector: Vec3| vector * (1.0 / (vector.length_squared() + f32::MIN_POSITIVE).sqrt());

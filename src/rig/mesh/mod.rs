@@ -3,6 +3,8 @@
 mod bounds;
 mod check;
 mod deform;
+mod dual_quaternion;
+mod dual_skinning;
 mod linear_skinning;
 pub mod source;
 
@@ -11,6 +13,7 @@ use std::sync::Arc;
 pub use bounds::Bounds;
 pub(crate) use deform::Deformation;
 pub use deform::{VertexBuffers, VertexTween};
+pub use dual_quaternion::DualQuaternion;
 use glam::Mat4;
 
 use self::source::{MeshBinding, MeshSource};

@@ -29,6 +29,24 @@ pub enum MeshBinding {
 
 persist_enum!(MeshBinding { 0 => Base, 1 => Rigid { joint }, 2 => Skinned { skin } });
 
+/// How the joints that share a vertex are mixed.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum SkinningMethod {
+    /// Their matrices are averaged. It is the fastest, but twisted and sharply bent limbs lose volume.
+    #[default]
+    Linear,
+    /// Vertices turn about the joint, so limbs keep their volume.
+    DualQuaternion,
+    /// Each vertex lies between the two results.
+    Blended {
+        /// For each vertex, from 0 (linear) to 1 (dual quaternion).
+        shares: Vec<f32>,
+    },
+}
+
+persist_enum!(SkinningMethod { 0 => Linear, 1 => DualQuaternion, 2 => Blended { shares } });
+
 /// The joints that deform a mesh, and their weights on each vertex.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -43,12 +61,14 @@ pub struct Skin {
     pub indices: Vec<u16>,
     /// Vertex by vertex. A built mesh has them summing to 1.
     pub weights: Vec<f32>,
+    /// How the joints are mixed.
+    pub method: SkinningMethod,
 }
 
-persist_struct!(Skin { joints, inverse_binds, influences, indices, weights });
+persist_struct!(Skin { joints, inverse_binds, influences, indices, weights, method });
 
 impl Skin {
-    /// A skin with `influences` indices and weights for each vertex.
+    /// A linear skin with `influences` indices and weights for each vertex.
     pub fn new(
         joints: Vec<String>,
         inverse_binds: Vec<Mat4>,
@@ -56,7 +76,7 @@ impl Skin {
         indices: Vec<u16>,
         weights: Vec<f32>,
     ) -> Self {
-        Self { joints, inverse_binds, influences, indices, weights }
+        Self { joints, inverse_binds, influences, indices, weights, method: SkinningMethod::Linear }
     }
 }
 
