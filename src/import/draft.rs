@@ -8,7 +8,7 @@ use super::model::{Format, Model, ModelMesh};
 use super::names::make_unique;
 use super::options::{Options, UpAxis};
 use crate::base::error::Result;
-use crate::{ClipSource, Joint, Mesh, MeshBinding, MeshSource, RotationKeys, Skeleton};
+use crate::{ClipSource, Joint, Mesh, MeshBinding, MeshSource, RotationKeys, Skeleton, SkinningMethod};
 
 /// A lighter weight does not make a vertex part of a joint's skin.
 const SKIN_WEIGHT: f32 = 0.1;
@@ -50,6 +50,8 @@ pub(super) struct Draft {
     pub unit_guessed: bool,
     pub up: UpAxis,
     pub up_guessed: bool,
+    /// Whether the reader has turned everything to Y up already.
+    pub is_upright: bool,
     /// Whether the rest pose has Y up even if the motion does not. Clips must then key the top joints' rotations.
     pub rest_is_upright: bool,
     pub frame_rate: Option<f32>,
@@ -62,7 +64,7 @@ impl Draft {
         if self.unit != 1.0 {
             self.scale_to_metres();
         }
-        if self.up == UpAxis::Z {
+        if self.up == UpAxis::Z && !self.is_upright {
             self.stand_up();
         }
         let prefix = &options.prefix;
@@ -74,6 +76,9 @@ impl Draft {
         let mut meshes = Vec::with_capacity(self.meshes.len());
         for (DraftMesh { node, primitive, mut source }, mesh_name) in self.meshes.into_iter().zip(mesh_names) {
             source.name = format!("{full_name}/{mesh_name}");
+            if let (MeshBinding::Skinned { skin }, true) = (&mut source.binding, options.dual_quaternions) {
+                skin.method = SkinningMethod::DualQuaternion;
+            }
             meshes.push(ModelMesh { node, primitive, mesh: Mesh::new(source)? });
         }
 

@@ -1,4 +1,4 @@
-//! Readers for source files: glTF, GLB, VRM and BVH.
+//! Readers for source files: glTF, GLB, VRM, BVH and FBX.
 //!
 //! ```no_run
 //! use sinew::{ClipSettings, Library, import};
@@ -10,6 +10,8 @@
 
 mod bvh;
 mod draft;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod folder;
 mod gltf;
 mod image;
@@ -18,6 +20,7 @@ mod names;
 mod options;
 mod text;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use self::folder::Folder;
@@ -59,6 +62,9 @@ fn read(bytes: &[u8], folder: Folder, options: &Options) -> Result<draft::Draft>
     if bytes.starts_with(b"glTF") {
         return gltf::read_binary(bytes, folder, options);
     }
+    if bytes.starts_with(b"Kaydara FBX Binary") {
+        return fbx::read(bytes, folder, options);
+    }
     let text = text::decode(bytes);
     let start = text.trim_start();
     ensure!(!start.is_empty(), InvalidData, "the file is empty");
@@ -66,9 +72,22 @@ fn read(bytes: &[u8], folder: Folder, options: &Options) -> Result<draft::Draft>
         gltf::read_text(&text, folder, options)
     } else if bvh::recognises(start) {
         bvh::read(&text, options)
+    } else if start.starts_with("; FBX") || start.contains("FBXHeaderExtension:") {
+        // ufbx ends comments only at a line feed.
+        let text = if start.contains('\n') { start.into() } else { Cow::Owned(start.replace('\r', "\n")) };
+        fbx::read(text.as_bytes(), folder, options)
     } else if start.starts_with("version https://git-lfs") {
         Err(error!(InvalidData, "it is a Git LFS pointer, not the file itself; run `git lfs pull`"))
     } else {
-        Err(error!(InvalidData, "it is not glTF, GLB, VRM or BVH: it starts with {}", text::quote(start)))
+        Err(error!(InvalidData, "it is not glTF, GLB, VRM, BVH or FBX: it starts with {}", text::quote(start)))
+    }
+}
+
+#[cfg(not(feature = "fbx"))]
+mod fbx {
+    use super::{Folder, Options, Result, draft::Draft, error};
+
+    pub fn read(_: &[u8], _: Folder, _: &Options) -> Result<Draft> {
+        Err(error!(Unsupported, "it is FBX, and this build lacks the `fbx` feature"))
     }
 }

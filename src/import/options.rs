@@ -34,6 +34,8 @@ pub struct Options {
     pub up: Option<UpAxis>,
     /// The true frame rate of a file that states a wrong one. glTF has no frame rate, and ignores it.
     pub source_fps: Option<f32>,
+    /// Skins every mesh with dual quaternions, which glTF has no way to ask for.
+    pub dual_quaternions: bool,
 }
 
 impl Options {

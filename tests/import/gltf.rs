@@ -3,6 +3,7 @@
 use serde_json::json;
 use sinew::glam::{Mat4, Quat, Vec3, Vec4};
 use sinew::import::{self, Options, UpAxis};
+use sinew::{World, WorldSettings, WorldTransform};
 
 use crate::gltf_builder::{Gltf, arm};
 use crate::posing::{assert_near, parse, pose};
@@ -34,6 +35,11 @@ fn meshes_on_different_subsets_of_a_skeleton_each_get_their_own_joints() {
     let posed = pose(&model, Some((0, 1.0)));
     assert_near(posed.meshes[0][2], BENT[2]);
     assert_near(posed.meshes[1][2], Vec3::new(0.0, 3.0, 0.0));
+
+    let handless = parse(Gltf::new(json!([{"name": "root"}, {"name": "arm"}])).glb());
+    let mut world = World::new(WorldSettings::default());
+    let object = world.create(&handless.skeleton, WorldTransform::IDENTITY).unwrap();
+    assert!(world.add_component(object, &model.meshes[1].mesh).unwrap_err().message().contains("\"hand\""));
 }
 
 #[test]
@@ -99,6 +105,23 @@ fn unit_and_up_axis_apply_to_skins_morphs_and_clips() {
     let model = import::from_bytes(&arm([0, 1, 2]).glb(), &options).unwrap();
     for (&found, bent) in pose(&model, Some((0, 1.0))).meshes[0].iter().zip(BENT) {
         assert_near(found, 2.0 * Vec3::new(bent.x, bent.z, -bent.y));
+    }
+}
+
+#[test]
+fn an_option_asks_for_dual_quaternions() {
+    let mut gltf = arm([0, 1, 2]);
+    let attributes = json!({
+        "POSITION": 0,
+        "JOINTS_0": gltf.shorts(4, [[0, 1, 0, 0]; 3].as_flattened()),
+        "WEIGHTS_0": gltf.floats(4, [[0.5, 0.5, 0.0, 0.0]; 3].as_flattened()),
+    });
+    gltf.json["meshes"][0]["primitives"][0]["attributes"] = attributes;
+    let mut options = Options::default();
+    for (dual_quaternions, reach) in [(false, 0.5), (true, std::f32::consts::FRAC_1_SQRT_2)] {
+        options.dual_quaternions = dual_quaternions;
+        let model = import::from_bytes(&gltf.glb(), &options).unwrap();
+        assert_near(pose(&model, Some((0, 1.0))).meshes[0][1], Vec3::new(1.0 - reach, reach, 0.0));
     }
 }
 

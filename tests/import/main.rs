@@ -5,7 +5,11 @@ mod bad_input;
 mod bvh;
 #[path = "../common/mod.rs"]
 mod common;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod gltf;
 mod gltf_builder;
+#[cfg(feature = "meshopt")]
+mod packed_gltf;
 mod posing;
 mod real_files;

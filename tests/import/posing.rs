@@ -2,7 +2,7 @@
 
 use sinew::glam::{Mat4, Vec3};
 use sinew::import::{self, Model, Options, UpAxis};
-use sinew::{Clip, ClipSettings, MeshBinding};
+use sinew::{Clip, ClipSettings, Layer, VertexBuffers, World, WorldSettings, WorldTransform};
 
 /// World positions, in metres.
 pub struct Posed {
@@ -24,48 +24,24 @@ pub fn parse(bytes: impl AsRef<[u8]>) -> Model {
 
 /// The model in one of its clips, at a time on the file's clock, or else at rest.
 pub fn pose(model: &Model, moment: Option<(usize, f32)>) -> Posed {
-    let mut matrices = model.skeleton.rest_matrices();
-    let clip = moment.map(|(clip, time)| {
+    let mut world = World::new(WorldSettings::default());
+    let object = world.create(&model.skeleton, WorldTransform::IDENTITY).unwrap();
+    model.meshes.iter().for_each(|part| world.add_component(object, &part.mesh).unwrap());
+    if let Some((clip, time)) = moment {
         let clip = Clip::new(&model.skeleton, &model.clips[clip], &ClipSettings::default()).unwrap();
-        let time = time - clip.source_start();
-        let locals = clip.local_pose(time);
-        for joint in model.skeleton.parents_first() {
-            matrices[joint] =
-                model.skeleton.parent(joint).map_or(Mat4::IDENTITY, |p| matrices[p]) * locals[joint].to_matrix();
-        }
-        (clip, time)
-    });
-    let of = |name: &str| matrices[model.skeleton.find_joint(name).unwrap()];
+        world.set_layers(object, &[Layer::new(&clip).at(time - clip.source_start())]).unwrap();
+    }
+    world.step(0.0).unwrap();
+    let mut matrices = vec![Mat4::ZERO; model.skeleton.joint_count()];
+    world.model_matrices(object, &mut matrices).unwrap();
     let deform = |part: &import::ModelMesh| {
-        let source = part.mesh.source();
-        let mut positions = source.positions.clone();
-        for target in &source.morph_targets {
-            let weight = clip
-                .as_ref()
-                .and_then(|(clip, time)| clip.curve(&*target.name, *time))
-                .unwrap_or(target.default_weight);
-            target.vertices.iter().zip(&target.positions).for_each(|(&v, &d)| positions[v as usize] += d * weight);
-        }
-        for (vertex, position) in positions.iter_mut().enumerate() {
-            *position = match &source.binding {
-                MeshBinding::Rigid { joint } => of(joint).transform_point3(*position),
-                MeshBinding::Skinned { skin } => {
-                    let count = skin.influences as usize;
-                    let moved = |slot: usize| {
-                        let index = skin.indices[slot] as usize;
-                        (of(&skin.joints[index]) * skin.inverse_binds[index]).transform_point3(*position)
-                            * skin.weights[slot]
-                    };
-                    (vertex * count..(vertex + 1) * count).map(moved).sum()
-                }
-                _ => *position,
-            };
-        }
+        let mut positions = vec![Vec3::ZERO; part.mesh.vertex_count()];
+        world.deform(object, &part.mesh, &mut VertexBuffers::new(&mut positions, &mut [])).unwrap();
         positions
     };
     Posed {
+        joints: matrices.iter().map(|matrix| matrix.w_axis.truncate()).collect(),
         meshes: model.meshes.iter().map(deform).collect(),
-        joints: matrices.iter().map(|m| m.w_axis.truncate()).collect(),
     }
 }
 

@@ -82,6 +82,7 @@ fn every_valid_gltf_loads_and_encodes_and_the_rest_say_why_not() {
         ("Mesh_NoPosition", "POSITION"),
         ("Mesh_PrimitiveRestart", "primitive restart"),
         ("Box_Draco", "KHR_draco_mesh_compression"),
+        #[cfg(not(feature = "meshopt"))]
         ("BoxMeshopt", "EXT_meshopt_compression"),
     ];
     for path in data_files(&data, &["gltf", "glb", "vrm"]) {

@@ -29,6 +29,8 @@ const ACCEPTED_EXTENSIONS: [&str; 8] = [
     "VRM",
 ];
 
+const MESHOPT_EXTENSIONS: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
+
 pub(super) struct Document<'a> {
     pub root: json::Root,
     /// The same content untyped, for extensions and materials.
@@ -36,6 +38,9 @@ pub(super) struct Document<'a> {
     binary: Option<&'a [u8]>,
     folder: RefCell<Folder>,
     buffers: Vec<OnceCell<Arc<[u8]>>>,
+    /// Compressed buffer views, each expanded when first needed.
+    #[cfg(feature = "meshopt")]
+    expanded: Vec<OnceCell<Vec<u8>>>,
     own_size: usize,
     numbers_spent: Cell<usize>,
 }
@@ -88,7 +93,8 @@ impl<'a> Document<'a> {
             .ok_or_else(|| error!(InvalidData, "it is JSON, but not glTF: it has no asset.version"))?;
         ensure!(version.starts_with('2'), Unsupported, "it is glTF {version:?}, and only 2 is read");
         for name in json["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str) {
-            let accepted = ACCEPTED_EXTENSIONS.iter().any(|start| name.starts_with(start));
+            let accepted = ACCEPTED_EXTENSIONS.iter().any(|start| name.starts_with(start))
+                || (cfg!(feature = "meshopt") && MESHOPT_EXTENSIONS.contains(&name));
             ensure!(
                 accepted,
                 Unsupported,
@@ -106,6 +112,8 @@ impl<'a> Document<'a> {
         };
         Ok(Self {
             buffers: vec![OnceCell::new(); json["buffers"].as_array().map_or(0, Vec::len)],
+            #[cfg(feature = "meshopt")]
+            expanded: vec![OnceCell::new(); root.buffer_views.len()],
             own_size: text.len() + binary.map_or(0, <[u8]>::len),
             root,
             json,
@@ -131,12 +139,37 @@ impl<'a> Document<'a> {
     /// A buffer view's bytes, and its stride if it has one.
     pub fn view(&self, index: Index<json::buffer::View>) -> Result<(&[u8], Option<usize>)> {
         let view = item(&self.root.buffer_views, index, "buffer view")?;
+        let stride = view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0);
+        #[cfg(feature = "meshopt")]
+        if let Some(bytes) =
+            self.expand(index.value()).map_err(|error| error.within(format_args!("buffer view {index}")))?
+        {
+            return Ok((bytes, stride));
+        }
         let (offset, length) = (view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0);
         let buffer = self.buffer(view.buffer.value())?;
         let bytes = slice(buffer, offset, length).ok_or_else(|| {
             error!(InvalidData, "buffer view {index} runs past the end of its buffer, which has {} bytes", buffer.len())
         })?;
-        Ok((bytes, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0)))
+        Ok((bytes, stride))
+    }
+
+    /// A view's bytes, if it is compressed.
+    #[cfg(feature = "meshopt")]
+    fn expand(&self, view: usize) -> Result<Option<&[u8]>> {
+        let extensions = &self.json["bufferViews"][view]["extensions"];
+        let Some(extension) = MESHOPT_EXTENSIONS.iter().find_map(|&name| extensions.get(name)) else { return Ok(None) };
+        if let Some(bytes) = self.expanded[view].get() {
+            return Ok(Some(bytes));
+        }
+        let field =
+            |key: &str| index(&extension[key]).ok_or_else(|| error!(InvalidData, "its meshopt {key} is invalid"));
+        let (count, stride, offset) = (field("count")?, field("byteStride")?, field("byteOffset").unwrap_or_default());
+        let encoded = slice(self.buffer(field("buffer")?)?, offset as u64, field("byteLength")? as u64)
+            .ok_or_else(|| error!(InvalidData, "its meshopt data runs past the end of its buffer"))?;
+        self.spend(count.saturating_mul(stride) / 4)?;
+        let bytes = super::meshopt::decode(encoded, extension, count, stride)?;
+        Ok(Some(self.expanded[view].get_or_init(|| bytes)))
     }
 
     /// Buffers are read when first needed.

@@ -7,6 +7,8 @@ mod animation;
 mod document;
 mod material;
 mod mesh;
+#[cfg(feature = "meshopt")]
+mod meshopt;
 
 use glam::{Mat4, Quat, Vec3};
 use gltf::json;
