@@ -2,6 +2,7 @@
 
 mod animation;
 mod base;
+pub mod cook;
 #[cfg(feature = "import")]
 pub mod import;
 mod object;

@@ -36,10 +36,17 @@ impl Kind {
 }
 
 #[derive(Deserialize)]
-struct Header {
-    kind: String,
+pub(super) struct Header {
+    pub kind: String,
     version: u32,
     name: Option<String>,
+}
+
+impl Header {
+    pub fn name<'a>(&'a self, document: &'a JsonDocument) -> &'a str {
+        let stem = document.file().rsplit(['/', '\\']).next().and_then(|file| file.split('.').next());
+        self.name.as_deref().or(stem).unwrap_or_default()
+    }
 }
 
 impl Library {
@@ -55,9 +62,7 @@ impl Library {
             let error = error!(Unsupported, "there is no {name} version {found}; the newest known is {newest}");
             return Err(document.at("version", error));
         }
-        let stem = document.file().rsplit(['/', '\\']).next().and_then(|file| file.split('.').next());
-        let name = header.name.as_deref().or(stem).unwrap_or_default();
-        (kind.build)(name, &document.without(&["kind", "version", "name", "$schema"]), self)
+        (kind.build)(header.name(document), &document.without(&["kind", "version", "name", "$schema"]), self)
     }
 
     /// Parses, [builds](Self::build) and adds an authored asset. `file` is what messages call it.

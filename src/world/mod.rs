@@ -9,6 +9,7 @@ mod hierarchy;
 mod inspect;
 mod meshes;
 mod objects;
+mod packages;
 mod phases;
 mod poses;
 mod snapshot;

@@ -62,6 +62,11 @@ impl JsonDocument {
         self.at_offset(offset, if path.is_empty() { error } else { error.within(path) })
     }
 
+    /// The document as strict JSON.
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
     /// The document without some of its top-level keys. Everything else stays in its place.
     pub(crate) fn without(&self, keys: &[&str]) -> Self {
         let mut bytes = self.text.clone().into_bytes();

@@ -3,7 +3,6 @@
 //! A sampled pose is a constant pose plus what each stream adds. A stream holds the components that share one list of
 //! key times. Most clips have one; sparse tracks get their own, so that a dense track does not inflate them.
 
-use crate::base::persist::Writer;
 use crate::base::simd::{Bytes, Lanes, Simd, SimdBase, SimdCombine, SimdInt, f32x8, i32x8, u8x16};
 use crate::rig::pose::Pose;
 
@@ -27,7 +26,7 @@ pub(super) struct Row {
 #[derive(Debug)]
 pub(super) struct Timeline {
     /// Ascending from 0. A repeated time is a jump.
-    times: Vec<f32>,
+    pub times: Vec<f32>,
     buckets_per_second: f32,
     /// For each bucket, how many times fall in earlier ones.
     keys_before: Vec<u32>,
@@ -133,17 +132,5 @@ impl FastKeys {
                 + stream.frames.len()
         };
         self.constants.block_count() * 10 * size_of::<Lanes>() + self.streams.iter().map(stream_size).sum::<usize>()
-    }
-
-    pub fn write_content(&self, writer: &mut Writer) {
-        writer.put(&self.constants);
-        for stream in &self.streams {
-            writer.put(&stream.timeline.times);
-            for row in &stream.rows {
-                writer.put(&(row.step, row.shuffle));
-                writer.put(&(row.offsets, row.index));
-            }
-            writer.bytes.extend_from_slice(&stream.frames);
-        }
     }
 }

@@ -7,6 +7,7 @@ mod fast_encoder;
 pub mod keys;
 mod looping;
 pub mod source;
+mod stored;
 
 use std::sync::Arc;
 
@@ -57,6 +58,8 @@ pub struct Clip {
     source_start: f32,
     duration: f32,
     looping: bool,
+    cut: Option<f32>,
+    tags: Vec<String>,
     error: f32,
     joints: FastKeys,
     /// Sorted by id.
@@ -86,28 +89,15 @@ impl Clip {
             source_start: channels.source_start,
             duration: channels.duration(),
             looping: source.looping,
+            cut: source.cut.map(|cut| (cut - channels.source_start).clamp(0.0, channels.duration())),
+            tags: source.tags.clone(),
             error,
             joints,
             curves,
             content_hash: 0,
         };
-        clip.content_hash = clip.hash();
+        clip.content_hash = content_hash(|writer| clip.save(writer));
         Ok(Arc::new(clip))
-    }
-
-    fn hash(&self) -> u64 {
-        content_hash(|writer| {
-            writer.put(&self.name);
-            writer.put(&self.skeleton);
-            writer.put(&[self.source_start, self.duration]);
-            writer.put(&self.looping);
-            self.joints.write_content(writer);
-            for curve in &self.curves {
-                writer.put(&curve.name);
-                writer.put(&curve.keys.times);
-                writer.put(&curve.keys.values);
-            }
-        })
     }
 
     /// The name by which other assets refer to it.
@@ -133,6 +123,16 @@ impl Clip {
     /// Whether it was made to repeat.
     pub fn is_looping(&self) -> bool {
         self.looping
+    }
+
+    /// The time from which another clip may take over, if its author gave one.
+    pub fn cut_time(&self) -> Option<f32> {
+        self.cut
+    }
+
+    /// The words that its author filed it under.
+    pub fn tags(&self) -> &[String] {
+        &self.tags
     }
 
     /// The worst error that was measured, in metres. It exceeds the bound only where f32 cannot resolve the bound.

@@ -46,6 +46,10 @@ pub struct ClipSource {
     pub range: Option<(f32, f32)>,
     /// Whether it is meant to repeat. A loop that ends in another pose than it starts in gains one closing interval.
     pub looping: bool,
+    /// The second from which another clip may take over, on the author's clock.
+    pub cut: Option<f32>,
+    /// Words to file it under, such as `walk` or `injured`.
+    pub tags: Vec<String>,
 }
 
 impl ClipSource {
@@ -80,6 +84,7 @@ impl ClipSource {
             let sound = in_range(start) && in_range(end) && start <= end;
             ensure!(sound, InvalidArgument, "its range, {start} s to {end} s, is not finite or runs backwards");
         }
+        ensure!(self.cut.is_none_or(in_range), InvalidArgument, "its cut time is not finite");
         let mut seen = vec![false; skeleton.joint_count()];
         for track in &self.joints {
             skeleton.check_joint(track.joint)?;
