@@ -60,6 +60,12 @@ impl Asset {
         self.0.content_hash()
     }
 
+    /// Tells two loads of the same content apart, for the C ABI's handles. It is no part of the API.
+    #[doc(hidden)]
+    pub fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     /// Borrows it as a `T`, if it is one.
     pub fn get<T: AssetType>(&self) -> Option<&T> {
         (&*self.0 as &dyn Any).downcast_ref()

@@ -5,6 +5,7 @@
 mod authored;
 mod chunk;
 mod components;
+mod ffi_support;
 mod hierarchy;
 mod inspect;
 mod meshes;

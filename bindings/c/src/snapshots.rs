@@ -1,0 +1,81 @@
+//! Snapshots and hot reload
+//!
+//! A snapshot is for rollback, not storage: only the same version of Sinew restores it. It refers to assets by their
+//! content. These calls allocate.
+
+use sinew::Object;
+
+use crate::support::*;
+
+/// Copies all of a world's state. `capacity` and `out_size` count bytes.
+///
+/// Asking for the size costs as much as the snapshot, so keep a buffer and grow it when it is too small. Shared.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_world_snapshot(
+    world: SinewWorld,
+    bytes: *mut c_void,
+    capacity: u32,
+    out_size: *mut u32,
+) -> SinewStatus {
+    with_world(world, |world| write_bytes(&world.snapshot()?, bytes, capacity, out_size))
+}
+
+/// Copies the state of some objects, and of all that they carry or are carried by, as `sinew_world_snapshot` does.
+/// Shared.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_objects_snapshot(
+    world: SinewWorld,
+    objects: *const SinewObject,
+    count: u32,
+    objects_stride: u32,
+    bytes: *mut c_void,
+    capacity: u32,
+    out_size: *mut u32,
+) -> SinewStatus {
+    with_world(world, |world| {
+        let objects: Vec<Object> =
+            Input::new("objects", objects, count, objects_stride)?.iter().map(Into::into).collect();
+        write_bytes(&world.snapshot_objects(&objects)?, bytes, capacity, out_size)
+    })
+}
+
+/// Returns a world, the same one or a fresh one, to a snapshot, whose assets must have handles or be in use there.
+///
+/// The world adopts the snapshot's object handles, and you must drop those that were issued later. A snapshot of some
+/// objects leaves the others and the frame count alone. Exclusive.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_world_restore(world: SinewWorld, bytes: *const c_void, size: u32) -> SinewStatus {
+    with_world_mut(world, |world| Ok(world.restore(byte_slice("bytes", bytes, size)?, &LIBRARY)?))
+}
+
+/// Gives a hash of all state. Equal calls give equal hashes on any platform, but not across releases. Shared.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_world_get_state_hash(world: SinewWorld, out_hash: *mut u64) -> SinewStatus {
+    with_world(world, |world| Out::new("out_hash", out_hash)?.set(world.state_hash()?))
+}
+
+/// Makes every object that uses one of `old_assets` use the new asset of the same index, and keeps it running.
+///
+/// Assets that must change together, such as a skeleton with other joints and its clips, go in one call. If any object
+/// cannot take the change, nothing changes. The old handles are still yours to release. Exclusive.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_world_replace_assets(
+    world: SinewWorld,
+    old_assets: *const SinewAsset,
+    count: u32,
+    old_stride: u32,
+    new_assets: *const SinewAsset,
+    new_stride: u32,
+) -> SinewStatus {
+    with_world_mut(world, |world| {
+        let old = Input::new("old_assets", old_assets, count, old_stride)?.try_map(|it| any_asset("asset", it))?;
+        let new = Input::new("new_assets", new_assets, count, new_stride)?.try_map(|it| any_asset("asset", it))?;
+        Ok(world.replace_assets(&old.into_iter().zip(new).collect::<Vec<_>>())?)
+    })
+}
+
+unsafe fn write_bytes(content: &[u8], bytes: *mut c_void, capacity: u32, out_size: *mut u32) -> Result {
+    let mut output = Output::new("bytes", bytes.cast(), capacity, 0, out_size)?;
+    output.extend_from_slice(content);
+    output.finish()
+}

@@ -1,0 +1,1 @@
+//! Tests that call the exports as a C program does.

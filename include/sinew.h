@@ -1,0 +1,1363 @@
+// Sinew: character animation. SPDX-License-Identifier: MIT OR Apache-2.0
+// Generated from bindings/c/src by `cargo xtask bindings`. Do not edit.
+
+#ifndef SINEW_H
+#define SINEW_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// =====================================================================================================================
+// Conventions, statuses and versions
+//
+// Failure. A call returns SINEW_OK or an error, and `sinew_error_get_message` then names the argument and the cause.
+// A failed call changes no world and no asset. Null pointers, numbers that are not finite, and null, stale, foreign
+// or wrong-kind handles are all refused. A pointer that is not null must be valid for what it is said to hold.
+//
+// Ownership. Inputs are copied, and no pointer is kept after a call returns. Outputs go to memory of yours, and must
+// not share bytes with each other or with an input. Text is UTF-8 and ends in a zero.
+//
+// Arrays are a pointer, a count and a stride in bytes. A stride of 0 means packed. Items may be interleaved with other
+// data, and need no alignment. An array that goes with another has that one's count.
+//
+// Buffers are a pointer, a capacity, a stride and `out_count`, which receives the count needed and may be null. Pass a
+// null buffer of capacity 0 to ask for the count alone. A buffer that is too small gives SINEW_ERROR_BUFFER_TOO_SMALL.
+// A batch (`sinew_objects_*`) that fails may have filled the start of its buffer; other calls leave it untouched.
+//
+// Descriptors (`Sinew*Desc`) start with `struct_size`. Call their `_init` function, then set what you need.
+// Infos (`Sinew*Info`) are filled up to the size that you pass. Both may grow at their end; other structs never change.
+//
+// Units. Lengths, positions and rotations are in the axes and unit of the world or descriptor (SINEW_AXES_*), unless
+// a comment says metres. Times are seconds and angles radians. A yes or no is a uint32_t of 1 or 0.
+//
+// Threads. Sinew starts none. Each call states one of three rules:
+// - Any thread: at any time, even while worlds step.
+// - Shared: beside other shared calls on the same world, between phases.
+// - Exclusive: with no other call on the same world under way.
+//
+// A call that breaks its rule returns SINEW_ERROR_BUSY and does nothing. Worlds are independent of each other.
+// The thread's floating-point mode does not affect results, and is left as it was.
+// =====================================================================================================================
+
+// The call did its work.
+#define SINEW_OK 0
+
+// An argument is null, out of range, not finite, or at odds with another.
+#define SINEW_ERROR_INVALID_ARGUMENT 1
+
+// A handle is null, stale, of another kind or from another world.
+#define SINEW_ERROR_INVALID_HANDLE 2
+
+// A name matches nothing. The message suggests the nearest.
+#define SINEW_ERROR_NOT_FOUND 3
+
+// A file or snapshot is cut off, garbled or breaks its format's rules.
+#define SINEW_ERROR_INVALID_DATA 4
+
+// The input is valid, but needs something that this build cannot do.
+#define SINEW_ERROR_UNSUPPORTED 5
+
+// Two things that must fit together do not, such as a clip and a skeleton.
+#define SINEW_ERROR_MISMATCH 6
+
+// The input is past one of Sinew's limits. The message states it.
+#define SINEW_ERROR_LIMIT_EXCEEDED 7
+
+// The call is not allowed at this point of the frame.
+#define SINEW_ERROR_WRONG_PHASE 8
+
+// The call would race with an open phase or another call.
+#define SINEW_ERROR_BUSY 9
+
+// A file could not be read.
+#define SINEW_ERROR_IO 10
+
+// A buffer is too small. `out_count` has the count needed.
+#define SINEW_ERROR_BUFFER_TOO_SMALL 11
+
+// The header is newer than the library, or of another major version.
+#define SINEW_ERROR_VERSION 12
+
+// A bug in Sinew was caught. If the call was on a world, that world is now poisoned.
+#define SINEW_ERROR_INTERNAL 13
+
+// An earlier call on this world met a bug. It can only be destroyed.
+#define SINEW_ERROR_POISONED 14
+
+// This header's version: major * 1000000 + minor * 1000 + patch.
+#define SINEW_VERSION 1000
+
+// SINEW_OK, or one of the SINEW_ERROR_* codes. Later releases may add codes.
+typedef int32_t SinewStatus;
+
+// Returns the library's version, in the form of SINEW_VERSION. Any thread.
+uint32_t sinew_version_get(void);
+
+// Checks that the library has all that a header declares. Call it once, with SINEW_VERSION. Any thread.
+SinewStatus sinew_version_check(uint32_t header_version);
+
+// Returns the message of this thread's last failed call, or "". It is never null.
+//
+// Sinew owns the text, which lasts until this thread next fails or ends. Any thread.
+const char *sinew_error_get_message(void);
+
+// Hashes a name for the per-frame calls, which handle no strings. It is 64-bit FNV-1a, in every release. Any thread.
+SinewStatus sinew_name_hash(const char *name, uint64_t *out_hash);
+
+// =====================================================================================================================
+// Handles and plain values
+//
+// A handle is a 64-bit value that can be copied freely. All zero is the null handle.
+// =====================================================================================================================
+
+// glTF's, Godot's and Sinew's own axes: right-handed, Y up, +Z forward, metres.
+#define SINEW_AXES_GLTF 0
+
+// Unity's axes: left-handed, Y up, +Z forward, metres.
+#define SINEW_AXES_UNITY 1
+
+// Unreal's axes: left-handed, Z up, +X forward, centimetres.
+#define SINEW_AXES_UNREAL 2
+
+// A set of objects that step together.
+typedef struct SinewWorld {
+    // Opaque.
+    uint64_t bits;
+} SinewWorld;
+
+// Immutable data that any world can use: a skeleton, a clip, a mesh and so on.
+typedef struct SinewAsset {
+    // Opaque.
+    uint64_t bits;
+} SinewAsset;
+
+// A character, a piece of equipment or a prop in one world.
+typedef struct SinewObject {
+    // Opaque.
+    uint64_t bits;
+} SinewObject;
+
+// An array in a descriptor. The field's comment gives the type of its items.
+typedef struct SinewArray {
+    // The first item. It may be null if `count` is 0.
+    const void *data;
+    // The number of items.
+    uint32_t count;
+    // Bytes from one item to the next, or 0 if they are packed.
+    uint32_t stride;
+} SinewArray;
+
+// A point, offset, direction or scale.
+typedef struct SinewVec3 {
+    float x;
+    float y;
+    float z;
+} SinewVec3;
+
+// A position in the world, which stays exact far from the origin.
+typedef struct SinewPosition {
+    double x;
+    double y;
+    double z;
+} SinewPosition;
+
+// A rotation; {0, 0, 0, 1} is none. Inputs are normalised, and one of length 0 is refused.
+typedef struct SinewQuat {
+    float x;
+    float y;
+    float z;
+    float w;
+} SinewQuat;
+
+// An affine matrix.
+typedef struct SinewMatrix {
+    // The X axis, Y axis, Z axis and translation, four floats each: the memory layout of OpenGL, Unity and Unreal.
+    float m[16];
+} SinewMatrix;
+
+// A joint relative to its parent. It scales, then rotates, then translates.
+typedef struct SinewTransform {
+    // A length.
+    SinewVec3 translation;
+    // About the joint's origin.
+    SinewQuat rotation;
+    // Along each of the joint's axes; {1, 1, 1} is none.
+    SinewVec3 scale;
+} SinewTransform;
+
+// A place in the world, such as an object's base.
+typedef struct SinewWorldTransform {
+    // In the world's unit.
+    SinewPosition position;
+    // About that position.
+    SinewQuat rotation;
+    // Uniform and above 0; 1 is none.
+    float scale;
+} SinewWorldTransform;
+
+// =====================================================================================================================
+// Assets
+//
+// Assets are immutable, and shared by all worlds. Each has a kind ("skeleton", "clip", "mesh", "mask", "file", ...), a
+// name and one handle. A call that creates or loads one gives you that handle to release; other calls only repeat it.
+// All assets that have handles form one library, against which names and snapshots resolve.
+// =====================================================================================================================
+
+// Ends an asset's handle, and takes the asset out of the library. For a file, it does the same to all that it held.
+//
+// Objects and assets that use it keep it alive and go on working. Calls that would give its handle give null.
+// Any thread.
+SinewStatus sinew_asset_release(SinewAsset asset);
+
+// Finds an asset by kind and name, in a loaded `file` or, if that is null, in the library, where the newest wins.
+//
+// The handle is not a new one. Any thread.
+SinewStatus sinew_asset_find(SinewAsset file, const char *kind, const char *name, SinewAsset *out_asset);
+
+// Lists the assets of a loaded `file` in the file's order or, if that is null, of the library from the oldest.
+//
+// With a null `kind`, it lists every kind. The handles are not new ones. Any thread.
+SinewStatus sinew_asset_list(SinewAsset file,
+                             const char *kind,
+                             SinewAsset *assets,
+                             uint32_t capacity,
+                             uint32_t stride,
+                             uint32_t *out_count);
+
+// Gives a hash that is equal for equal content, on every platform. Any thread.
+SinewStatus sinew_asset_get_hash(SinewAsset asset, uint64_t *out_hash);
+
+// =====================================================================================================================
+// Loading files
+// =====================================================================================================================
+
+// Takes the up axis from the file, or guesses it.
+#define SINEW_UP_AUTO 0
+
+// The file has Y up.
+#define SINEW_UP_Y 1
+
+// The file has Z up.
+#define SINEW_UP_Z 2
+
+// What to load, and how. Set either `path` or `bytes`.
+typedef struct SinewLoadDesc {
+    // Set by `sinew_load_desc_init`.
+    uint32_t struct_size;
+    // SINEW_UP_*. The default is SINEW_UP_AUTO.
+    uint32_t up;
+    // A file to read. Files that it names are read only from its own folder.
+    const char *path;
+    // A whole file in memory. Nothing else is read, so a glTF must carry its buffers inside it.
+    const void *bytes;
+    // The model's name, which its skeleton takes. With null it is the file's, without the extension, or "model".
+    const char *name;
+    // Put before every asset's name, so that two files can both have a "Walk". May be null.
+    const char *prefix;
+    // The number of `bytes`.
+    uint32_t size;
+    // Metres in one of the file's units, or 0 (the default) to take or guess it from the file.
+    float unit;
+    // The true frame rate of a file that states a wrong one, or 0 (the default).
+    float source_fps;
+    // The farthest that an imported clip may move a point of skin, in metres. The default is 0.0001.
+    float max_error;
+    // How far from each joint those points lie at least, in metres. The default is 0.03.
+    float shell_distance;
+    // 1 makes every imported clip a loop, as `SinewClipDesc.looping` does. The default is 0.
+    uint32_t looping;
+} SinewLoadDesc;
+
+// How a file was read.
+typedef struct SinewFileInfo {
+    // Metres in one of the file's units.
+    float unit;
+    // 1 if neither the file nor the descriptor gave `unit`.
+    uint32_t unit_guessed;
+    // SINEW_UP_Y or SINEW_UP_Z.
+    uint32_t up;
+    // 1 if neither the file nor the descriptor gave `up`.
+    uint32_t up_guessed;
+    // Frames in a second, or 0 if the format does not count in frames.
+    float frame_rate;
+    // How many things were left out, mended or look wrong. Read them as SINEW_TEXT_WARNING.
+    uint32_t warning_count;
+} SinewFileInfo;
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewLoadDesc)`. Any thread.
+SinewStatus sinew_load_desc_init(SinewLoadDesc *desc, uint32_t struct_size);
+
+// Loads a file of any format that Sinew reads, told by its content, and adds what it holds to the library.
+//
+// `out_file` is an asset of kind "file", which you release. Reach its contents with `sinew_asset_find` and
+// `sinew_asset_list`. A model gives one skeleton, its meshes and its clips. Any thread.
+SinewStatus sinew_file_load(const SinewLoadDesc *desc, SinewAsset *out_file);
+
+// Says how a file was read. `struct_size` is `sizeof(SinewFileInfo)`. Any thread.
+SinewStatus sinew_file_get_info(SinewAsset file, SinewFileInfo *out_info, uint32_t struct_size);
+
+// =====================================================================================================================
+// Skeletons and masks from your own arrays
+// =====================================================================================================================
+
+// A joint hierarchy and its rest pose. Joints keep the index that they have here.
+typedef struct SinewSkeletonDesc {
+    // Set by `sinew_skeleton_desc_init`.
+    uint32_t struct_size;
+    // The SINEW_AXES_* of the arrays. The default is SINEW_AXES_GLTF.
+    uint32_t axes;
+    // The name by which it is found.
+    const char *name;
+    // const char *: each joint's name, unique in the skeleton.
+    SinewArray joint_names;
+    // int32_t: each joint's parent, or -1. A parent may come after its child, and several joints may have none.
+    SinewArray parents;
+    // SinewTransform: each joint at rest.
+    SinewArray rest_pose;
+    // SinewVec3, optional: where a last bone ends in its joint's frame, or zero.
+    SinewArray tips;
+    // float, optional: how far each joint's skin reaches, as a length. Clips hold their error bound that far out.
+    SinewArray skin_radii;
+    // The joint that carries the body (the hips), or -1 (the default) to guess it from names and structure.
+    int32_t root;
+    // Must be 0.
+    uint32_t reserved;
+} SinewSkeletonDesc;
+
+// What a skeleton is like.
+typedef struct SinewSkeletonInfo {
+    // At least 1.
+    uint32_t joint_count;
+    // The joint that carries the body. It animates relative to an object's base.
+    uint32_t root;
+} SinewSkeletonInfo;
+
+// How much of a layer reaches each joint.
+typedef struct SinewMaskDesc {
+    // Set by `sinew_mask_desc_init`.
+    uint32_t struct_size;
+    // The name by which it is found.
+    const char *name;
+    // The skeleton that it is for. It fits any skeleton with the same joint names and parents.
+    SinewAsset skeleton;
+    // const char *, optional: joints that each give their weight to all below them, down to the next that is named.
+    // Other joints get 0.
+    SinewArray branches;
+    // float, from 0 to 1: one for each branch or, without branches, for each joint.
+    SinewArray weights;
+} SinewMaskDesc;
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewSkeletonDesc)`. Any thread.
+SinewStatus sinew_skeleton_desc_init(SinewSkeletonDesc *desc, uint32_t struct_size);
+
+// Makes a skeleton, which you release. Any thread.
+SinewStatus sinew_skeleton_create(const SinewSkeletonDesc *desc, SinewAsset *out_skeleton);
+
+// Describes a skeleton. `struct_size` is `sizeof(SinewSkeletonInfo)`. Any thread.
+SinewStatus sinew_skeleton_get_info(SinewAsset skeleton, SinewSkeletonInfo *out_info, uint32_t struct_size);
+
+// Gives the index of the joint of this name. Any thread.
+SinewStatus sinew_skeleton_find_joint(SinewAsset skeleton, const char *name, uint32_t *out_joint);
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewMaskDesc)`. Any thread.
+SinewStatus sinew_mask_desc_init(SinewMaskDesc *desc, uint32_t struct_size);
+
+// Makes a mask, which you release. Any thread.
+SinewStatus sinew_mask_create(const SinewMaskDesc *desc, SinewAsset *out_mask);
+
+// =====================================================================================================================
+// Clips from your own keys
+// =====================================================================================================================
+
+// SinewVec3 values: a joint's offset from its parent, as a length.
+#define SINEW_TRACK_TRANSLATION 0
+
+// SinewVec3 values: a joint's scale.
+#define SINEW_TRACK_SCALE 1
+
+// float values: a named curve. One that has the name of a morph target drives it.
+#define SINEW_TRACK_CURVE 2
+
+// SinewQuat values: a joint's rotation.
+#define SINEW_TRACK_QUATERNION 3
+
+// Values of four floats: a joint's rotation as an axis, then radians about it.
+#define SINEW_TRACK_AXIS_ANGLE 4
+
+// SinewVec3 values: radians about X, Y and Z, multiplied as Rx * Ry * Rz, so that Z turns a point first.
+#define SINEW_TRACK_EULER_XYZ 5
+
+// The same angles, as Rx * Rz * Ry.
+#define SINEW_TRACK_EULER_XZY 6
+
+// The same angles, as Ry * Rx * Rz.
+#define SINEW_TRACK_EULER_YXZ 7
+
+// The same angles, as Ry * Rz * Rx.
+#define SINEW_TRACK_EULER_YZX 8
+
+// The same angles, as Rz * Rx * Ry.
+#define SINEW_TRACK_EULER_ZXY 9
+
+// The same angles, as Rz * Ry * Rx.
+#define SINEW_TRACK_EULER_ZYX 10
+
+// Values change at a steady rate. Quaternions turn the short way round.
+#define SINEW_INTERPOLATION_LINEAR 0
+
+// Each value holds until the next key.
+#define SINEW_INTERPOLATION_STEP 1
+
+// A Hermite spline, with a slope on either side of each key.
+#define SINEW_INTERPOLATION_CUBIC 2
+
+// An animation as authored.
+typedef struct SinewClipDesc {
+    // Set by `sinew_clip_desc_init`.
+    uint32_t struct_size;
+    // The SINEW_AXES_* of the keys. The default is SINEW_AXES_GLTF.
+    uint32_t axes;
+    // The name by which it is found.
+    const char *name;
+    // The skeleton that it is for. It plays on any skeleton with the same joint names and parents.
+    SinewAsset skeleton;
+    // SinewTrack, in any order.
+    SinewArray tracks;
+    // 1 if it is meant to repeat. A loop that ends in another pose than it starts in gains one closing interval.
+    uint32_t looping;
+    // 1 keeps `start` to `end`. With 0 (the default), the clip runs from its earliest key to its latest.
+    uint32_t has_range;
+    // The first second to keep.
+    float start;
+    // The last second to keep.
+    float end;
+    // The farthest that encoding may move a point of skin, in metres. The default is 0.0001.
+    float max_error;
+    // How far from each joint those points lie at least, in metres. The default is 0.03.
+    float shell_distance;
+} SinewClipDesc;
+
+// What a clip is like.
+typedef struct SinewClipInfo {
+    // The skeleton that it was made for, or null if that was released.
+    SinewAsset skeleton;
+    // Seconds. The clip's own time runs from 0 to this.
+    float duration;
+    // What its time 0 is on the author's clock, in seconds.
+    float source_start;
+    // The worst error that encoding measured, in metres.
+    float error;
+    // 1 if it was made to repeat.
+    uint32_t looping;
+    // Read their names as SINEW_TEXT_CURVE.
+    uint32_t curve_count;
+    // The memory that its keys take.
+    uint32_t size_in_bytes;
+} SinewClipInfo;
+
+// The keys of one value. It holds its first and last keys outside their range.
+typedef struct SinewTrack {
+    // SINEW_TRACK_*. A joint has at most one translation, one scale and one rotation; the rest stays at rest.
+    uint32_t kind;
+    // SINEW_INTERPOLATION_*.
+    uint32_t interpolation;
+    // The joint's index. A curve ignores it.
+    uint32_t joint;
+    // A curve's name. Other kinds ignore it.
+    const char *name;
+    // float: seconds, never decreasing. Two keys at one time make a jump.
+    SinewArray times;
+    // One for each time, of the kind's type.
+    SinewArray values;
+    // For cubic keys: the slope, per second, at which the value arrives at each key.
+    SinewArray incoming;
+    // For cubic keys: the slope, per second, at which it leaves.
+    SinewArray outgoing;
+} SinewTrack;
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewClipDesc)`. Any thread.
+SinewStatus sinew_clip_desc_init(SinewClipDesc *desc, uint32_t struct_size);
+
+// Encodes a clip, which you release. Any thread.
+SinewStatus sinew_clip_create(const SinewClipDesc *desc, SinewAsset *out_clip);
+
+// Describes a clip. `struct_size` is `sizeof(SinewClipInfo)`. Any thread.
+SinewStatus sinew_clip_get_info(SinewAsset clip, SinewClipInfo *out_info, uint32_t struct_size);
+
+// Gives each joint's local transform at `time` seconds, in `axes`. This is for tools: it allocates. Any thread.
+SinewStatus sinew_clip_sample_pose(SinewAsset clip,
+                                   float time,
+                                   uint32_t axes,
+                                   SinewTransform *locals,
+                                   uint32_t capacity,
+                                   uint32_t stride,
+                                   uint32_t *out_count);
+
+// Gives the value of one of a clip's curves at `time` seconds. Any thread.
+SinewStatus sinew_clip_sample_curve(SinewAsset clip, float time, const char *name, float *out_value);
+
+// =====================================================================================================================
+// Meshes from your own arrays
+//
+// A vertex is tweened between frames, then morphed, then moved by its skin or its rigid joint.
+// =====================================================================================================================
+
+// A mesh. Only `name` and `positions` are needed; other vertex arrays are empty or as long.
+typedef struct SinewMeshDesc {
+    // Set by `sinew_mesh_desc_init`.
+    uint32_t struct_size;
+    // The SINEW_AXES_* of the arrays. The default is SINEW_AXES_GLTF.
+    uint32_t axes;
+    // The name by which it is found.
+    const char *name;
+    // SinewVec3: lengths.
+    SinewArray positions;
+    // SinewVec3: unit vectors.
+    SinewArray normals;
+    // Four floats: a unit vector, then the bitangent's sign.
+    SinewArray tangents;
+    // Two floats: texture coordinates, from the image's top left.
+    SinewArray uvs;
+    // Four floats: linear RGBA.
+    SinewArray colors;
+    // Unsigned integers of `index_size` bytes: three for each triangle. Deforming needs none.
+    // Front faces are counter-clockwise in right-handed axes, and clockwise in left-handed ones.
+    SinewArray indices;
+    // 1, 2 or 4 (the default).
+    uint32_t index_size;
+    // Skin weights on each vertex. The default is 4.
+    uint32_t influences;
+    // 1, 2 (the default) or 4.
+    uint32_t skin_index_size;
+    // The joint that a rigid mesh moves with, in whose frame its vertices are. With neither this nor `skin_joints`,
+    // they are in base space.
+    const char *rigid_joint;
+    // const char *: the joints of a skinned mesh, in any order and any subset of a skeleton. The palette has this order.
+    SinewArray skin_joints;
+    // SinewMatrix: for each of those, from the mesh's space to the joint's in the bind pose.
+    SinewArray inverse_binds;
+    // For each vertex, `influences` unsigned integers of `skin_index_size` bytes: indices into `skin_joints`.
+    SinewArray skin_indices;
+    // For each vertex, `influences` floats. They are scaled to sum to 1.
+    SinewArray skin_weights;
+    // SinewMorphTarget.
+    SinewArray morph_targets;
+    // SinewVertexFrame: shapes to tween between, which take the place of `positions` and `normals`.
+    SinewArray frames;
+    // The curve that picks the frame: 2.5 is halfway from frame 2 to 3, and the last frame leads back to the first.
+    // With null it is "frame".
+    const char *frame_curve;
+} SinewMeshDesc;
+
+// What a mesh is like. `sinew_asset_get_array` reads its arrays.
+typedef struct SinewMeshInfo {
+    // The number of vertices.
+    uint32_t vertex_count;
+    // Three for each triangle.
+    uint32_t index_count;
+    // Matrices in its palette: the skin's joints, 1 if it is rigid, and 0 if it is in base space.
+    uint32_t palette_count;
+    // Skin weights on each vertex, or 0 without a skin.
+    uint32_t influences;
+    // The number of morph targets.
+    uint32_t morph_target_count;
+    // The number of shapes that it tweens between.
+    uint32_t frame_count;
+    // Its imported material's linear RGBA.
+    float color[4];
+    // 1 if its imported material shows back faces.
+    uint32_t double_sided;
+    // The alpha below which its imported material cuts a pixel out, or 0.
+    float alpha_cutoff;
+} SinewMeshInfo;
+
+// A shape that is added to a mesh in proportion to the curve of the same name.
+typedef struct SinewMorphTarget {
+    // Unique in its mesh. Targets of one name in several meshes move together.
+    const char *name;
+    // uint32_t: the vertices that it moves. With none, it has a change for every vertex.
+    SinewArray vertices;
+    // SinewVec3: the change of each of those vertices' position, as a length.
+    SinewArray positions;
+    // SinewVec3, optional: the change of each one's normal.
+    SinewArray normals;
+    // Its weight while neither a clip nor the host gives one.
+    float default_weight;
+} SinewMorphTarget;
+
+// One whole shape of a vertex-animated mesh.
+typedef struct SinewVertexFrame {
+    // SinewVec3: one for each vertex, as a length.
+    SinewArray positions;
+    // SinewVec3: one for each vertex, if the mesh has normals.
+    SinewArray normals;
+} SinewVertexFrame;
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewMeshDesc)`. Any thread.
+SinewStatus sinew_mesh_desc_init(SinewMeshDesc *desc, uint32_t struct_size);
+
+// Makes a mesh, which you release. Any thread.
+SinewStatus sinew_mesh_create(const SinewMeshDesc *desc, SinewAsset *out_mesh);
+
+// Describes a mesh. `struct_size` is `sizeof(SinewMeshInfo)`. Any thread.
+SinewStatus sinew_mesh_get_info(SinewAsset mesh, SinewMeshInfo *out_info, uint32_t struct_size);
+
+// =====================================================================================================================
+// Reading assets back
+// =====================================================================================================================
+
+// Any asset's name.
+#define SINEW_TEXT_NAME 0
+
+// Any asset's kind, such as "clip".
+#define SINEW_TEXT_KIND 1
+
+// A file's warning number `index`.
+#define SINEW_TEXT_WARNING 2
+
+// The name of a skeleton's joint `index`.
+#define SINEW_TEXT_JOINT 3
+
+// The name of a clip's curve `index`.
+#define SINEW_TEXT_CURVE 4
+
+// The name of the joint behind a mesh's palette entry `index`.
+#define SINEW_TEXT_PALETTE_JOINT 5
+
+// The name of a mesh's morph target `index`.
+#define SINEW_TEXT_MORPH_TARGET 6
+
+// The name of the curve that picks a mesh's frame.
+#define SINEW_TEXT_FRAME_CURVE 7
+
+// The media type of a mesh's texture, such as "image/png", or "".
+#define SINEW_TEXT_TEXTURE_TYPE 8
+
+// int32_t: the parent of each of a skeleton's joints, or -1.
+#define SINEW_ARRAY_PARENTS 0
+
+// SinewTransform: each of a skeleton's joints at rest, relative to its parent.
+#define SINEW_ARRAY_REST_POSE 1
+
+// SinewMatrix: each of a skeleton's joints at rest, in base space.
+#define SINEW_ARRAY_REST_MATRICES 2
+
+// SinewVec3: where each of a skeleton's last bones ends in its joint's frame, or zero.
+#define SINEW_ARRAY_TIPS 3
+
+// float: how far the skin of each of a skeleton's joints reaches, as a length, or 0.
+#define SINEW_ARRAY_SKIN_RADII 4
+
+// float: a mask's weight for each joint.
+#define SINEW_ARRAY_MASK_WEIGHTS 5
+
+// SinewVec3: a mesh's positions.
+#define SINEW_ARRAY_POSITIONS 6
+
+// SinewVec3: a mesh's normals.
+#define SINEW_ARRAY_NORMALS 7
+
+// Four floats: a mesh's tangents, each with the bitangent's sign.
+#define SINEW_ARRAY_TANGENTS 8
+
+// Two floats: a mesh's texture coordinates, from the image's top left.
+#define SINEW_ARRAY_UVS 9
+
+// Four floats: a mesh's vertex colours, as linear RGBA.
+#define SINEW_ARRAY_COLORS 10
+
+// uint32_t: three for each of a mesh's triangles, wound as in `SinewMeshDesc`.
+#define SINEW_ARRAY_INDICES 11
+
+// SinewMatrix: the inverse bind matrices of a mesh's skin.
+#define SINEW_ARRAY_INVERSE_BINDS 12
+
+// uint16_t: the palette entry of each vertex's influence `index`.
+#define SINEW_ARRAY_SKIN_INDICES 13
+
+// float: the weight of each vertex's influence `index`.
+#define SINEW_ARRAY_SKIN_WEIGHTS 14
+
+// float: the default weight of each of a mesh's morph targets.
+#define SINEW_ARRAY_MORPH_DEFAULTS 15
+
+// uint32_t: the vertices that morph target `index` moves, ascending.
+#define SINEW_ARRAY_MORPH_VERTICES 16
+
+// SinewVec3: the change of each of those vertices' position.
+#define SINEW_ARRAY_MORPH_POSITIONS 17
+
+// SinewVec3: the change of each of those vertices' normal.
+#define SINEW_ARRAY_MORPH_NORMALS 18
+
+// SinewVec3: the positions of a mesh's frame `index`.
+#define SINEW_ARRAY_FRAME_POSITIONS 19
+
+// SinewVec3: the normals of a mesh's frame `index`.
+#define SINEW_ARRAY_FRAME_NORMALS 20
+
+// uint8_t: the image file of a mesh's texture, undecoded.
+#define SINEW_ARRAY_TEXTURE 21
+
+// Copies one of an asset's texts (SINEW_TEXT_*). `index` is ignored unless the constant mentions it.
+//
+// `capacity` and `out_size` count bytes, with the closing zero. Any thread.
+SinewStatus sinew_asset_get_text(SinewAsset asset,
+                                 uint32_t which,
+                                 uint32_t index,
+                                 char *text,
+                                 uint32_t capacity,
+                                 uint32_t *out_size);
+
+// Copies one of an asset's arrays (SINEW_ARRAY_*), in `axes`. One that the asset lacks has no items.
+//
+// `index` is ignored unless the constant mentions it. Any thread.
+SinewStatus sinew_asset_get_array(SinewAsset asset,
+                                  uint32_t which,
+                                  uint32_t index,
+                                  uint32_t axes,
+                                  void *items,
+                                  uint32_t capacity,
+                                  uint32_t stride,
+                                  uint32_t *out_count);
+
+// =====================================================================================================================
+// Worlds
+// =====================================================================================================================
+
+// The fastest instructions that the processor has.
+#define SINEW_SIMD_BEST 0
+
+// What every processor of the target has: SSE2 on x86-64, NEON on aarch64.
+#define SINEW_SIMD_BASELINE 1
+
+// What is fixed when a world is made.
+typedef struct SinewWorldDesc {
+    // Set by `sinew_world_desc_init`.
+    uint32_t struct_size;
+    // The SINEW_AXES_* of everything that calls on the world take and give. The default is SINEW_AXES_GLTF.
+    uint32_t axes;
+    // SINEW_SIMD_*. Results do not depend on it. The default is SINEW_SIMD_BEST.
+    uint32_t simd;
+    // 1 measures the phases for `sinew_world_get_timings`, which reads the clock for each range. The default is 0.
+    uint32_t time_phases;
+} SinewWorldDesc;
+
+// Where a world is in time.
+typedef struct SinewWorldInfo {
+    // How many frames have begun.
+    uint64_t frame;
+    // Seconds from the world's start to the end of the latest frame.
+    double time;
+    // The latest frame's length in seconds.
+    float dt;
+    // The SINEW_AXES_* that it was made with.
+    uint32_t axes;
+} SinewWorldInfo;
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewWorldDesc)`. Any thread.
+SinewStatus sinew_world_desc_init(SinewWorldDesc *desc, uint32_t struct_size);
+
+// Makes an empty world, which you destroy. Up to 1024 can exist at once. Any thread.
+SinewStatus sinew_world_create(const SinewWorldDesc *desc, SinewWorld *out_world);
+
+// Destroys a world and its objects, even if it is poisoned or has a phase open. Exclusive.
+SinewStatus sinew_world_destroy(SinewWorld world);
+
+// Describes a world. `struct_size` is `sizeof(SinewWorldInfo)`. Shared.
+SinewStatus sinew_world_get_info(SinewWorld world, SinewWorldInfo *out_info, uint32_t struct_size);
+
+// Lists a world's objects, in an order that is the same in every replay. Shared.
+SinewStatus sinew_world_get_objects(SinewWorld world,
+                                    SinewObject *objects,
+                                    uint32_t capacity,
+                                    uint32_t stride,
+                                    uint32_t *out_count);
+
+// =====================================================================================================================
+// Running a frame
+//
+// `sinew_world_step` runs a whole frame, and is the fastest way. To act between phases, call `sinew_frame_begin`, then
+// run phases in order, each with `sinew_phase_run` or with `sinew_phase_begin`, `sinew_phase_run_ranges` and
+// `sinew_phase_end`. Any phase may be left out. Results are the same bit for bit however the ranges are shared out.
+// =====================================================================================================================
+
+// Characters choose where to go and what to do.
+#define SINEW_PHASE_DECIDE 0
+
+// Requests to interact are matched.
+#define SINEW_PHASE_MATCH 1
+
+// Clocks advance, and events are emitted.
+#define SINEW_PHASE_ANIMATE 2
+
+// Clips are sampled and blended into each object's local pose.
+#define SINEW_PHASE_POSE 3
+
+// Procedural changes and IK.
+#define SINEW_PHASE_ADJUST 4
+
+// Ragdolls.
+#define SINEW_PHASE_PHYSICS 5
+
+// Hair, cloth and fur.
+#define SINEW_PHASE_SECONDARY 6
+
+// Attachments are placed, and model matrices and palettes are computed.
+#define SINEW_PHASE_OUTPUT 7
+
+// The number of phases.
+#define SINEW_PHASE_COUNT 8
+
+// Your parallel-for. It has your threads call `sinew_phase_run_ranges` on parts of 0 to `range_count`, and returns when
+// they are done. Ranges that it leaves out are run afterwards.
+//
+// It is called on the thread that steps, perhaps several times in a frame, and must not throw or jump out.
+typedef void (*SinewParallelFor)(void *context, SinewWorld world, uint32_t range_count);
+
+// Runs a whole frame of `dt` seconds, on your threads or, if `parallel_for` is null, on this one.
+//
+// `context` is passed on untouched. Exclusive.
+SinewStatus sinew_world_step(SinewWorld world, float dt, SinewParallelFor parallel_for, void *context);
+
+// Starts a frame of `dt` seconds, and clears the last one's events, warnings and timings. Exclusive.
+SinewStatus sinew_frame_begin(SinewWorld world, float dt);
+
+// Runs one SINEW_PHASE_*, on your threads or, if `parallel_for` is null, on this one. Exclusive.
+SinewStatus sinew_phase_run(SinewWorld world, uint32_t phase, SinewParallelFor parallel_for, void *context);
+
+// Opens a SINEW_PHASE_*, and gives the number of its independent ranges, which is 0 if nothing uses it.
+//
+// Until it ends, calls on objects are busy. Exclusive.
+SinewStatus sinew_phase_begin(SinewWorld world, uint32_t phase, uint32_t *out_range_count);
+
+// Runs the ranges from `begin` up to but not including `end`, of the open phase or for a `SinewParallelFor`.
+//
+// Any threads may call it at once, each with ranges of its own.
+SinewStatus sinew_phase_run_ranges(SinewWorld world, uint32_t begin, uint32_t end);
+
+// Ends the open phase, and publishes its events. Ranges that nobody ran are run first, on this thread. Exclusive.
+SinewStatus sinew_phase_end(SinewWorld world);
+
+// =====================================================================================================================
+// Objects
+//
+// An object has a skeleton and a base: the ground-level frame that the game moves, and that its joints and vertices
+// are relative to. A batch takes any objects in any order, and is fastest in the order of their creation.
+// =====================================================================================================================
+
+// The state of an object.
+typedef struct SinewObjectInfo {
+    // Null for a prop, or if the skeleton was released.
+    SinewAsset skeleton;
+    // The object that carries it, or null.
+    SinewObject parent;
+    // Its skeleton's.
+    uint32_t joint_count;
+    // 1 if its clock is stopped.
+    uint32_t paused;
+    // How fast its clock runs; 1 is normal.
+    float time_scale;
+    // Always 0.
+    uint32_t reserved;
+} SinewObjectInfo;
+
+// Makes an object in its rest pose, standing on `base`. It lasts until it or its world is destroyed.
+//
+// With a null `skeleton` it is a prop, with the single joint "root". Exclusive.
+SinewStatus sinew_object_create(SinewWorld world,
+                                SinewAsset skeleton,
+                                const SinewWorldTransform *base,
+                                SinewObject *out_object);
+
+// Destroys an object. What was attached to it stays where it is, unattached. Exclusive.
+SinewStatus sinew_object_destroy(SinewWorld world, SinewObject object);
+
+// Describes an object. `struct_size` is `sizeof(SinewObjectInfo)`. Shared.
+SinewStatus sinew_object_get_info(SinewWorld world,
+                                  SinewObject object,
+                                  SinewObjectInfo *out_info,
+                                  uint32_t struct_size);
+
+// Moves, turns or scales objects, as part of their continuous motion. An attached object is refused. Shared.
+SinewStatus sinew_objects_set_bases(SinewWorld world,
+                                    const SinewObject *objects,
+                                    uint32_t count,
+                                    uint32_t objects_stride,
+                                    const SinewWorldTransform *bases,
+                                    uint32_t bases_stride);
+
+// Gives each object's base. Shared.
+SinewStatus sinew_objects_get_bases(SinewWorld world,
+                                    const SinewObject *objects,
+                                    uint32_t count,
+                                    uint32_t objects_stride,
+                                    SinewWorldTransform *bases,
+                                    uint32_t bases_stride);
+
+// Puts an object, and what it carries, somewhere else. Nothing treats the jump as motion. Shared.
+SinewStatus sinew_object_teleport(SinewWorld world, SinewObject object, const SinewWorldTransform *base);
+
+// Stops (1) or restarts (0) an object's clock. It still follows its base, its parent and your edits. Shared.
+SinewStatus sinew_object_set_paused(SinewWorld world, SinewObject object, uint32_t paused);
+
+// Sets how fast an object's clock runs; 1 is normal. Objects that follow its skeleton follow its clock. Shared.
+SinewStatus sinew_object_set_time_scale(SinewWorld world, SinewObject object, float time_scale);
+
+// Makes `child`'s base ride on a joint of `parent`, as a sword does in a hand, in place of any earlier parent.
+//
+// `offset` is its place in the joint's frame. The joint's own scale is ignored; the parent's counts. Exclusive.
+SinewStatus sinew_object_attach_to_joint(SinewWorld world,
+                                         SinewObject child,
+                                         SinewObject parent,
+                                         uint32_t joint,
+                                         const SinewWorldTransform *offset);
+
+// Makes `child` share `parent`'s base and follow its joints by name, as clothes do, in place of any earlier parent.
+//
+// Its other joints keep their own pose, and curves that it lacks are the parent's. Exclusive.
+SinewStatus sinew_object_attach_to_skeleton(SinewWorld world, SinewObject child, SinewObject parent);
+
+// Frees an object from its parent, if it has one. It stays where it is. Exclusive.
+SinewStatus sinew_object_detach(SinewWorld world, SinewObject child);
+
+// Gives an object a component, such as a mesh. The object keeps the asset alive. Shared.
+SinewStatus sinew_object_add_component(SinewWorld world, SinewObject object, SinewAsset asset);
+
+// Takes a component away. Shared.
+SinewStatus sinew_object_remove_component(SinewWorld world, SinewObject object, SinewAsset asset);
+
+// Lists an object's components, meshes first and in the order added. A released one is null. It allocates. Shared.
+SinewStatus sinew_object_get_components(SinewWorld world,
+                                        SinewObject object,
+                                        SinewAsset *assets,
+                                        uint32_t capacity,
+                                        uint32_t stride,
+                                        uint32_t *out_count);
+
+// =====================================================================================================================
+// Layers
+//
+// Clips that you stack on an object directly. The lowest lies on the rest pose.
+// =====================================================================================================================
+
+// Applies `SinewLayerUpdate.time`.
+#define SINEW_UPDATE_TIME 1
+
+// Applies `SinewLayerUpdate.weight`.
+#define SINEW_UPDATE_WEIGHT 2
+
+// One clip in an object's stack. The object keeps its assets alive.
+typedef struct SinewLayer {
+    // It must have been made for a skeleton with the object's joint names and parents.
+    SinewAsset clip;
+    // Scales the weight joint by joint. May be null.
+    SinewAsset mask;
+    // Null blends towards the clip. Otherwise the layer is additive: it adds its difference from this clip's pose.
+    SinewAsset reference;
+    // Seconds into `reference`.
+    float reference_time;
+    // Seconds into the clip. Each frame advances it.
+    float time;
+    // 1 is normal, and negative plays backwards. With 0, you own the time.
+    float speed;
+    // From 0 to 1, or to 4 for an additive layer. A layer of weight 0 costs nothing.
+    float weight;
+    // 1 wraps at the clip's ends, and 0 holds there.
+    uint32_t looping;
+} SinewLayer;
+
+// A new time or weight for one layer of one object.
+typedef struct SinewLayerUpdate {
+    // Whose layer.
+    SinewObject object;
+    // Which layer, from 0 at the bottom.
+    uint32_t layer;
+    // SINEW_UPDATE_* bits: which of the values below to apply.
+    uint32_t fields;
+    // Seconds into the clip.
+    float time;
+    // As `SinewLayer.weight`.
+    float weight;
+} SinewLayerUpdate;
+
+// Fills a layer that plays `clip` from its start at full weight, looping if it was made to. Any thread.
+SinewStatus sinew_layer_init(SinewLayer *out_layer, SinewAsset clip);
+
+// Replaces an object's layers, from the bottom up. With none, its pose stays as it was last written. Shared.
+SinewStatus sinew_object_set_layers(SinewWorld world,
+                                    SinewObject object,
+                                    const SinewLayer *layers,
+                                    uint32_t count,
+                                    uint32_t stride);
+
+// Gives an object's layers as they are now. An asset that was released is null. Shared.
+SinewStatus sinew_object_get_layers(SinewWorld world,
+                                    SinewObject object,
+                                    SinewLayer *layers,
+                                    uint32_t capacity,
+                                    uint32_t stride,
+                                    uint32_t *out_count);
+
+// Sets the times and weights of any objects' layers. Shared.
+SinewStatus sinew_objects_update_layers(SinewWorld world,
+                                        const SinewLayerUpdate *updates,
+                                        uint32_t count,
+                                        uint32_t stride);
+
+// =====================================================================================================================
+// Poses and curves
+//
+// These calls see and change the pose as it is now, so they can be used between any two phases.
+// =====================================================================================================================
+
+// Gives each joint's transform relative to its parent: the first object's joints, then the next one's. Shared.
+SinewStatus sinew_objects_get_poses(SinewWorld world,
+                                    const SinewObject *objects,
+                                    uint32_t count,
+                                    uint32_t objects_stride,
+                                    SinewTransform *locals,
+                                    uint32_t capacity,
+                                    uint32_t stride,
+                                    uint32_t *out_count);
+
+// Sets the transforms, relative to their parents, of the joints from `first_joint` on.
+//
+// Later phases work on them. The next pose phase overwrites them, unless nothing animates the object. Shared.
+SinewStatus sinew_object_set_pose(SinewWorld world,
+                                  SinewObject object,
+                                  uint32_t first_joint,
+                                  const SinewTransform *locals,
+                                  uint32_t count,
+                                  uint32_t stride);
+
+// Gives where one joint of each object is in the world. Its scale is the base's. Shared.
+SinewStatus sinew_objects_locate_joint(SinewWorld world,
+                                       const SinewObject *objects,
+                                       uint32_t count,
+                                       uint32_t objects_stride,
+                                       uint32_t joint,
+                                       SinewWorldTransform *places,
+                                       uint32_t places_stride);
+
+// Sets the same curves, such as morph weights, on each object. They win over the clips until they are cleared.
+//
+// `names` are packed results of `sinew_name_hash`. `values` has a row for each object, `values_stride` bytes apart, of
+// `name_count` packed floats. Shared.
+SinewStatus sinew_objects_set_curves(SinewWorld world,
+                                     const SinewObject *objects,
+                                     uint32_t count,
+                                     uint32_t objects_stride,
+                                     const uint64_t *names,
+                                     uint32_t name_count,
+                                     const float *values,
+                                     uint32_t values_stride);
+
+// Gives the same curves of each object, laid out as for `sinew_objects_set_curves`.
+//
+// A curve that neither you nor a clip gives is 0. Shared.
+SinewStatus sinew_objects_get_curves(SinewWorld world,
+                                     const SinewObject *objects,
+                                     uint32_t count,
+                                     uint32_t objects_stride,
+                                     const uint64_t *names,
+                                     uint32_t name_count,
+                                     float *values,
+                                     uint32_t values_stride);
+
+// Hands a curve back to the clips. `name` is from `sinew_name_hash`. Shared.
+SinewStatus sinew_object_clear_curve(SinewWorld world, SinewObject object, uint64_t name);
+
+// =====================================================================================================================
+// What a renderer needs
+//
+// Matrices, bounds and vertices are in base space, as of the last output phase. Apply the object's base to reach the
+// world. Results for a batch are written one object after another.
+// =====================================================================================================================
+
+// An axis-aligned box.
+typedef struct SinewBounds {
+    // The corner with the lowest coordinates.
+    SinewVec3 min;
+    // The corner with the highest coordinates.
+    SinewVec3 max;
+} SinewBounds;
+
+// A mix of two frames of a vertex-animated mesh.
+typedef struct SinewVertexTween {
+    // The frame that shows at weight 0.
+    uint32_t from;
+    // The frame that shows at weight 1.
+    uint32_t to;
+    // From 0 to 1.
+    float weight;
+} SinewVertexTween;
+
+// Which vertices to deform, and where they go. Packed and aligned buffers are the fastest.
+typedef struct SinewDeformDesc {
+    // Set by `sinew_deform_desc_init`.
+    uint32_t struct_size;
+    // The mesh's vertex that goes first in the buffers, so that threads can share a mesh.
+    uint32_t first_vertex;
+    // How many vertices to write. Each buffer has room for this many.
+    uint32_t vertex_count;
+    // 1 leaves normals and tangents at whatever length blending gave them, for a shader that normalises anyway.
+    uint32_t skip_normalizing;
+    // SinewVec3: lengths.
+    void *positions;
+    // SinewVec3. May be null.
+    void *normals;
+    // Four floats: a direction, then the bitangent's sign. May be null.
+    void *tangents;
+    // Bytes from one position to the next, or 0 if they are packed.
+    uint32_t positions_stride;
+    // The same for normals.
+    uint32_t normals_stride;
+    // The same for tangents.
+    uint32_t tangents_stride;
+    // Must be 0.
+    uint32_t reserved;
+} SinewDeformDesc;
+
+// Gives each object's joint matrices, in the skeleton's order. Shared.
+SinewStatus sinew_objects_get_model_matrices(SinewWorld world,
+                                             const SinewObject *objects,
+                                             uint32_t count,
+                                             uint32_t objects_stride,
+                                             SinewMatrix *matrices,
+                                             uint32_t capacity,
+                                             uint32_t stride,
+                                             uint32_t *out_count);
+
+// Gives the skinning matrices of a mesh that each object has, from the mesh's space to base space.
+//
+// Each object gives `SinewMeshInfo.palette_count`, in the order of the mesh's `skin_joints`. Shared.
+SinewStatus sinew_objects_get_palettes(SinewWorld world,
+                                       const SinewObject *objects,
+                                       uint32_t count,
+                                       uint32_t objects_stride,
+                                       SinewAsset mesh,
+                                       SinewMatrix *matrices,
+                                       uint32_t capacity,
+                                       uint32_t stride,
+                                       uint32_t *out_count);
+
+// Gives the weights of the morph targets of a mesh that each object has, in the mesh's order. Shared.
+SinewStatus sinew_objects_get_morph_weights(SinewWorld world,
+                                            const SinewObject *objects,
+                                            uint32_t count,
+                                            uint32_t objects_stride,
+                                            SinewAsset mesh,
+                                            float *weights,
+                                            uint32_t capacity,
+                                            uint32_t stride,
+                                            uint32_t *out_count);
+
+// Gives a box around each object's deformed meshes, or around its joints if it has none. Shared.
+SinewStatus sinew_objects_get_bounds(SinewWorld world,
+                                     const SinewObject *objects,
+                                     uint32_t count,
+                                     uint32_t objects_stride,
+                                     SinewBounds *bounds,
+                                     uint32_t bounds_stride);
+
+// Gives the frames that each object shows of a vertex-animated mesh. Shared.
+SinewStatus sinew_objects_get_vertex_tweens(SinewWorld world,
+                                            const SinewObject *objects,
+                                            uint32_t count,
+                                            uint32_t objects_stride,
+                                            SinewAsset mesh,
+                                            SinewVertexTween *tweens,
+                                            uint32_t tweens_stride);
+
+// Chooses any two frames of a vertex-animated mesh. A null `tween` hands the choice back to its frame curve. Shared.
+SinewStatus sinew_object_set_vertex_tween(SinewWorld world,
+                                          SinewObject object,
+                                          SinewAsset mesh,
+                                          const SinewVertexTween *tween);
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewDeformDesc)`. Any thread.
+SinewStatus sinew_deform_desc_init(SinewDeformDesc *desc, uint32_t struct_size);
+
+// Tweens, morphs and skins one of an object's meshes on the CPU. Shared.
+SinewStatus sinew_object_deform(SinewWorld world,
+                                SinewObject object,
+                                SinewAsset mesh,
+                                const SinewDeformDesc *desc);
+
+// =====================================================================================================================
+// Events, warnings, timings and debugging
+//
+// Nothing calls back: you read these when you like. A frame's reports last until the next frame begins.
+// =====================================================================================================================
+
+// A looping layer wrapped. `name` is its clip's, `index` the layer and `value` the number of wraps.
+#define SINEW_EVENT_LAYER_LOOPED 0
+
+// A layer that does not loop reached an end of its clip. `name` is its clip's and `index` the layer.
+#define SINEW_EVENT_LAYER_FINISHED 1
+
+// Bones.
+#define SINEW_OVERLAY_SKELETON 1
+
+// The base's axes, and its link to the root joint.
+#define SINEW_OVERLAY_BASE 2
+
+// The bounding box.
+#define SINEW_OVERLAY_BOUNDS 4
+
+// Links from attached objects to what carries them.
+#define SINEW_OVERLAY_ATTACHMENTS 8
+
+// Paths, wanted and actual.
+#define SINEW_OVERLAY_TRAJECTORIES 16
+
+// Contacts, IK targets and probes.
+#define SINEW_OVERLAY_CONTACTS 32
+
+// Collision shapes.
+#define SINEW_OVERLAY_COLLIDERS 64
+
+// Every overlay, those of later releases too.
+#define SINEW_OVERLAY_ALL 2147483647
+
+// Something that happened to an object during a frame.
+typedef struct SinewEvent {
+    // To whom.
+    SinewObject object;
+    // Another object that took part, or null.
+    SinewObject other;
+    // The `sinew_name_hash` of what it concerns.
+    uint64_t name;
+    // SINEW_EVENT_*, which says what the other fields mean. Skip kinds that you do not know.
+    uint32_t kind;
+    // An index, such as a layer's.
+    uint32_t index;
+    // A number that goes with it.
+    float value;
+} SinewEvent;
+
+// Something that a frame had to work around.
+typedef struct SinewWarning {
+    // The object concerned.
+    SinewObject object;
+    // What was wrong, and what was done instead.
+    char message[248];
+} SinewWarning;
+
+// A line in world space.
+typedef struct SinewDebugLine {
+    // One end.
+    SinewPosition from;
+    // The other end.
+    SinewPosition to;
+    // sRGB as 0xRRGGBB.
+    uint32_t color;
+    // The SINEW_OVERLAY_* that it belongs to.
+    uint32_t overlay;
+} SinewDebugLine;
+
+// One thing that an object is doing, and why. Text that does not fit is cut.
+typedef struct SinewDecision {
+    // Its share of the result, from 0 to 1.
+    float weight;
+    // Where it comes from, such as "layer 0".
+    char source[124];
+    // What was chosen, such as a clip or a state.
+    char choice[128];
+    // The reason or the detail, in words.
+    char detail[256];
+} SinewDecision;
+
+// Gives the events of this frame's ended phases: by phase, then by object, then as they happened. Shared.
+SinewStatus sinew_world_get_events(SinewWorld world,
+                                   SinewEvent *events,
+                                   uint32_t capacity,
+                                   uint32_t stride,
+                                   uint32_t *out_count);
+
+// Gives the warnings of this frame's ended phases. Shared.
+SinewStatus sinew_world_get_warnings(SinewWorld world,
+                                     SinewWarning *warnings,
+                                     uint32_t capacity,
+                                     uint32_t stride,
+                                     uint32_t *out_count);
+
+// Gives the seconds that each SINEW_PHASE_* took in this frame, summed over threads.
+//
+// They are 0 without `SinewWorldDesc.time_phases`. Shared.
+SinewStatus sinew_world_get_timings(SinewWorld world,
+                                    double *seconds,
+                                    uint32_t capacity,
+                                    uint32_t stride,
+                                    uint32_t *out_count);
+
+// Gives these objects' debug lines, of the SINEW_OVERLAY_* bits in `overlays`. They are made when asked for. Shared.
+SinewStatus sinew_objects_get_debug_lines(SinewWorld world,
+                                          const SinewObject *objects,
+                                          uint32_t count,
+                                          uint32_t objects_stride,
+                                          uint32_t overlays,
+                                          SinewDebugLine *lines,
+                                          uint32_t capacity,
+                                          uint32_t stride,
+                                          uint32_t *out_count);
+
+// Says what an object is doing, and why. This is for tools: it allocates. Shared.
+SinewStatus sinew_object_get_decisions(SinewWorld world,
+                                       SinewObject object,
+                                       SinewDecision *decisions,
+                                       uint32_t capacity,
+                                       uint32_t stride,
+                                       uint32_t *out_count);
+
+// =====================================================================================================================
+// Snapshots and hot reload
+//
+// A snapshot is for rollback, not storage: only the same version of Sinew restores it. It refers to assets by their
+// content. These calls allocate.
+// =====================================================================================================================
+
+// Copies all of a world's state. `capacity` and `out_size` count bytes.
+//
+// Asking for the size costs as much as the snapshot, so keep a buffer and grow it when it is too small. Shared.
+SinewStatus sinew_world_snapshot(SinewWorld world, void *bytes, uint32_t capacity, uint32_t *out_size);
+
+// Copies the state of some objects, and of all that they carry or are carried by, as `sinew_world_snapshot` does.
+// Shared.
+SinewStatus sinew_objects_snapshot(SinewWorld world,
+                                   const SinewObject *objects,
+                                   uint32_t count,
+                                   uint32_t objects_stride,
+                                   void *bytes,
+                                   uint32_t capacity,
+                                   uint32_t *out_size);
+
+// Returns a world, the same one or a fresh one, to a snapshot, whose assets must have handles or be in use there.
+//
+// The world adopts the snapshot's object handles, and you must drop those that were issued later. A snapshot of some
+// objects leaves the others and the frame count alone. Exclusive.
+SinewStatus sinew_world_restore(SinewWorld world, const void *bytes, uint32_t size);
+
+// Gives a hash of all state. Equal calls give equal hashes on any platform, but not across releases. Shared.
+SinewStatus sinew_world_get_state_hash(SinewWorld world, uint64_t *out_hash);
+
+// Makes every object that uses one of `old_assets` use the new asset of the same index, and keeps it running.
+//
+// Assets that must change together, such as a skeleton with other joints and its clips, go in one call. If any object
+// cannot take the change, nothing changes. The old handles are still yours to release. Exclusive.
+SinewStatus sinew_world_replace_assets(SinewWorld world,
+                                       const SinewAsset *old_assets,
+                                       uint32_t count,
+                                       uint32_t old_stride,
+                                       const SinewAsset *new_assets,
+                                       uint32_t new_stride);
+
+#ifdef __cplusplus
+} // extern "C"
+#endif
+
+#endif // SINEW_H

@@ -1,0 +1,63 @@
+//! Maintenance tasks, run as `cargo xtask TASK`.
+
+mod csharp;
+mod header;
+mod topics;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+use std::process::ExitCode;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const USAGE: &str = "usage: cargo xtask bindings [--check]
+
+Generates include/sinew.h and bindings/csharp/Sinew.g.cs from bindings/c/src.
+With --check it writes nothing, and fails if either is out of date.";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["bindings"] => bindings(false),
+        ["bindings", "--check"] => bindings(true),
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn bindings(check: bool) -> Result<()> {
+    // `cargo run` sets this afresh, so a target folder that was copied from another checkout still works on this one.
+    let manifest = std::env::var("CARGO_MANIFEST_DIR").map_err(|_| "run it as `cargo xtask`")?;
+    let root = Path::new(&manifest).join("../..");
+    let topics = topics::read(&root.join("bindings/c/src"))?;
+    let files =
+        [("include/sinew.h", header::generate(&topics)?), ("bindings/csharp/Sinew.g.cs", csharp::generate(&topics)?)];
+    for (name, text) in files {
+        check_complete(&text, &topics).map_err(|error| format!("{name}: {error}"))?;
+        let path = root.join(name);
+        if fs::read_to_string(&path).is_ok_and(|old| old.replace("\r\n", "\n") == text) {
+            println!("{name} is up to date");
+        } else if check {
+            return Err(format!("{name} is out of date: run `cargo xtask bindings`").into());
+        } else {
+            fs::write(&path, text).map_err(|error| format!("{name}: {error}"))?;
+            println!("wrote {name}");
+        }
+    }
+    Ok(())
+}
+
+/// Both generators skip what they do not understand without a word.
+fn check_complete(text: &str, topics: &[topics::Topic]) -> Result<()> {
+    let declared: BTreeSet<&str> = topics::code_words(text).collect();
+    match topics.iter().flat_map(topics::Topic::constants_and_functions).find(|name| !declared.contains(name)) {
+        Some(name) => {
+            Err(format!("{name} cannot be declared; a constant must be a plain literal, not negative").into())
+        }
+        None => Ok(()),
+    }
+}
