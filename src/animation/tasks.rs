@@ -1,6 +1,8 @@
 //! Pose tasks: a stack machine whose operands are whole poses.
 
 use crate::base::simd::Simd;
+use crate::rig::inertia::Inertia;
+use crate::rig::mirror::MirrorTable;
 use crate::rig::pose::Pose;
 use crate::rig::{Clip, JointMask};
 
@@ -17,6 +19,12 @@ pub(crate) enum PoseTask<'a> {
     Subtract,
     /// Pops a difference, and applies it to the pose below.
     Add(f32, Option<&'a JointMask>),
+    /// Swaps the top pose's left and right.
+    #[allow(dead_code)]
+    Mirror(&'a MirrorTable),
+    /// Adds to the top pose what will be left of a cut some seconds from now.
+    #[allow(dead_code)]
+    Inertia(&'a Inertia, f32),
 }
 
 /// Scratch poses. One stack serves object after object, so it stays in the cache and stops allocating once warm.
@@ -52,8 +60,22 @@ impl PoseStack {
                     let (below, top) = self.pop();
                     below.add(simd, top, weight, mask.map(JointMask::lanes));
                 }
+                PoseTask::Mirror(table) => {
+                    self.push();
+                    let (below, top) = self.poses.split_at_mut(self.depth - 1);
+                    self.depth -= 1;
+                    table.apply(simd, &below[self.depth - 1], &mut top[0]);
+                    self.poses.swap(self.depth - 1, self.depth);
+                }
+                PoseTask::Inertia(inertia, ahead) => inertia.apply(simd, ahead, self.top()),
             },
         );
+    }
+
+    /// The newest pose.
+    #[inline]
+    pub fn top(&mut self) -> &mut Pose {
+        &mut self.poses[self.depth - 1]
     }
 
     /// Moves the result into `out` with unit rotations. If no task ran, `out` stays as it is.

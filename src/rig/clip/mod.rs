@@ -9,7 +9,7 @@ mod looping;
 pub mod source;
 mod stored;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use self::accuracy::ErrorMetric;
 use self::channel::Channels;
@@ -17,6 +17,7 @@ use self::fast::FastKeys;
 use self::keys::{Keys, Side};
 use self::source::ClipSource;
 use super::Skeleton;
+use super::analysis::{Analysis, AnalysisSettings};
 use super::pose::Pose;
 use crate::base::asset::AssetType;
 use crate::base::error::{Result, ensure};
@@ -65,6 +66,8 @@ pub struct Clip {
     /// Sorted by id.
     curves: Vec<Curve>,
     content_hash: u64,
+    /// Made when first asked for.
+    analysis: OnceLock<Arc<Analysis>>,
 }
 
 impl Clip {
@@ -95,6 +98,7 @@ impl Clip {
             joints,
             curves,
             content_hash: 0,
+            analysis: OnceLock::new(),
         };
         clip.content_hash = content_hash(|writer| clip.save(writer));
         Ok(Arc::new(clip))
@@ -174,6 +178,12 @@ impl Clip {
         if !self.curves.is_empty() {
             self.sample_curves(time, pose);
         }
+    }
+
+    /// Its root motion and foot contacts, with everything guessed.
+    #[allow(dead_code)]
+    pub(crate) fn analysis(&self) -> &Arc<Analysis> {
+        self.analysis.get_or_init(|| Arc::new(Analysis::new(self, AnalysisSettings::of(self))))
     }
 
     fn sample_curves(&self, time: f32, pose: &mut Pose) {

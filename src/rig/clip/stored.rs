@@ -40,8 +40,20 @@ impl Clip {
         let sorted = curves.is_sorted_by(|a, b| a.id < b.id);
         ensure!(sorted && curves.len() <= MAX_CURVES, InvalidData, "its curves are out of order or too many");
         let joints = FastKeys::load(reader, &skeleton)?;
-        let clip =
-            Self { name, skeleton, source_start, duration, looping, cut, tags, error, joints, curves, content_hash };
+        let clip = Self {
+            name,
+            skeleton,
+            source_start,
+            duration,
+            looping,
+            cut,
+            tags,
+            error,
+            joints,
+            curves,
+            content_hash,
+            analysis: Default::default(),
+        };
         Ok(Arc::new(clip))
     }
 }

@@ -37,6 +37,12 @@ impl Curves {
         self.entries.extend(values.map(|(name, sum)| Curve { name, sum, coverage: 1.0 }));
     }
 
+    /// Gives each curve another name. No two may get the same.
+    pub fn rename(&mut self, new_name: impl Fn(NameId) -> NameId) {
+        self.entries.iter_mut().for_each(|curve| curve.name = new_name(curve.name));
+        self.entries.sort_unstable_by_key(|curve| curve.name);
+    }
+
     /// Makes room for this many curves, so that a later frame need not.
     pub fn reserve(&mut self, total: usize) {
         self.entries.reserve(total.saturating_sub(self.entries.len()));
