@@ -27,7 +27,7 @@ pub use glam;
 pub use object::placement::Attachment;
 pub use rig::clip::keys::{EulerOrder, Interpolation, Keys, RotationKeys};
 pub use rig::clip::source::{ClipSource, CurveTrack, JointTrack, SourceSampler};
-pub use rig::clip::{Clip, ClipSettings};
+pub use rig::clip::{Clip, ClipSettings, Encoding};
 pub use rig::mask::JointMask;
 pub use rig::mesh::source::{
     Material, MeshBinding, MeshSource, MorphTarget, Skin, SkinningMethod, Texture, VertexFrame,

@@ -15,6 +15,7 @@
 //! # Ok::<(), sinew::Error>(())
 //! ```
 
+pub mod clean;
 mod container;
 mod kinds;
 mod package;

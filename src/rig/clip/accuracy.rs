@@ -1,6 +1,6 @@
 //! A clip's error, measured where skin would be.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 
 use super::ClipSettings;
 use super::channel::{Channels, Moment, PROBES};
@@ -11,7 +11,7 @@ use crate::rig::pose::{Part, Pose};
 /// The smallest error that f32 can resolve down a chain of joints, as a share of the distance from the base.
 const RESOLUTION: f32 = 2e-6;
 
-/// Measures error in base space, at a point along each axis of each joint.
+/// Measures error in base space, at a point either way along each axis of each joint.
 pub(super) struct ErrorMetric<'a> {
     skeleton: &'a Skeleton,
     /// The error allowed, in metres.
@@ -57,6 +57,15 @@ impl<'a> ErrorMetric<'a> {
         Self { skeleton, bound: settings.max_error.max(RESOLUTION * extent), shells, leverage }
     }
 
+    pub fn skeleton(&self) -> &'a Skeleton {
+        self.skeleton
+    }
+
+    /// How far from a joint its points lie, in the joint's own units.
+    pub fn shell(&self, joint: usize) -> f32 {
+        self.shells[joint]
+    }
+
     pub fn leverage(&self, joint: usize, part: Part) -> f32 {
         self.leverage[joint][part as usize]
     }
@@ -73,7 +82,7 @@ impl<'a> ErrorMetric<'a> {
             for ((exact, encoded), &shell) in exact.iter().zip(&encoded).zip(&self.shells) {
                 let (turn, shift) = (encoded.matrix3 - exact.matrix3, encoded.translation - exact.translation);
                 for axis in [turn.x_axis, turn.y_axis, turn.z_axis] {
-                    worst = worst.max((shift + axis * shell).length_squared());
+                    worst = worst.max(farther_end(shift, axis * shell));
                 }
             }
         }
@@ -87,4 +96,10 @@ impl<'a> ErrorMetric<'a> {
         }));
         self.skeleton.accumulate(out);
     }
+}
+
+/// The squared length of the longer of `middle + arm` and `middle - arm`.
+#[inline]
+fn farther_end(middle: Vec3A, arm: Vec3A) -> f32 {
+    middle.length_squared() + arm.length_squared() + 2.0 * middle.dot(arm).abs()
 }

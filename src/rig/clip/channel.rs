@@ -32,6 +32,15 @@ pub(super) struct Point {
     pub value: Vec4,
 }
 
+/// How an encoding leads from one key of a rotation to the next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Join {
+    /// Along the straight line between the quaternions.
+    Chord,
+    /// At a steady rate, over at most a third of a turn.
+    Arc,
+}
+
 /// Counts the keys made for a clip, so that a few wild source keys cannot claim all memory.
 #[derive(Default)]
 pub(super) struct KeyBudget(usize);
@@ -81,6 +90,11 @@ impl Channel {
         }
     }
 
+    fn is_linear(&self) -> bool {
+        matches!(&self.motion, Motion::Vector(keys) | Motion::Rotation(RotationKeys::Quaternion(keys))
+            if keys.interpolation == Interpolation::Linear)
+    }
+
     pub fn value(&self, moment: Moment) -> Vec4 {
         if let Some((time, target)) = self.closing.filter(|_| moment.time > self.end) {
             let (last, share) = (self.value(Moment::at(self.end)), (moment.time - self.end) / (time - self.end));
@@ -110,7 +124,7 @@ impl Channel {
     }
 
     /// Points whose straight connections stay within `tolerance`: the authored keys, halved where that is needed.
-    pub fn polyline(&self, tolerance: f32, budget: &mut KeyBudget) -> Result<Vec<Point>> {
+    pub fn polyline(&self, tolerance: f32, join: Join, budget: &mut KeyBudget) -> Result<Vec<Point>> {
         let point = |moment| Point { moment, value: self.value(moment) };
         let mut points = vec![point(Moment::at(0.0))];
         for time in self.key_times().chain([self.end]).chain(self.closing.map(|closing| closing.0)) {
@@ -118,7 +132,14 @@ impl Channel {
             if time > last.moment.time {
                 let (before, after) = (point(Moment { time, side: Side::Before }), point(Moment::at(time)));
                 let jumps = self.distance(before.value, after.value) > 0.0;
-                self.refine(last, if jumps { before } else { after }, tolerance, MAX_HALVINGS, &mut points, budget)?;
+                self.refine(
+                    last,
+                    if jumps { before } else { after },
+                    (tolerance, join),
+                    MAX_HALVINGS,
+                    &mut points,
+                    budget,
+                )?;
                 points.extend(jumps.then_some(after));
             }
         }
@@ -129,25 +150,37 @@ impl Channel {
         &self,
         from: Point,
         to: Point,
-        tolerance: f32,
+        (tolerance, join): (f32, Join),
         halvings: u32,
         points: &mut Vec<Point>,
         budget: &mut KeyBudget,
     ) -> Result<()> {
         let (start, span) = (from.moment.time, to.moment.time - from.moment.time);
+        let is_arc = self.is_rotation && join == Join::Arc;
+        let is_too_wide = is_arc && from.value.dot(to.value).abs() < 0.5;
+        // No interval holds an authored key, so one that is linear already needs no probing.
+        let is_exact = (is_arc || !self.is_rotation) && self.is_linear();
         let strays = |share: &f32| {
             let time = start + span * share;
-            let line = from.value + (self.aligned(to.value, from.value) - from.value) * ((time - start) / span);
+            let line = if is_arc {
+                slerp(from.value, to.value, (time - start) / span)
+            } else {
+                from.value + (self.aligned(to.value, from.value) - from.value) * ((time - start) / span)
+            };
             let line = if self.is_rotation { line.normalize() } else { line };
             // Below a few rounding steps, more keys cannot help.
             let tolerance = tolerance.max(4.0 * f32::EPSILON * (from.value.length() + to.value.length()));
             time < to.moment.time && self.distance(line, self.value(Moment::at(time))) > tolerance
         };
         let middle = start + 0.5 * span;
-        if halvings > 0 && middle > start && middle < to.moment.time && PROBES.iter().any(strays) {
+        if halvings > 0
+            && middle > start
+            && middle < to.moment.time
+            && (is_too_wide || !is_exact && PROBES.iter().any(strays))
+        {
             let middle = Point { moment: Moment::at(middle), value: self.value(Moment::at(middle)) };
-            self.refine(from, middle, tolerance, halvings - 1, points, budget)?;
-            return self.refine(middle, to, tolerance, halvings - 1, points, budget);
+            self.refine(from, middle, (tolerance, join), halvings - 1, points, budget)?;
+            return self.refine(middle, to, (tolerance, join), halvings - 1, points, budget);
         }
         points.push(to);
         budget.spend()

@@ -3,22 +3,18 @@
 use glam::Vec4;
 
 use super::accuracy::ErrorMetric;
-use super::channel::{Channel, Channels, KeyBudget, Moment, Point};
+use super::channel::{Channels, Join, Moment};
 use super::fast::{FastKeys, LOAD, Row, Stream, Timeline};
-use crate::base::error::{Result, ensure};
-use crate::base::limits::MAX_CLIP_BYTES;
+use super::tracks::{self, Group, Track};
+use crate::base::error::Result;
 use crate::base::simd::{LANES, SimdLevel, dispatch};
-use crate::rig::pose::{Part, Pose};
+use crate::rig::pose::Pose;
 
 /// The share of the bound that one channel may use at first. Errors along a chain partly cancel.
 const FIRST_SHARE: f32 = 0.4;
 const ATTEMPTS: usize = 6;
 /// Error is measured at probes only, so some of the bound is kept for what lies between them.
 const MARGIN: f32 = 0.92;
-/// Channels share a stream while that takes at most this many times the codes that they would take apart...
-const SHARING_GROWTH: usize = 3;
-/// ...plus this many, since a small clip is better off in one stream.
-const SHARING_SLACK: usize = 4096;
 /// Codes stay within this, which leaves room for rounding.
 const CODE_RANGE: f64 = 0x7f00_0000 as f64;
 /// A narrow code's low byte fills the three low bytes of its i32, which spares the decoder a mask.
@@ -49,99 +45,11 @@ pub(super) fn encode(channels: &Channels, metric: &ErrorMetric) -> Result<(FastK
     Ok(best)
 }
 
-/// A channel that moves.
-struct Track<'a> {
-    channel: &'a Channel,
-    moments: Vec<Moment>,
-    first_row: usize,
-    lane: usize,
-    components: usize,
-    tolerance: f32,
-}
-
-/// Tracks that will share a stream.
-struct Group<'a> {
-    moments: Vec<Moment>,
-    tracks: Vec<Track<'a>>,
-    components: usize,
-    codes_apart: usize,
-}
-
 /// Encodes so that no one channel moves a point by much more than `allowance` metres.
 fn encode_within(channels: &Channels, metric: &ErrorMetric, allowance: f32) -> Result<FastKeys> {
-    let mut locals: Vec<_> = channels.locals(0.0).collect();
-    for (joint, local) in locals.iter_mut().enumerate() {
-        // Exporters leave rounding noise in scales, and a pose with no scale is cheaper.
-        let noise = (0.1 * allowance / metric.leverage(joint, Part::Scale)).min(1e-4);
-        if local.scale.abs_diff_eq(glam::Vec3::ONE, noise) {
-            local.scale = glam::Vec3::ONE;
-        }
-    }
-    let mut constants = Pose::from_transforms(locals.into_iter());
-    let (mut tracks, mut budget) = (Vec::new(), KeyBudget::default());
-    for (joint, part, channel) in channels.iter() {
-        // The cap keeps a channel sensible even where it moves nothing that is measured.
-        let tolerance =
-            (allowance / metric.leverage(joint, part)).min(if part == Part::Translation { 1.0 } else { 0.01 });
-        let points = channel.polyline(tolerance, &mut budget)?;
-        let strays = |point: &Point| channel.distance(points[0].value, point.value) > 0.1 * tolerance;
-        if points.iter().any(strays) {
-            if part == Part::Scale {
-                constants.mark_scaled();
-            }
-            let (first_row, moments) = (constants.first_row(joint, part), points.iter().map(|it| it.moment).collect());
-            tracks.push(Track {
-                channel,
-                moments,
-                first_row,
-                lane: joint % LANES,
-                components: part.components(),
-                tolerance,
-            });
-        }
-    }
-    let groups = group(tracks);
-    let most: usize = groups.iter().map(|group| 4 * group.components * group.moments.len()).sum();
-    ensure!(
-        most <= MAX_CLIP_BYTES,
-        LimitExceeded,
-        "its keys could take {most} bytes, over the limit of {MAX_CLIP_BYTES}"
-    );
+    let (mut constants, groups) = tracks::plan(channels, metric, allowance, Join::Chord)?;
     let streams = groups.iter().map(|group| pack(group, &mut constants)).collect();
     Ok(FastKeys { constants, streams })
-}
-
-fn group(mut tracks: Vec<Track>) -> Vec<Group> {
-    const CANDIDATES: usize = 4;
-    tracks.sort_by_key(|track| std::cmp::Reverse(track.moments.len()));
-    let mut groups: Vec<Group> = Vec::new();
-    for mut track in tracks {
-        let own = std::mem::take(&mut track.moments);
-        let codes = track.components * own.len();
-        let fit = (groups.len().saturating_sub(CANDIDATES)..groups.len()).find_map(|index| {
-            let group = &groups[index];
-            let moments = union(&group.moments, &own);
-            let together = (group.components + track.components) * moments.len();
-            (together <= SHARING_GROWTH * (group.codes_apart + codes) + SHARING_SLACK).then_some((index, moments))
-        });
-        let (index, moments) = fit.unwrap_or_else(|| {
-            groups.push(Group { moments: Vec::new(), tracks: Vec::new(), components: 0, codes_apart: 0 });
-            (groups.len() - 1, own)
-        });
-        let group = &mut groups[index];
-        group.moments = moments;
-        group.components += track.components;
-        group.codes_apart += codes;
-        group.tracks.push(track);
-    }
-    groups
-}
-
-fn union(a: &[Moment], b: &[Moment]) -> Vec<Moment> {
-    let mut all = [a, b].concat();
-    all.sort_by(|a, b| a.time.total_cmp(&b.time).then(a.side.cmp(&b.side)));
-    all.dedup();
-    all
 }
 
 /// One animated component at every key of its stream.
@@ -161,18 +69,19 @@ fn columns(track: &Track, moments: &[Moment], constants: &mut Pose) -> Vec<Colum
     };
     let values: Vec<Vec4> = moments.iter().map(sample).collect();
     let (low, high) = values.iter().fold((Vec4::MAX, Vec4::MIN), |(low, high), &it| (low.min(it), high.max(it)));
+    let (first_row, lane) = (constants.first_row(track.joint, track.part), track.joint % LANES);
     let column = |component: usize| {
-        let (row, middle) = (track.first_row + component, 0.5 * (low[component] + high[component]));
-        constants.rows_mut()[row].0[track.lane] = middle;
+        let (row, middle) = (first_row + component, 0.5 * (low[component] + high[component]));
+        constants.rows_mut()[row].0[lane] = middle;
         let radius = (high[component] - middle).max(middle - low[component]);
         (radius > (0.05 * track.tolerance).max(1e-20)).then(|| {
             let step = (f64::from(radius) / CODE_RANGE) as f32;
             let code = |value: &Vec4| ((f64::from(value[component]) - f64::from(middle)) / f64::from(step)) as i32;
             let wide = 0.5 * step * NARROW_STEP as f32 > 0.5 * track.tolerance;
-            Column { row, lane: track.lane, step, wide, codes: values.iter().map(code).collect() }
+            Column { row, lane, step, wide, codes: values.iter().map(code).collect() }
         })
     };
-    (0..track.components).filter_map(column).collect()
+    (0..track.part.components()).filter_map(column).collect()
 }
 
 fn pack(group: &Group, constants: &mut Pose) -> Stream {

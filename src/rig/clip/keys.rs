@@ -208,7 +208,7 @@ fn unit(value: Vec4) -> Quat {
 }
 
 /// Unlike glam's, it stays accurate for small angles and takes keys of any length.
-pub(super) fn slerp(from: Vec4, to: Vec4, t: f32) -> Vec4 {
+pub(crate) fn slerp(from: Vec4, to: Vec4, t: f32) -> Vec4 {
     let (from, to) = (Vec4::from(unit(from)), Vec4::from(unit(to)));
     let to = if from.dot(to) < 0.0 { -to } else { to };
     let chord = from.distance(to);

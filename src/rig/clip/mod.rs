@@ -2,17 +2,21 @@
 
 mod accuracy;
 mod channel;
+mod compact;
 mod fast;
 mod fast_encoder;
 pub mod keys;
+mod linear;
 mod looping;
 pub mod source;
 mod stored;
+mod tracks;
 
 use std::sync::{Arc, OnceLock};
 
 use self::accuracy::ErrorMetric;
-use self::channel::Channels;
+use self::channel::{Channels, Join};
+use self::compact::CompactKeys;
 use self::fast::FastKeys;
 use self::keys::{Keys, Side};
 use self::source::ClipSource;
@@ -27,7 +31,24 @@ use crate::base::persist::content_hash;
 use crate::base::simd::{FloatMode, Simd, SimdLevel, dispatch};
 use crate::base::transform::Transform;
 
-/// How closely a clip must follow its source.
+/// How a clip's keys are stored. Either is sampled in place, and holds the same error bound.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Encoding {
+    /// The quickest to sample.
+    #[default]
+    Fast,
+    /// A fraction of the size, and a few times slower to sample.
+    Compact,
+}
+
+impl std::fmt::Display for Encoding {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(if *self == Self::Fast { "fast" } else { "compact" })
+    }
+}
+
+/// How closely a clip must follow its source, and how it is stored.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ClipSettings {
@@ -35,11 +56,13 @@ pub struct ClipSettings {
     pub max_error: f32,
     /// How far from each joint those points lie, in metres, unless its skin reaches farther. The default is 3 cm.
     pub shell_distance: f32,
+    /// Speed or size. The default is speed.
+    pub encoding: Encoding,
 }
 
 impl Default for ClipSettings {
     fn default() -> Self {
-        Self { max_error: 1e-4, shell_distance: 0.03 }
+        Self { max_error: 1e-4, shell_distance: 0.03, encoding: Encoding::Fast }
     }
 }
 
@@ -49,6 +72,26 @@ struct Curve {
     name: String,
     /// Linear, with a repeated time at each jump.
     keys: Keys<f32>,
+}
+
+#[derive(Debug)]
+enum JointKeys {
+    Fast(FastKeys),
+    Compact(CompactKeys),
+}
+
+impl JointKeys {
+    /// The keys, and their measured error in metres.
+    fn encode(channels: &Channels, metric: &ErrorMetric, encoding: Encoding) -> Result<(Self, f32)> {
+        let fast = || fast_encoder::encode(channels, metric).map(|(keys, error)| (Self::Fast(keys), error));
+        if encoding == Encoding::Fast {
+            return fast();
+        }
+        let (keys, error) = compact::encode(channels, metric)?;
+        // The bound matters more than the size.
+        let closer = (error > metric.bound).then(fast).transpose()?.filter(|fast| fast.1 < error);
+        Ok(closer.unwrap_or((Self::Compact(keys), error)))
+    }
 }
 
 /// An immutable animation. Sampling it takes no state, so any time costs the same as the next.
@@ -62,7 +105,7 @@ pub struct Clip {
     cut: Option<f32>,
     tags: Vec<String>,
     error: f32,
-    joints: FastKeys,
+    joints: JointKeys,
     /// Sorted by id.
     curves: Vec<Curve>,
     content_hash: u64,
@@ -82,8 +125,8 @@ impl Clip {
         if source.looping {
             looping::close(&mut channels, skeleton, &metric);
         }
-        let encoded =
-            fast_encoder::encode(&channels, &metric).and_then(|joints| Ok((joints, curves(source, &channels)?)));
+        let encoded = JointKeys::encode(&channels, &metric, settings.encoding)
+            .and_then(|joints| Ok((joints, curves(source, &channels)?)));
         let ((joints, error), curves) =
             encoded.map_err(|error| error.within(format_args!("clip \"{}\"", source.name)))?;
         let mut clip = Self {
@@ -144,10 +187,22 @@ impl Clip {
         self.error
     }
 
+    /// How its keys are stored. A clip that only [`Encoding::Fast`] can hold within its bound has that encoding.
+    pub fn encoding(&self) -> Encoding {
+        match self.joints {
+            JointKeys::Fast(_) => Encoding::Fast,
+            JointKeys::Compact(_) => Encoding::Compact,
+        }
+    }
+
     /// The memory that its keys take, in bytes.
     pub fn size_in_bytes(&self) -> usize {
         let curves = self.curves.iter().map(|curve| 2 * size_of_val(&curve.keys.times[..]));
-        self.joints.size_in_bytes() + curves.sum::<usize>()
+        let joints = match &self.joints {
+            JointKeys::Fast(keys) => keys.size_in_bytes(),
+            JointKeys::Compact(keys) => keys.size_in_bytes(),
+        };
+        joints + curves.sum::<usize>()
     }
 
     /// The names of its curves.
@@ -174,7 +229,10 @@ impl Clip {
     #[inline(always)]
     pub(crate) fn sample<S: Simd>(&self, simd: S, time: f32, pose: &mut Pose) {
         let time = self.clamp(time);
-        self.joints.sample(simd, time, pose);
+        match &self.joints {
+            JointKeys::Fast(keys) => keys.sample(simd, time, pose),
+            JointKeys::Compact(keys) => keys.sample(simd.level(), time, pose),
+        }
         if !self.curves.is_empty() {
             self.sample_curves(time, pose);
         }
@@ -216,7 +274,7 @@ fn curves(source: &ClipSource, channels: &Channels) -> Result<Vec<Curve>> {
     let mut curves = Vec::with_capacity(source.curves.len());
     for (track, channel) in source.curves.iter().zip(&channels.curves) {
         let size = track.keys.values.iter().fold(1.0, |size: f32, value| size.max(value.abs()));
-        let mut points = channel.polyline(CURVE_TOLERANCE * size, &mut budget)?;
+        let mut points = channel.polyline(CURVE_TOLERANCE * size, Join::Chord, &mut budget)?;
         if points.iter().all(|point| point.value == points[0].value) {
             points.truncate(1);
         }

@@ -2,16 +2,20 @@
 
 use std::sync::Arc;
 
+use super::compact::CompactKeys;
 use super::fast::{FastKeys, LOAD, Row, Stream, Timeline};
 use super::keys::Keys;
-use super::{Clip, Curve};
-use crate::base::error::{Result, ensure};
+use super::{Clip, Curve, JointKeys};
+use crate::base::error::{Result, ensure, error};
 use crate::base::limits::{MAX_CURVES, all_in_range, in_range};
 use crate::base::name::NameId;
 use crate::base::persist::{Persist, Reader, Writer, hash_bytes, persist_struct};
 use crate::base::simd::LANES;
 use crate::rig::Skeleton;
 use crate::rig::pose::{Part, Pose};
+
+const FAST: u8 = 0;
+const COMPACT: u8 = 1;
 
 impl Clip {
     pub(crate) fn save(&self, writer: &mut Writer) {
@@ -22,7 +26,16 @@ impl Clip {
         writer.put(&self.cut);
         writer.put(&self.tags);
         writer.put(&self.curves);
-        self.joints.save(writer);
+        match &self.joints {
+            JointKeys::Fast(keys) => {
+                writer.put(&FAST);
+                keys.save(writer);
+            }
+            JointKeys::Compact(keys) => {
+                writer.put(&COMPACT);
+                keys.save(writer, &self.skeleton);
+            }
+        }
     }
 
     /// Reads a clip that fills the rest of the reader.
@@ -39,7 +52,11 @@ impl Clip {
         let (tags, curves): (Vec<String>, Vec<Curve>) = reader.get()?;
         let sorted = curves.is_sorted_by(|a, b| a.id < b.id);
         ensure!(sorted && curves.len() <= MAX_CURVES, InvalidData, "its curves are out of order or too many");
-        let joints = FastKeys::load(reader, &skeleton)?;
+        let joints = match reader.get()? {
+            FAST => JointKeys::Fast(FastKeys::load(reader, &skeleton)?),
+            COMPACT => JointKeys::Compact(CompactKeys::load(reader, &skeleton)?),
+            other => return Err(error!(Unsupported, "its encoding, number {other}, is newer than this library")),
+        };
         let clip = Self {
             name,
             skeleton,
