@@ -269,6 +269,10 @@ typedef struct SinewLoadDesc {
     float shell_distance;
     // 1 makes every imported clip a loop, as `SinewClipDesc.looping` does. The default is 0.
     uint32_t looping;
+    // 1 skins every imported mesh with dual quaternions, which glTF has no way to ask for. The default is 0.
+    uint32_t dual_quaternions;
+    // Must be 0.
+    uint32_t reserved;
 } SinewLoadDesc;
 
 // How a file was read.
@@ -505,6 +509,15 @@ SinewStatus sinew_clip_sample_curve(SinewAsset clip, float time, const char *nam
 // A vertex is tweened between frames, then morphed, then moved by its skin or its rigid joint.
 // =====================================================================================================================
 
+// A skin averages its joints' matrices. It is the fastest, but twisted limbs lose volume.
+#define SINEW_SKINNING_LINEAR 0
+
+// A skin blends dual quaternions, so limbs keep their volume.
+#define SINEW_SKINNING_DUAL_QUATERNION 1
+
+// Each vertex lies between the two, by a share of its own.
+#define SINEW_SKINNING_BLENDED 2
+
 // A mesh. Only `name` and `positions` are needed; other vertex arrays are empty or as long.
 typedef struct SinewMeshDesc {
     // Set by `sinew_mesh_desc_init`.
@@ -532,6 +545,8 @@ typedef struct SinewMeshDesc {
     uint32_t influences;
     // 1, 2 (the default) or 4.
     uint32_t skin_index_size;
+    // SINEW_SKINNING_*. The default is SINEW_SKINNING_LINEAR.
+    uint32_t skinning;
     // The joint that a rigid mesh moves with, in whose frame its vertices are. With neither this nor `skin_joints`,
     // they are in base space.
     const char *rigid_joint;
@@ -543,6 +558,8 @@ typedef struct SinewMeshDesc {
     SinewArray skin_indices;
     // For each vertex, `influences` floats. They are scaled to sum to 1.
     SinewArray skin_weights;
+    // float, only for SINEW_SKINNING_BLENDED: each vertex's share, from 0 (linear) to 1 (dual quaternion).
+    SinewArray skin_shares;
     // SinewMorphTarget.
     SinewArray morph_targets;
     // SinewVertexFrame: shapes to tween between, which take the place of `positions` and `normals`.
@@ -562,6 +579,8 @@ typedef struct SinewMeshInfo {
     uint32_t palette_count;
     // Skin weights on each vertex, or 0 without a skin.
     uint32_t influences;
+    // SINEW_SKINNING_*.
+    uint32_t skinning;
     // The number of morph targets.
     uint32_t morph_target_count;
     // The number of shapes that it tweens between.
@@ -701,6 +720,9 @@ SinewStatus sinew_mesh_get_info(SinewAsset mesh, SinewMeshInfo *out_info, uint32
 
 // uint8_t: the image file of a mesh's texture, undecoded.
 #define SINEW_ARRAY_TEXTURE 21
+
+// float: each vertex's share of dual-quaternion skinning, if the mesh is SINEW_SKINNING_BLENDED.
+#define SINEW_ARRAY_SKIN_SHARES 22
 
 // Copies one of an asset's texts (SINEW_TEXT_*). `index` is ignored unless the constant mentions it.
 //
@@ -1078,6 +1100,16 @@ SinewStatus sinew_object_clear_curve(SinewWorld world, SinewObject object, uint6
 // world. Results for a batch are written one object after another.
 // =====================================================================================================================
 
+// A skinning matrix as a scale, followed by a rotation and translation in the form of a unit dual quaternion.
+typedef struct SinewDualQuaternion {
+    // The rotation.
+    SinewQuat real;
+    // Half the translation, as a length, multiplied by `real` from the right.
+    SinewQuat dual;
+    // Along the mesh's axes. Blend it linearly, and apply it to the vertex first.
+    SinewVec3 scale;
+} SinewDualQuaternion;
+
 // An axis-aligned box.
 typedef struct SinewBounds {
     // The corner with the lowest coordinates.
@@ -1144,6 +1176,17 @@ SinewStatus sinew_objects_get_palettes(SinewWorld world,
                                        uint32_t capacity,
                                        uint32_t stride,
                                        uint32_t *out_count);
+
+// Gives the same palettes as dual quaternions, for a shader that skins with them. Shared.
+SinewStatus sinew_objects_get_dual_quaternions(SinewWorld world,
+                                               const SinewObject *objects,
+                                               uint32_t count,
+                                               uint32_t objects_stride,
+                                               SinewAsset mesh,
+                                               SinewDualQuaternion *entries,
+                                               uint32_t capacity,
+                                               uint32_t stride,
+                                               uint32_t *out_count);
 
 // Gives the weights of the morph targets of a mesh that each object has, in the mesh's order. Shared.
 SinewStatus sinew_objects_get_morph_weights(SinewWorld world,

@@ -164,6 +164,18 @@ namespace Sinew.Interop
         /// </summary>
         public const uint SINEW_INTERPOLATION_CUBIC = 2;
         /// <summary>
+        ///  A skin averages its joints' matrices. It is the fastest, but twisted limbs lose volume.
+        /// </summary>
+        public const uint SINEW_SKINNING_LINEAR = 0;
+        /// <summary>
+        ///  A skin blends dual quaternions, so limbs keep their volume.
+        /// </summary>
+        public const uint SINEW_SKINNING_DUAL_QUATERNION = 1;
+        /// <summary>
+        ///  Each vertex lies between the two, by a share of its own.
+        /// </summary>
+        public const uint SINEW_SKINNING_BLENDED = 2;
+        /// <summary>
         ///  Any asset's name.
         /// </summary>
         public const uint SINEW_TEXT_NAME = 0;
@@ -287,6 +299,10 @@ namespace Sinew.Interop
         ///  uint8_t: the image file of a mesh's texture, undecoded.
         /// </summary>
         public const uint SINEW_ARRAY_TEXTURE = 21;
+        /// <summary>
+        ///  float: each vertex's share of dual-quaternion skinning, if the mesh is SINEW_SKINNING_BLENDED.
+        /// </summary>
+        public const uint SINEW_ARRAY_SKIN_SHARES = 22;
         /// <summary>
         ///  The fastest instructions that the processor has.
         /// </summary>
@@ -811,6 +827,12 @@ namespace Sinew.Interop
         public static extern int sinew_objects_get_palettes(SinewWorld world, SinewObject* objects, uint count, uint objects_stride, SinewAsset mesh, SinewMatrix* matrices, uint capacity, uint stride, uint* out_count);
 
         /// <summary>
+        ///  Gives the same palettes as dual quaternions, for a shader that skins with them. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_objects_get_dual_quaternions", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_get_dual_quaternions(SinewWorld world, SinewObject* objects, uint count, uint objects_stride, SinewAsset mesh, SinewDualQuaternion* entries, uint capacity, uint stride, uint* out_count);
+
+        /// <summary>
         ///  Gives the weights of the morph targets of a mesh that each object has, in the mesh's order. Shared.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_objects_get_morph_weights", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1116,6 +1138,14 @@ namespace Sinew.Interop
         ///  1 makes every imported clip a loop, as `SinewClipDesc.looping` does. The default is 0.
         /// </summary>
         public uint looping;
+        /// <summary>
+        ///  1 skins every imported mesh with dual quaternions, which glTF has no way to ask for. The default is 0.
+        /// </summary>
+        public uint dual_quaternions;
+        /// <summary>
+        ///  Must be 0.
+        /// </summary>
+        public uint reserved;
     }
 
     /// <summary>
@@ -1387,6 +1417,10 @@ namespace Sinew.Interop
         /// </summary>
         public uint skin_index_size;
         /// <summary>
+        ///  SINEW_SKINNING_*. The default is SINEW_SKINNING_LINEAR.
+        /// </summary>
+        public uint skinning;
+        /// <summary>
         ///  The joint that a rigid mesh moves with, in whose frame its vertices are. With neither this nor `skin_joints`,
         ///  they are in base space.
         /// </summary>
@@ -1407,6 +1441,10 @@ namespace Sinew.Interop
         ///  For each vertex, `influences` floats. They are scaled to sum to 1.
         /// </summary>
         public SinewArray skin_weights;
+        /// <summary>
+        ///  float, only for SINEW_SKINNING_BLENDED: each vertex's share, from 0 (linear) to 1 (dual quaternion).
+        /// </summary>
+        public SinewArray skin_shares;
         /// <summary>
         ///  SinewMorphTarget.
         /// </summary>
@@ -1444,6 +1482,10 @@ namespace Sinew.Interop
         ///  Skin weights on each vertex, or 0 without a skin.
         /// </summary>
         public uint influences;
+        /// <summary>
+        ///  SINEW_SKINNING_*.
+        /// </summary>
+        public uint skinning;
         /// <summary>
         ///  The number of morph targets.
         /// </summary>
@@ -1628,6 +1670,26 @@ namespace Sinew.Interop
         ///  The corner with the highest coordinates.
         /// </summary>
         public SinewVec3 max;
+    }
+
+    /// <summary>
+    ///  A skinning matrix as a scale, followed by a rotation and translation in the form of a unit dual quaternion.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewDualQuaternion
+    {
+        /// <summary>
+        ///  The rotation.
+        /// </summary>
+        public SinewQuat real;
+        /// <summary>
+        ///  Half the translation, as a length, multiplied by `real` from the right.
+        /// </summary>
+        public SinewQuat dual;
+        /// <summary>
+        ///  Along the mesh's axes. Blend it linearly, and apply it to the vertex first.
+        /// </summary>
+        public SinewVec3 scale;
     }
 
     /// <summary>

@@ -2,10 +2,17 @@
 //!
 //! A vertex is tweened between frames, then morphed, then moved by its skin or its rigid joint.
 
-use sinew::{Mesh, MeshBinding, MeshSource, MorphTarget, Skin, VertexFrame};
+use sinew::{Mesh, MeshBinding, MeshSource, MorphTarget, Skin, SkinningMethod, VertexFrame};
 
 use crate::skeletons::names;
 use crate::support::*;
+
+/// A skin averages its joints' matrices. It is the fastest, but twisted limbs lose volume.
+pub const SINEW_SKINNING_LINEAR: u32 = 0;
+/// A skin blends dual quaternions, so limbs keep their volume.
+pub const SINEW_SKINNING_DUAL_QUATERNION: u32 = 1;
+/// Each vertex lies between the two, by a share of its own.
+pub const SINEW_SKINNING_BLENDED: u32 = 2;
 
 /// A shape that is added to a mesh in proportion to the curve of the same name.
 #[repr(C)]
@@ -62,6 +69,8 @@ pub struct SinewMeshDesc {
     pub influences: u32,
     /// 1, 2 (the default) or 4.
     pub skin_index_size: u32,
+    /// SINEW_SKINNING_*. The default is SINEW_SKINNING_LINEAR.
+    pub skinning: u32,
     /// The joint that a rigid mesh moves with, in whose frame its vertices are. With neither this nor `skin_joints`,
     /// they are in base space.
     pub rigid_joint: *const c_char,
@@ -73,6 +82,8 @@ pub struct SinewMeshDesc {
     pub skin_indices: SinewArray,
     /// For each vertex, `influences` floats. They are scaled to sum to 1.
     pub skin_weights: SinewArray,
+    /// float, only for SINEW_SKINNING_BLENDED: each vertex's share, from 0 (linear) to 1 (dual quaternion).
+    pub skin_shares: SinewArray,
     /// SinewMorphTarget.
     pub morph_targets: SinewArray,
     /// SinewVertexFrame: shapes to tween between, which take the place of `positions` and `normals`.
@@ -103,6 +114,8 @@ pub struct SinewMeshInfo {
     pub palette_count: u32,
     /// Skin weights on each vertex, or 0 without a skin.
     pub influences: u32,
+    /// SINEW_SKINNING_*.
+    pub skinning: u32,
     /// The number of morph targets.
     pub morph_target_count: u32,
     /// The number of shapes that it tweens between.
@@ -164,6 +177,11 @@ pub unsafe extern "C" fn sinew_mesh_get_info(
             index_count: source.indices.len() as u32,
             palette_count: mesh.palette_joints().len() as u32,
             influences: skin_of(&mesh).map_or(0, |skin| skin.influences),
+            skinning: match skin_of(&mesh).map(|skin| &skin.method) {
+                Some(SkinningMethod::DualQuaternion) => SINEW_SKINNING_DUAL_QUATERNION,
+                Some(SkinningMethod::Blended { .. }) => SINEW_SKINNING_BLENDED,
+                _ => SINEW_SKINNING_LINEAR,
+            },
             morph_target_count: source.morph_targets.len() as u32,
             frame_count: source.frames.len() as u32,
             color: source.material.color.into(),
@@ -195,13 +213,22 @@ unsafe fn binding(desc: &SinewMeshDesc) -> Result<MeshBinding> {
         |index: u32| u16::try_from(index).map_err(|_| invalid!("desc.skin_indices holds {index}, which is no joint"));
     let indices = integers("desc.skin_indices", desc.skin_indices, desc.skin_index_size, influences)?;
     let SinewArray { data, count, stride } = desc.skin_weights;
-    let skin = Skin::new(
+    let mut skin = Skin::new(
         joints.into_iter().map(String::from).collect(),
         Input::of("desc.inverse_binds", desc.inverse_binds)?.to_vec(),
         influences,
         indices.into_iter().map(narrow).collect::<Result<_>>()?,
         Input::rows("desc.skin_weights", data.cast(), count, stride, influences)?.to_vec(),
     );
+    let shares = Input::of("desc.skin_shares", desc.skin_shares)?.to_vec();
+    let is_blended = desc.skinning == SINEW_SKINNING_BLENDED;
+    require!(is_blended || shares.is_empty(), "desc.skin_shares is set, but desc.skinning is not blended");
+    skin.method = match desc.skinning {
+        SINEW_SKINNING_LINEAR => SkinningMethod::Linear,
+        SINEW_SKINNING_DUAL_QUATERNION => SkinningMethod::DualQuaternion,
+        SINEW_SKINNING_BLENDED => SkinningMethod::Blended { shares },
+        other => return Err(invalid!("desc.skinning is {other}, which is no SINEW_SKINNING_* constant")),
+    };
     Ok(MeshBinding::Skinned { skin })
 }
 

@@ -70,6 +70,8 @@ pub const SINEW_ARRAY_FRAME_POSITIONS: u32 = 19;
 pub const SINEW_ARRAY_FRAME_NORMALS: u32 = 20;
 /// uint8_t: the image file of a mesh's texture, undecoded.
 pub const SINEW_ARRAY_TEXTURE: u32 = 21;
+/// float: each vertex's share of dual-quaternion skinning, if the mesh is SINEW_SKINNING_BLENDED.
+pub const SINEW_ARRAY_SKIN_SHARES: u32 = 22;
 
 /// Copies one of an asset's texts (SINEW_TEXT_*). `index` is ignored unless the constant mentions it.
 ///
@@ -123,7 +125,7 @@ pub unsafe extern "C" fn sinew_asset_get_array(
         match which {
             SINEW_ARRAY_PARENTS..=SINEW_ARRAY_SKIN_RADII => skeleton_array(view(&asset)?, which, &map, buffer),
             SINEW_ARRAY_MASK_WEIGHTS => buffer.write(view::<JointMask>(&asset)?.weights().iter().copied()),
-            SINEW_ARRAY_POSITIONS..=SINEW_ARRAY_TEXTURE => mesh_array(view(&asset)?, which, index, &map, buffer),
+            SINEW_ARRAY_POSITIONS..=SINEW_ARRAY_SKIN_SHARES => mesh_array(view(&asset)?, which, index, &map, buffer),
             _ => Err(invalid!("which is {which}, which is no SINEW_ARRAY_* constant")),
         }
     })
@@ -183,6 +185,10 @@ unsafe fn mesh_array(mesh: &Mesh, which: u32, index: u32, map: &AxisMap, buffer:
                 _ => buffer.write(places.map(|at| skin.weights[at])),
             }
         }
+        SINEW_ARRAY_SKIN_SHARES => match skin.map(|skin| &skin.method) {
+            Some(sinew::SkinningMethod::Blended { shares }) => buffer.write(shares.iter().copied()),
+            _ => buffer.write(std::iter::empty::<f32>()),
+        },
         SINEW_ARRAY_MORPH_DEFAULTS => buffer.write(source.morph_targets.iter().map(|target| target.default_weight)),
         SINEW_ARRAY_MORPH_VERTICES => buffer.write(target()?.vertices.iter().copied()),
         SINEW_ARRAY_MORPH_POSITIONS => vectors(&target()?.positions),

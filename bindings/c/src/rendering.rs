@@ -4,7 +4,7 @@
 //! world. Results for a batch are written one object after another.
 
 use sinew::glam::{Vec3, Vec4};
-use sinew::{Bounds, Mesh, Object, VertexBuffers, VertexTween};
+use sinew::{Bounds, DualQuaternion, Mesh, Object, VertexBuffers, VertexTween};
 
 use crate::support::*;
 
@@ -19,6 +19,20 @@ pub struct SinewBounds {
 }
 
 same_fields!(SinewBounds, Bounds: min, max);
+
+/// A skinning matrix as a scale, followed by a rotation and translation in the form of a unit dual quaternion.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SinewDualQuaternion {
+    /// The rotation.
+    pub real: SinewQuat,
+    /// Half the translation, as a length, multiplied by `real` from the right.
+    pub dual: SinewQuat,
+    /// Along the mesh's axes. Blend it linearly, and apply it to the vertex first.
+    pub scale: SinewVec3,
+}
+
+same_fields!(SinewDualQuaternion, DualQuaternion: real, dual, scale);
 
 /// A mix of two frames of a vertex-animated mesh.
 #[repr(C)]
@@ -102,6 +116,32 @@ pub unsafe extern "C" fn sinew_objects_get_palettes(
         let (mesh, mut output) =
             (asset_of("mesh", mesh)?, Output::new("matrices", matrices, capacity, stride, out_count)?);
         each_object(objects, count, objects_stride, |object| copy_matrices(world, object, Some(&mesh), &mut output))?;
+        output.finish()
+    })
+}
+
+/// Gives the same palettes as dual quaternions, for a shader that skins with them. Shared.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_objects_get_dual_quaternions(
+    world: SinewWorld,
+    objects: *const SinewObject,
+    count: u32,
+    objects_stride: u32,
+    mesh: SinewAsset,
+    entries: *mut SinewDualQuaternion,
+    capacity: u32,
+    stride: u32,
+    out_count: *mut u32,
+) -> SinewStatus {
+    with_world(world, |world| {
+        let (mesh, mut output) =
+            (asset_of::<Mesh>("mesh", mesh)?, Output::new("entries", entries, capacity, stride, out_count)?);
+        world.scratch(|own| {
+            own.resize(mesh.palette_joints().len(), DualQuaternion::default());
+            each_object(objects, count, objects_stride, |object| {
+                world.dual_quaternions(object, &mesh, own).map(|_| output.extend(own.iter().copied()))
+            })
+        })?;
         output.finish()
     })
 }

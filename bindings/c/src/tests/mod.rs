@@ -1,1 +1,3 @@
 //! Tests that call the exports as a C program does.
+
+mod dual_quaternions;
