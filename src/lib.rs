@@ -33,6 +33,8 @@ pub use rig::mesh::source::{
     Material, MeshBinding, MeshSource, MorphTarget, Skin, SkinningMethod, Texture, VertexFrame,
 };
 pub use rig::mesh::{Bounds, DualQuaternion, Mesh, VertexBuffers, VertexTween};
+pub use rig::retarget::humanoid::{Humanoid, Limb};
+pub use rig::retarget::{RetargetSettings, Retargeter};
 pub use rig::skeleton::{Joint, Skeleton};
 pub use world::{World, WorldSettings};
 

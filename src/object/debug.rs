@@ -44,7 +44,10 @@ pub(crate) fn draw(families: Families, row: usize, bounds: impl FnOnce() -> Boun
         }
     }
     if let Some(carrier) = families.placements[row].carrier.as_deref().filter(|it| !it.follows_skeleton()) {
-        let joint = families.joint_in_world(carrier.parent_row, carrier.joint).position;
+        let joint = carrier
+            .joint
+            .map_or_else(|| families.base(carrier.parent_row), |it| families.joint_in_world(carrier.parent_row, it))
+            .position;
         draw.line(Overlay::Attachments, joint, base.position, ATTACHMENT);
         draw.cross(Overlay::Attachments, joint, 0.04 * base.scale, ATTACHMENT);
     }

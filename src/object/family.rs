@@ -30,7 +30,8 @@ impl Families<'_> {
         if carrier.follows_skeleton() {
             return parent_base;
         }
-        let joint = in_world(&parent_base, self.joint_in_base(carrier.parent_row, carrier.joint));
+        let joint =
+            carrier.joint.map_or(parent_base, |it| in_world(&parent_base, self.joint_in_base(carrier.parent_row, it)));
         let offset = Transform::new(carrier.offset.position.as_vec3(), carrier.offset.rotation);
         WorldTransform { scale: joint.scale * carrier.offset.scale, ..in_world(&joint, offset) }
     }

@@ -4,7 +4,7 @@ use super::{Posture, Store};
 use crate::base::error::{Result, ensure};
 use crate::base::handle::Object;
 use crate::base::limits::in_range;
-use crate::base::persist::{Persist, Reader, Writer, persist_struct};
+use crate::base::persist::{Persist, Reader, Writer, persist_enum, persist_struct};
 use crate::base::transform::{Transform, WorldTransform};
 use crate::rig::Skeleton;
 
@@ -23,38 +23,59 @@ pub enum Attachment {
     /// It shares the parent's base, and each joint follows the parent's joint of the same name, as clothes do.
     /// Its other joints keep their own pose, and curves that it lacks are the parent's.
     Skeleton,
+    /// Its base rides on the parent's base, as a passenger or a retargeted double does.
+    Base {
+        /// The base's place in the parent's.
+        offset: WorldTransform,
+    },
 }
+
+/// What part of its parent an object is attached to.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Mount {
+    /// By name, so that it outlives a reloaded skeleton.
+    Joint {
+        name: String,
+    },
+    Skeleton,
+    Base,
+}
+
+persist_enum!(Mount { 0 => Joint { name }, 1 => Skeleton, 2 => Base });
 
 /// An object's link to its parent.
 #[derive(Debug)]
 pub(crate) struct Carrier {
     pub parent: Object,
-    /// The parent's joint, by name so that it outlives a reloaded skeleton; `None` to follow the whole skeleton.
-    pub joint_name: Option<String>,
+    pub mount: Mount,
     pub offset: WorldTransform,
     /// The parent's row in the same chunk, which is below this object's. Derived.
     pub parent_row: usize,
-    /// The index of `joint_name`. Derived.
-    pub joint: usize,
+    /// The index of the mount's joint. Derived.
+    pub joint: Option<usize>,
     /// For each own joint, the parent's that it follows. Derived.
     pub followed: Vec<Option<u16>>,
 }
 
 impl Carrier {
-    pub fn new(parent: Object, joint_name: Option<String>, offset: WorldTransform) -> Self {
-        Self { parent, joint_name, offset, parent_row: 0, joint: 0, followed: Vec::new() }
+    pub fn new(parent: Object, mount: Mount, offset: WorldTransform) -> Self {
+        Self { parent, mount, offset, parent_row: 0, joint: None, followed: Vec::new() }
     }
 
     pub fn follows_skeleton(&self) -> bool {
-        self.joint_name.is_none()
+        self.mount == Mount::Skeleton
     }
 
     /// Resolves names against the two skeletons.
     pub fn link(&mut self, own: &Skeleton, parents: &Skeleton) -> Result<()> {
-        if let Some(name) = &self.joint_name {
-            self.joint = parents.joint_index(name)?;
-            return Ok(());
+        match &self.mount {
+            Mount::Joint { name } => parents.joint_index(name).map(|joint| self.joint = Some(joint)),
+            Mount::Skeleton => self.follow(own, parents),
+            Mount::Base => Ok(()),
         }
+    }
+
+    fn follow(&mut self, own: &Skeleton, parents: &Skeleton) -> Result<()> {
         self.followed = own.joints().iter().map(|joint| parents.find_joint(&joint.name).map(|it| it as u16)).collect();
         let (own, parents) = (own.name(), parents.name());
         let shares = self.followed.iter().any(Option::is_some);
@@ -66,7 +87,7 @@ impl Carrier {
 impl Persist for Carrier {
     fn save(&self, writer: &mut Writer) {
         writer.put(&self.parent);
-        writer.put(&self.joint_name);
+        writer.put(&self.mount);
         writer.put(&self.offset);
     }
 

@@ -10,6 +10,7 @@ pub mod mesh;
 #[allow(dead_code)]
 pub mod mirror;
 pub mod pose;
+pub mod retarget;
 pub mod sides;
 pub mod skeleton;
 

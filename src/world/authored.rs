@@ -10,9 +10,7 @@ use crate::base::error::{Error, Result, error};
 use crate::base::json::JsonDocument;
 
 /// Every kind of authored asset, one a line.
-const KINDS: &[Kind] = &[
-    // Kind::of::<Asset>(),
-];
+const KINDS: &[Kind] = &[Kind::of::<crate::rig::retarget::Retargeter>()];
 
 struct Kind {
     name: &'static str,
@@ -23,7 +21,6 @@ struct Kind {
 }
 
 impl Kind {
-    #[allow(dead_code)]
     const fn of<T: Authored>() -> Self {
         Self {
             name: T::KIND,

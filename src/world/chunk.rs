@@ -4,6 +4,7 @@
 //! rows after its own. So ranges are independent, parents run first, and none of it needs `unsafe`.
 
 use crate::animation::layers::Layers;
+use crate::animation::retargeting::Retargeting;
 use crate::base::error::Result;
 use crate::base::handle::Object;
 use crate::base::persist::{Reader, Writer};
@@ -75,6 +76,7 @@ macro_rules! stores {
 stores! {
     appearances: Appearance,
     layers: Layers,
+    retargetings: Retargeting,
 }
 
 impl Chunk {

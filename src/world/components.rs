@@ -5,9 +5,10 @@ use crate::base::asset::{Asset, AssetType};
 use crate::base::error::{Error, Result, error};
 use crate::base::handle::Object;
 use crate::rig::Mesh;
+use crate::rig::retarget::Retargeter;
 
 impl World {
-    /// Gives an object a component: a [`Mesh`], of which it can have any number.
+    /// Gives an object a component: any number of [`Mesh`]es, and one of each other kind, which replaces the last.
     pub fn add_component(&self, object: Object, asset: impl Into<Asset>) -> Result<()> {
         let asset = asset.into();
         self.write(object, |chunk, row| match asset.kind() {
@@ -16,6 +17,7 @@ impl World {
                 chunk.refresh_palettes(self.level, row);
                 Ok(())
             }
+            Retargeter::KIND => chunk.retargetings[row].set(asset.downcast()?, &chunk.postures[row]),
             _ => Err(not_a_component(&asset)),
         })
     }
@@ -29,6 +31,7 @@ impl World {
                 chunk.refresh_palettes(self.level, row);
                 Ok(())
             }
+            Retargeter::KIND => chunk.retargetings[row].remove(&*asset.downcast()?),
             _ => Err(not_a_component(&asset)),
         })
     }
@@ -36,7 +39,9 @@ impl World {
     /// An object's components. Meshes come first, in the order that they were added.
     pub fn components(&self, object: Object) -> Result<Vec<Asset>> {
         self.read(object, |chunk, row| {
-            Ok(chunk.appearances[row].worn().iter().map(|worn| (&worn.mesh).into()).collect())
+            let mut assets: Vec<Asset> = chunk.appearances[row].worn().iter().map(|worn| (&worn.mesh).into()).collect();
+            assets.extend(chunk.retargetings[row].retargeter.iter().map(Asset::from));
+            Ok(assets)
         })
     }
 }

@@ -6,7 +6,7 @@ use crate::base::handle::Object;
 use crate::base::limits::MAX_ATTACHMENT_DEPTH;
 use crate::base::simd::FloatMode;
 use crate::base::transform::WorldTransform;
-use crate::object::placement::{Attachment, Carrier};
+use crate::object::placement::{Attachment, Carrier, Mount};
 
 impl World {
     /// Makes `parent` carry `child`, in place of any earlier parent.
@@ -14,14 +14,16 @@ impl World {
         let _mode = FloatMode::standard();
         let skeleton = self.skeleton(child).map_err(|error| error.within("child"))?;
         let parents = self.skeleton(parent).map_err(|error| error.within("parent"))?;
-        let mut carrier = match attachment {
-            Attachment::Skeleton => Carrier::new(parent, None, WorldTransform::IDENTITY),
+        let (mount, offset) = match attachment {
+            Attachment::Skeleton => (Mount::Skeleton, WorldTransform::IDENTITY),
+            Attachment::Base { offset } => (Mount::Base, offset),
             Attachment::Joint { joint, offset } => {
                 parents.check_joint(joint)?;
-                let offset = self.inward().world_transform(offset.checked().map_err(|error| error.within("offset"))?);
-                Carrier::new(parent, Some(parents.joints()[joint].name.clone()), offset)
+                (Mount::Joint { name: parents.joints()[joint].name.clone() }, offset)
             }
         };
+        let offset = self.inward().world_transform(offset.checked().map_err(|error| error.within("offset"))?);
+        let mut carrier = Carrier::new(parent, mount, offset);
         carrier.link(&skeleton, &parents)?;
         let above = self.read(parent, |chunk, row| {
             let cycle = chunk.rows_to_top(row).any(|above| chunk.objects[above] == child);

@@ -25,6 +25,7 @@ impl World {
     pub fn explain(&self, object: Object) -> Result<Vec<Decision>> {
         self.read(object, |chunk, row| {
             let mut decisions = Vec::new();
+            chunk.retargetings[row].explain(&mut decisions);
             chunk.layers[row].explain(&mut decisions);
             Ok(decisions)
         })

@@ -1,6 +1,7 @@
 //! Which systems run in each phase, and in what order.
 
 use super::chunk::Chunk;
+use crate::animation::retargeting::RetargetingScratch;
 use crate::animation::tasks::PoseStack;
 use crate::base::event::{Reports, Warning};
 use crate::base::frame::{Frame, Phase};
@@ -19,6 +20,7 @@ pub(super) struct Context {
 pub(super) struct Scratch {
     pub stack: PoseStack,
     pub reports: Reports,
+    pub retargeting: RetargetingScratch,
 }
 
 impl Chunk {
@@ -49,8 +51,13 @@ impl Chunk {
 
     fn pose(&mut self, context: &Context, scratch: &mut Scratch) {
         dispatch!(context.level, simd => {
-            for (posture, layers) in self.postures.iter_mut().zip(&self.layers) {
-                layers.run(simd, &posture.skeleton, &mut scratch.stack);
+            for row in 0..self.len() {
+                if self.retargetings[row].retargeter.is_some() {
+                    let Scratch { retargeting, stack, reports, .. } = scratch;
+                    self.retargetings[row].run(simd, (self.families(), row, self.objects[row]), retargeting, stack, reports);
+                }
+                let posture = &mut self.postures[row];
+                self.layers[row].run(simd, &posture.skeleton, &mut scratch.stack);
                 scratch.stack.finish(simd, &mut posture.pose);
             }
         });
