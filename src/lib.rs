@@ -1,4 +1,30 @@
-//! Character-animation middleware.
+//! Character-animation middleware: a data-oriented core that an existing engine embeds.
+//!
+//! Assets ([`Skeleton`], [`Clip`], [`Mesh`] and others) are immutable and shared. A [`World`] holds objects that use
+//! them, and steps through the [`Phase`]s of a frame on the host's threads.
+//!
+//! ```
+//! use sinew::glam::{Mat4, Quat, Vec3};
+//! use sinew::*;
+//!
+//! let elbow = Joint::new("elbow", Some(0), Transform::from_translation(Vec3::X));
+//! let arm = Skeleton::new("arm", vec![Joint::new("shoulder", None, Transform::IDENTITY), elbow], None)?;
+//!
+//! let mut source = ClipSource::new("raise");
+//! let keys = RotationKeys::linear(vec![0.0, 1.0], [Quat::IDENTITY, Quat::from_rotation_z(90_f32.to_radians())]);
+//! source.joints.push(JointTrack { joint: 0, rotation: Some(keys), ..Default::default() });
+//! let raise = Clip::new(&arm, &source, &ClipSettings::default())?;
+//!
+//! let mut world = World::default();
+//! let character = world.create(&arm, WorldTransform::IDENTITY)?;
+//! world.set_layers(character, &[Layer::new(&raise)])?;
+//! world.step(1.0)?;
+//!
+//! let mut matrices = [Mat4::IDENTITY; 2];
+//! world.model_matrices(character, &mut matrices)?;
+//! assert!(matrices[1].w_axis.truncate().abs_diff_eq(Vec3::Y, 1e-4));
+//! # Ok::<(), Error>(())
+//! ```
 
 mod animation;
 mod base;

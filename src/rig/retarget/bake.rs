@@ -78,6 +78,8 @@ fn decode(clip: &Clip) -> ClipSource {
         joints: (0..clip.skeleton().joint_count()).map(track).collect(),
         curves: clip.curve_names().map(curve).collect(),
         looping: clip.is_looping(),
+        cut: clip.cut_time().map(|time| clip.source_start() + time),
+        tags: clip.tags().to_vec(),
         ..ClipSource::new(clip.name())
     }
 }
