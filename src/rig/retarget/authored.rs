@@ -39,7 +39,7 @@ impl Authored for Retargeter {
         for (index, clip) in format.learn_from.iter().enumerate() {
             let fitting =
                 library.get::<Clip>(clip).and_then(|it| source.check_layout(it.skeleton(), "the clip").map(|()| it));
-            settings.learn_from(&*fitting.map_err(|error| document.at(&format!("learn_from[{index}]"), error))?);
+            settings.learn_from(&*fitting.map_err(|error| document.at(format!("learn_from[{index}]"), error))?);
         }
         for (to, from) in &format.joints {
             let known = target.joint_index(to).and(from.iter().try_for_each(|from| source.joint_index(from).map(drop)));
