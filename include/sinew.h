@@ -1243,6 +1243,27 @@ SinewStatus sinew_object_deform(SinewWorld world,
 // A layer that does not loop reached an end of its clip. `name` is its clip's and `index` the layer.
 #define SINEW_EVENT_LAYER_FINISHED 1
 
+// A clip passed one of its point events. `name` and `value` are the event's.
+#define SINEW_EVENT_POINT 2
+
+// A clip's window opened. `name` and `value` are the window's. Exactly one end follows.
+#define SINEW_EVENT_WINDOW_BEGAN 3
+
+// A window closed. `index` is 1 if it was interrupted, and 0 if it played to its end.
+#define SINEW_EVENT_WINDOW_ENDED 4
+
+// A foot landed. `name` and `index` are the foot's, and `value` is the clip's weight.
+#define SINEW_EVENT_FOOTSTEP 5
+
+// A clip that does not loop reached its end, or left its slot at its cut. `name` is the clip's in the graph.
+#define SINEW_EVENT_CLIP_FINISHED 6
+
+// A state machine entered the state `name`.
+#define SINEW_EVENT_STATE_ENTERED 7
+
+// A state machine left the state `name`, which may still be fading out.
+#define SINEW_EVENT_STATE_EXITED 8
+
 // Bones.
 #define SINEW_OVERLAY_SKELETON 1
 

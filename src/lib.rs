@@ -35,6 +35,7 @@ mod object;
 mod rig;
 mod world;
 
+pub use animation::graph::{Ease, Graph, Move, Play, Playable, Transition, TransitionMode};
 pub use animation::layers::{Layer, LayerMode, LayerUpdate};
 pub use base::asset::{Asset, AssetType, Library};
 pub use base::axes::{Axes, AxisMap};
@@ -49,6 +50,7 @@ pub use base::name::NameId;
 pub use base::random::Random;
 pub use base::simd::{FloatMode, SimdLevel};
 pub use base::transform::{Transform, WorldTransform};
+pub use base::value::Value;
 pub use glam;
 pub use object::placement::Attachment;
 pub use rig::clip::keys::{EulerOrder, Interpolation, Keys, RotationKeys};
@@ -62,6 +64,7 @@ pub use rig::mesh::{Bounds, DualQuaternion, Mesh, VertexBuffers, VertexTween};
 pub use rig::retarget::humanoid::{Humanoid, Limb};
 pub use rig::retarget::{RetargetSettings, Retargeter};
 pub use rig::skeleton::{Joint, Skeleton};
+pub use world::{RootMotion, Seek};
 pub use world::{World, WorldSettings};
 
 /// What the C ABI's crate needs beyond the API. It is no part of the API.

@@ -364,6 +364,34 @@ namespace Sinew.Interop
         /// </summary>
         public const uint SINEW_EVENT_LAYER_FINISHED = 1;
         /// <summary>
+        ///  A clip passed one of its point events. `name` and `value` are the event's.
+        /// </summary>
+        public const uint SINEW_EVENT_POINT = 2;
+        /// <summary>
+        ///  A clip's window opened. `name` and `value` are the window's. Exactly one end follows.
+        /// </summary>
+        public const uint SINEW_EVENT_WINDOW_BEGAN = 3;
+        /// <summary>
+        ///  A window closed. `index` is 1 if it was interrupted, and 0 if it played to its end.
+        /// </summary>
+        public const uint SINEW_EVENT_WINDOW_ENDED = 4;
+        /// <summary>
+        ///  A foot landed. `name` and `index` are the foot's, and `value` is the clip's weight.
+        /// </summary>
+        public const uint SINEW_EVENT_FOOTSTEP = 5;
+        /// <summary>
+        ///  A clip that does not loop reached its end, or left its slot at its cut. `name` is the clip's in the graph.
+        /// </summary>
+        public const uint SINEW_EVENT_CLIP_FINISHED = 6;
+        /// <summary>
+        ///  A state machine entered the state `name`.
+        /// </summary>
+        public const uint SINEW_EVENT_STATE_ENTERED = 7;
+        /// <summary>
+        ///  A state machine left the state `name`, which may still be fading out.
+        /// </summary>
+        public const uint SINEW_EVENT_STATE_EXITED = 8;
+        /// <summary>
         ///  Bones.
         /// </summary>
         public const uint SINEW_OVERLAY_SKELETON = 1;

@@ -212,7 +212,7 @@ impl Layers {
 
     /// Whether a layer replaces everything below it, so that nothing there needs computing.
     #[inline]
-    fn lowest_visible(&self) -> Option<usize> {
+    pub fn lowest_visible(&self) -> Option<usize> {
         self.layers.iter().rposition(Layer::hides_what_is_below)
     }
 

@@ -20,10 +20,8 @@ pub(crate) enum PoseTask<'a> {
     /// Pops a difference, and applies it to the pose below.
     Add(f32, Option<&'a JointMask>),
     /// Swaps the top pose's left and right.
-    #[allow(dead_code)]
     Mirror(&'a MirrorTable),
     /// Adds to the top pose what will be left of a cut some seconds from now.
-    #[allow(dead_code)]
     Inertia(&'a Inertia, f32),
 }
 
@@ -70,6 +68,12 @@ impl PoseStack {
                 PoseTask::Inertia(inertia, ahead) => inertia.apply(simd, ahead, self.top()),
             },
         );
+    }
+
+    /// Pops the last `N` poses, oldest first.
+    pub fn take<const N: usize>(&mut self) -> [&Pose; N] {
+        self.depth -= N;
+        std::array::from_fn(|index| &self.poses[self.depth + index])
     }
 
     /// The newest pose.

@@ -12,9 +12,23 @@ pub enum EventKind {
     LayerLooped,
     /// A layer that does not loop reached an end of its clip. `name` is its clip and `index` the layer.
     LayerFinished,
+    /// A clip passed one of its point events. `name` and `value` are the event's.
+    Point,
+    /// A clip's window opened. `name` and `value` are the window's. Exactly one end follows.
+    WindowBegan,
+    /// A window closed. `index` is 1 if it was interrupted, and 0 if it played to its end.
+    WindowEnded,
+    /// A foot landed. `name` and `index` are the foot's, and `value` is the clip's weight.
+    Footstep,
+    /// A clip that does not loop reached its end, or left its slot at its cut. `name` is the clip's in the graph.
+    ClipFinished,
+    /// A state machine entered the state `name`.
+    StateEntered,
+    /// A state machine left the state `name`, which may still be fading out.
+    StateExited,
 }
 
-persist_enum!(EventKind { 0 => LayerLooped, 1 => LayerFinished });
+persist_enum!(EventKind { 0 => LayerLooped, 1 => LayerFinished, 2 => Point, 3 => WindowBegan, 4 => WindowEnded, 5 => Footstep, 6 => ClipFinished, 7 => StateEntered, 8 => StateExited });
 
 /// Something that happened to an object during a frame.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -15,6 +15,12 @@ pub const MAX_VERTICES: usize = 1 << 24;
 pub const MAX_INFLUENCES: usize = 256;
 /// Layers on one object.
 pub const MAX_LAYERS: usize = 64;
+/// Nodes in a graph, with its subgraphs written out.
+pub const MAX_GRAPH_NODES: usize = 16_384;
+/// Nodes inside one another in a graph.
+pub const MAX_GRAPH_DEPTH: usize = 48;
+/// Parameters of a graph.
+pub const MAX_PARAMETERS: usize = 1024;
 /// Objects in a world.
 pub const MAX_OBJECTS: usize = 1 << 22;
 /// Attachments between an object and the top of its hierarchy.

@@ -15,3 +15,4 @@ pub mod persist;
 pub mod random;
 pub mod simd;
 pub mod transform;
+pub mod value;

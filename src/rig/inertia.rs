@@ -24,7 +24,7 @@ persist_struct!(Inertia { rows, curves, scaled, elapsed, seconds });
 
 /// What is left of an offset, and of its velocity times the length, at a share of the way: a cubic that ends at rest.
 #[inline]
-pub(crate) fn decay(progress: f32) -> (f32, f32) {
+fn decay(progress: f32) -> (f32, f32) {
     let left = 1.0 - progress.min(1.0);
     (left * left * (3.0 - 2.0 * left), left * left * (1.0 - left))
 }
@@ -55,19 +55,21 @@ impl Inertia {
         self.elapsed < self.seconds
     }
 
-    /// Seconds until it has died away.
-    pub fn remaining(&self) -> f32 {
-        self.seconds - self.elapsed
+    /// How much of the offset is left, from 1 to 0.
+    pub fn share_left(&self) -> f32 {
+        if self.is_active() { decay(self.elapsed / self.seconds).0 } else { 0.0 }
     }
 
-    #[inline]
-    pub fn advance(&mut self, dt: f32) {
-        if self.is_active() {
-            self.elapsed += dt;
-            if !self.is_active() {
-                self.stop();
-            }
+    /// Lets an active one decay. Returns the integral of its [share](Self::share_left) over that time.
+    pub fn advance(&mut self, dt: f32) -> f32 {
+        let area = |u: f32| u - u * u * u * (1.0 - 0.5 * u);
+        let before = area(self.elapsed / self.seconds);
+        self.elapsed += dt;
+        let integral = (area((self.elapsed / self.seconds).min(1.0)) - before) * self.seconds;
+        if !self.is_active() {
+            self.stop();
         }
+        integral
     }
 
     pub fn stop(&mut self) {

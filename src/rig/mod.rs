@@ -1,13 +1,10 @@
 //! Skeletons, poses, clips and meshes, and the kernels that work on them.
 
-#[allow(dead_code, unused_imports)]
 pub mod analysis;
 pub mod clip;
-#[allow(dead_code)]
 pub mod inertia;
 pub mod mask;
 pub mod mesh;
-#[allow(dead_code)]
 pub mod mirror;
 pub mod pose;
 pub mod retarget;

@@ -10,7 +10,8 @@ use crate::base::error::{Error, Result, error};
 use crate::base::json::JsonDocument;
 
 /// Every kind of authored asset, one a line.
-const KINDS: &[Kind] = &[Kind::of::<crate::rig::retarget::Retargeter>()];
+const KINDS: &[Kind] =
+    &[Kind::of::<crate::Graph>(), Kind::of::<crate::Move>(), Kind::of::<crate::rig::retarget::Retargeter>()];
 
 struct Kind {
     name: &'static str,

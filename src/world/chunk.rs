@@ -3,6 +3,7 @@
 //! A chunk is one range of a phase, and has one lock. An object shares its chunk with everything attached to it, in
 //! rows after its own. So ranges are independent, parents run first, and none of it needs `unsafe`.
 
+use crate::animation::graph::Animators;
 use crate::animation::layers::Layers;
 use crate::animation::retargeting::Retargeting;
 use crate::base::error::Result;
@@ -75,6 +76,7 @@ macro_rules! stores {
 
 stores! {
     appearances: Appearance,
+    animators: Animators,
     layers: Layers,
     retargetings: Retargeting,
 }

@@ -1,6 +1,7 @@
 //! Giving objects assets of any kind, so that a new system needs no new call.
 
 use super::World;
+use crate::animation::graph::{Animator, Graph};
 use crate::base::asset::{Asset, AssetType};
 use crate::base::error::{Error, Result, error};
 use crate::base::handle::Object;
@@ -17,6 +18,9 @@ impl World {
                 chunk.refresh_palettes(self.level, row);
                 Ok(())
             }
+            Graph::KIND => {
+                Animator::set_graph(&mut chunk.animators[row], Some(asset.downcast()?), &mut chunk.postures[row])
+            }
             Retargeter::KIND => chunk.retargetings[row].set(asset.downcast()?, &chunk.postures[row]),
             _ => Err(not_a_component(&asset)),
         })
@@ -31,6 +35,9 @@ impl World {
                 chunk.refresh_palettes(self.level, row);
                 Ok(())
             }
+            Graph::KIND => {
+                Animator::remove_graph(&mut chunk.animators[row], &*asset.downcast()?, &mut chunk.postures[row])
+            }
             Retargeter::KIND => chunk.retargetings[row].remove(&*asset.downcast()?),
             _ => Err(not_a_component(&asset)),
         })
@@ -40,6 +47,7 @@ impl World {
     pub fn components(&self, object: Object) -> Result<Vec<Asset>> {
         self.read(object, |chunk, row| {
             let mut assets: Vec<Asset> = chunk.appearances[row].worn().iter().map(|worn| (&worn.mesh).into()).collect();
+            assets.extend(chunk.animators[row].iter().filter_map(|animator| animator.graph()).map(Asset::from));
             assets.extend(chunk.retargetings[row].retargeter.iter().map(Asset::from));
             Ok(assets)
         })

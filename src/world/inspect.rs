@@ -13,6 +13,7 @@ impl World {
             let first = lines.len();
             let draw = &mut DebugDraw { overlays, lines };
             object::debug::draw(chunk.families(), row, || chunk.bounds(row), draw);
+            chunk.animators[row].iter().for_each(|animator| animator.draw(chunk.families(), row, draw));
             let outward = self.outward();
             for line in &mut lines[first..] {
                 (line.from, line.to) = (outward.position(line.from), outward.position(line.to));
@@ -26,6 +27,7 @@ impl World {
         self.read(object, |chunk, row| {
             let mut decisions = Vec::new();
             chunk.retargetings[row].explain(&mut decisions);
+            chunk.animators[row].iter().for_each(|animator| animator.explain(&mut decisions));
             chunk.layers[row].explain(&mut decisions);
             Ok(decisions)
         })

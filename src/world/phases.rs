@@ -186,6 +186,11 @@ impl World {
         Duration::from_nanos(self.runner.nanoseconds[phase as usize].load(Relaxed))
     }
 
+    /// The last phase of this frame that has ended.
+    pub(super) fn last_phase(&self) -> Option<Phase> {
+        self.runner.progress.ended
+    }
+
     fn open(&self) -> Result<&OpenPhase> {
         self.runner.open.as_ref().ok_or_else(|| error!(WrongPhase, "no phase is open"))
     }

@@ -6,6 +6,7 @@ use super::World;
 use super::chunk::Row;
 use super::phases::Progress;
 use super::storage::{Location, Storage};
+use crate::animation::graph::remade;
 use crate::base::asset::{Asset, Library};
 use crate::base::error::{Result, ensure, error};
 use crate::base::handle::{HandleKind, HandleParts, HandleTable, Object};
@@ -59,13 +60,19 @@ impl World {
 
     /// Makes every object that uses the first asset of a pair use the second, and keeps it running.
     ///
-    /// Assets that must change together, such as a skeleton with other joints and its clips, go in one call. If any
-    /// object cannot take the change, nothing changes.
+    /// Assets that must change together, such as a skeleton with other joints and its clips, go in one call. A graph
+    /// or move whose clip is replaced is built again with it. If any object cannot take the change, nothing changes.
     pub fn replace_assets(&mut self, replacements: &[(Asset, Asset)]) -> Result<()> {
         let Writer { bytes, mut assets } = self.save(None)?;
         for (old, new) in replacements {
             ensure!(old.kind() == new.kind(), InvalidHandle, "{new} is the wrong kind of asset to replace {old}");
-            assets.insert(old.content_hash(), new.clone());
+        }
+        for asset in assets.values_mut() {
+            if let Some(new) =
+                remade(asset, replacements).map_err(|error| error.within("the new version is refused"))?
+            {
+                *asset = new;
+            }
         }
         self.load(&bytes, self.storage.table.tag(), &assets).map_err(|error| error.within("the new version is refused"))
     }

@@ -1,6 +1,7 @@
 //! Which systems run in each phase, and in what order.
 
 use super::chunk::Chunk;
+use crate::animation::graph::GraphScratch;
 use crate::animation::retargeting::RetargetingScratch;
 use crate::animation::tasks::PoseStack;
 use crate::base::event::{Reports, Warning};
@@ -20,6 +21,7 @@ pub(super) struct Context {
 pub(super) struct Scratch {
     pub stack: PoseStack,
     pub reports: Reports,
+    pub graph: GraphScratch,
     pub retargeting: RetargetingScratch,
 }
 
@@ -45,6 +47,7 @@ impl Chunk {
     fn animate(&mut self, context: &Context, scratch: &mut Scratch) {
         for row in 0..self.len() {
             let dt = own_dt(&self.placements, row, context.frame.dt);
+            self.animate_graph(row, dt, context, scratch);
             self.layers[row].advance(self.objects[row], dt, &mut scratch.reports);
         }
     }
@@ -52,11 +55,15 @@ impl Chunk {
     fn pose(&mut self, context: &Context, scratch: &mut Scratch) {
         dispatch!(context.level, simd => {
             for row in 0..self.len() {
+                self.apply_root_motion(row);
                 if self.retargetings[row].retargeter.is_some() {
                     let Scratch { retargeting, stack, reports, .. } = scratch;
                     self.retargetings[row].run(simd, (self.families(), row, self.objects[row]), retargeting, stack, reports);
                 }
                 let posture = &mut self.postures[row];
+                if let Some(animator) = &self.animators[row] && scratch.stack.is_empty() && self.layers[row].lowest_visible().is_none() {
+                    animator.run(simd, &posture.skeleton, &mut scratch.stack);
+                }
                 self.layers[row].run(simd, &posture.skeleton, &mut scratch.stack);
                 scratch.stack.finish(simd, &mut posture.pose);
             }

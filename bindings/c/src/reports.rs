@@ -10,6 +10,20 @@ use crate::support::*;
 pub const SINEW_EVENT_LAYER_LOOPED: u32 = 0;
 /// A layer that does not loop reached an end of its clip. `name` is its clip's and `index` the layer.
 pub const SINEW_EVENT_LAYER_FINISHED: u32 = 1;
+/// A clip passed one of its point events. `name` and `value` are the event's.
+pub const SINEW_EVENT_POINT: u32 = 2;
+/// A clip's window opened. `name` and `value` are the window's. Exactly one end follows.
+pub const SINEW_EVENT_WINDOW_BEGAN: u32 = 3;
+/// A window closed. `index` is 1 if it was interrupted, and 0 if it played to its end.
+pub const SINEW_EVENT_WINDOW_ENDED: u32 = 4;
+/// A foot landed. `name` and `index` are the foot's, and `value` is the clip's weight.
+pub const SINEW_EVENT_FOOTSTEP: u32 = 5;
+/// A clip that does not loop reached its end, or left its slot at its cut. `name` is the clip's in the graph.
+pub const SINEW_EVENT_CLIP_FINISHED: u32 = 6;
+/// A state machine entered the state `name`.
+pub const SINEW_EVENT_STATE_ENTERED: u32 = 7;
+/// A state machine left the state `name`, which may still be fading out.
+pub const SINEW_EVENT_STATE_EXITED: u32 = 8;
 
 /// Bones.
 pub const SINEW_OVERLAY_SKELETON: u32 = 1;
@@ -32,6 +46,13 @@ pub const SINEW_OVERLAY_ALL: u32 = 0x7fffffff;
 const _: () = {
     assert!(SINEW_EVENT_LAYER_LOOPED == EventKind::LayerLooped as u32);
     assert!(SINEW_EVENT_LAYER_FINISHED == EventKind::LayerFinished as u32);
+    assert!(SINEW_EVENT_POINT == EventKind::Point as u32);
+    assert!(SINEW_EVENT_WINDOW_BEGAN == EventKind::WindowBegan as u32);
+    assert!(SINEW_EVENT_WINDOW_ENDED == EventKind::WindowEnded as u32);
+    assert!(SINEW_EVENT_FOOTSTEP == EventKind::Footstep as u32);
+    assert!(SINEW_EVENT_CLIP_FINISHED == EventKind::ClipFinished as u32);
+    assert!(SINEW_EVENT_STATE_ENTERED == EventKind::StateEntered as u32);
+    assert!(SINEW_EVENT_STATE_EXITED == EventKind::StateExited as u32);
     assert!(SINEW_OVERLAY_SKELETON == Overlay::Skeleton.bit());
     assert!(SINEW_OVERLAY_BASE == Overlay::Base.bit());
     assert!(SINEW_OVERLAY_BOUNDS == Overlay::Bounds.bit());

@@ -28,6 +28,8 @@ pub(crate) enum RootSource {
 pub(crate) struct RootTrack {
     keys: Vec<Travel>,
     keys_per_second: f32,
+    /// Whether its heading changes.
+    pub turns: bool,
     /// The joint that travels, and its parent's constant place in base space.
     joint: usize,
     parent: Transform,
@@ -66,7 +68,8 @@ impl RootTrack {
         }
         let parent = samples.carriers.get(link + 1).map_or(Transform::IDENTITY, |track| track[0]);
         let into_parent = Some(parent.to_matrix()).filter(|matrix| matrix.determinant().abs() > 1e-20)?.inverse();
-        Some(Self { keys, keys_per_second: 1.0 / samples.interval(), joint: chain[link], parent, into_parent })
+        let turns = keys.iter().any(|key| (key.yaw - keys[0].yaw).abs() > 1e-3);
+        Some(Self { keys, turns, keys_per_second: 1.0 / samples.interval(), joint: chain[link], parent, into_parent })
     }
 
     /// Where the root is at a time, in the clip's own space.

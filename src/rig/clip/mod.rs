@@ -239,7 +239,6 @@ impl Clip {
     }
 
     /// Its root motion and foot contacts, with everything guessed.
-    #[allow(dead_code)]
     pub(crate) fn analysis(&self) -> &Arc<Analysis> {
         self.analysis.get_or_init(|| Arc::new(Analysis::new(self, AnalysisSettings::of(self))))
     }

@@ -1,0 +1,150 @@
+//! The pose tasks of the live nodes.
+
+use super::Animator;
+use super::tree::{Moment, State, Tree};
+use crate::animation::graph::Move;
+use crate::animation::tasks::{PoseStack, PoseTask};
+use crate::base::simd::Simd;
+use crate::rig::Skeleton;
+use crate::rig::inertia::Inertia;
+
+impl Animator {
+    /// Pushes the pose, if there is one.
+    #[inline]
+    pub fn run<S: Simd>(&self, simd: S, skeleton: &Skeleton, stack: &mut PoseStack) {
+        // With no graph and nothing playing, the pose stays as it was.
+        if self.graph.is_some() || self.lives.iter().any(|live| live.player().is_some()) {
+            self.tree().push_whole(simd, skeleton, stack, 0.0, Some(&self.inertia));
+        }
+    }
+}
+
+struct Emitter<'a, S: Simd> {
+    simd: S,
+    tree: Tree<'a>,
+    skeleton: &'a Skeleton,
+    stack: &'a mut PoseStack,
+    /// Seconds from now.
+    ahead: f32,
+}
+
+impl Tree<'_> {
+    /// Pushes exactly one pose: the graph's, or the rest pose where it has none.
+    #[inline]
+    pub fn push_whole<S: Simd>(
+        self,
+        simd: S,
+        skeleton: &Skeleton,
+        stack: &mut PoseStack,
+        ahead: f32,
+        inertia: Option<&Inertia>,
+    ) {
+        if self.lives.is_empty() || (Emitter { simd, tree: self, skeleton, stack, ahead }).emit(0).1 == 0.0 {
+            stack.run(simd, PoseTask::Push(skeleton.rest_pose()));
+        }
+        if let Some(inertia) = inertia.filter(|inertia| inertia.is_active()) {
+            stack.run(simd, PoseTask::Inertia(inertia, ahead));
+        }
+    }
+}
+
+impl<S: Simd> Emitter<'_, S> {
+    /// Gives the index after a subtree, and its cover. It pushes a pose if that is above 0.
+    #[inline]
+    fn emit(&mut self, at: usize) -> (usize, f32) {
+        let live = &self.tree.lives[at];
+        let (end, cover) = match &live.state {
+            State::Player(player) if player.head.placed => {
+                let played = player.source.get(self.tree.program);
+                self.sample(played, player.head.ahead(played, self.ahead));
+                (at + 1, 1.0)
+            }
+            State::Empty | State::Player(_) => (at + 1, 0.0),
+            State::Blend | State::Fader => self.blend(at),
+            State::Layers => self.layers(at),
+        };
+        if live.mirrored && cover > 0.0 {
+            self.mirror();
+        }
+        (end, cover)
+    }
+
+    #[inline]
+    fn sample(&mut self, played: &Move, time: f32) {
+        self.stack.run(self.simd, PoseTask::Sample(&played.clip, played.start + time));
+        if let Some(root) = &played.analysis.root {
+            root.remove_from(time, self.stack.top());
+        }
+    }
+
+    fn mirror(&mut self) {
+        if let Some(table) = &self.tree.program.mirror {
+            self.stack.run(self.simd, PoseTask::Mirror(table));
+        }
+    }
+
+    fn blend(&mut self, at: usize) -> (usize, f32) {
+        let lives = self.tree.lives;
+        let (depth, fades) = (lives[at].depth + 1, matches!(lives[at].state, State::Fader));
+        let (mut next, mut cover) = (at + 1, 0.0);
+        while let Some(child) = lives.get(next).filter(|child| child.depth == depth) {
+            let weight = match fades {
+                true if next == at + 1 => 1.0,
+                true => child.faded(Moment::Ahead(self.ahead)),
+                false => child.weight,
+            };
+            if weight == 0.0 {
+                next = self.tree.end(next);
+                continue;
+            }
+            let (end, own) = self.emit(next);
+            let (below, added) = (if fades { cover * (1.0 - weight) } else { cover }, own * weight);
+            if own > 0.0 && cover > 0.0 {
+                self.stack.run(self.simd, PoseTask::Blend(added / (below + added).max(f32::MIN_POSITIVE), None));
+            }
+            // A pose that was pushed must stay accounted for, however faint.
+            let pushed = own > 0.0 || cover > 0.0;
+            (next, cover) = (end, if pushed { (below + added).max(f32::MIN_POSITIVE) } else { 0.0 });
+        }
+        (next, cover)
+    }
+
+    fn layers(&mut self, at: usize) -> (usize, f32) {
+        let (tree, moment) = (self.tree, Moment::Ahead(self.ahead));
+        let hides = |&layer: &usize| {
+            let rule = tree.rule(layer);
+            rule.mask.is_none()
+                && rule.reference.is_none()
+                && tree.lives[layer].weight * tree.cover(layer, moment) >= 1.0
+        };
+        let lowest = tree.children(at).skip(1).filter(hides).last().unwrap_or(at + 1);
+        let (depth, mut next, mut cover) = (tree.lives[at].depth + 1, lowest, 0.0);
+        while let Some(layer) = tree.lives.get(next).filter(|layer| layer.depth == depth) {
+            let rule = tree.rule(next);
+            let partial = rule.mask.is_some() || rule.reference.is_some();
+            if cover == 0.0 && partial && tree.cover(next, moment) > 0.0 {
+                self.stack.run(self.simd, PoseTask::Push(self.skeleton.rest_pose()));
+                cover = 1.0;
+            }
+            let (end, own) = self.emit(next);
+            let (weight, mask) = (layer.weight * own, rule.mask.as_deref());
+            match rule.reference {
+                _ if own == 0.0 || cover == 0.0 => {}
+                None => self.stack.run(self.simd, PoseTask::Blend(weight.min(1.0), mask)),
+                Some(reference) => {
+                    self.sample(&tree.program.moves[reference as usize].1, 0.0);
+                    if layer.mirrored {
+                        self.mirror();
+                    }
+                    self.stack.run(self.simd, PoseTask::Subtract);
+                    self.stack.run(self.simd, PoseTask::Add(weight, mask));
+                }
+            }
+            if own > 0.0 {
+                cover = (cover + (1.0 - cover) * weight.min(1.0)).max(f32::MIN_POSITIVE);
+            }
+            next = end;
+        }
+        (next, cover)
+    }
+}
