@@ -9,7 +9,7 @@ use crate::base::name::NameId;
 use crate::base::persist::{Persist, Reader, Writer};
 use crate::base::simd::Simd;
 use crate::rig::mesh::{Deformation, VertexTween};
-use crate::rig::pose::{Matrix, compose};
+use crate::rig::pose::{Composer, Matrix};
 use crate::rig::{Mesh, Skeleton};
 
 #[derive(Debug)]
@@ -92,11 +92,12 @@ impl Appearance {
 
     #[inline(always)]
     pub fn update_palettes<S: Simd>(&mut self, simd: S, joints: &[Matrix]) {
+        let composer = Composer::new(simd);
         for palette in &mut self.palettes {
             for ((out, &joint), bind) in
                 palette.matrices.iter_mut().zip(&palette.joints).zip(palette.mesh.inverse_binds())
             {
-                *out = compose(simd, &joints[joint as usize], bind);
+                *out = composer.product(&joints[joint as usize], bind);
             }
         }
     }

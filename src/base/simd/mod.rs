@@ -2,6 +2,7 @@
 //!
 //! A kernel is an `#[inline(always)]` function that is generic over [`Simd`], entered through [`dispatch`]. It uses
 //! only operations whose bits are the same everywhere: no fused multiply-add, approximate reciprocal or library sum.
+//! Closures, and the crate's `to_bits` and `from_bits`, may stay out of line and lose the instruction set: avoid them.
 
 mod float_mode;
 mod wide;

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Select, Simd, SimdBase, SimdFloat, SimdFrom, f32x8};
+use super::{Bytes, Select, Simd, SimdBase, SimdFloat, SimdFrom, f32x8, u8x32, u32x8};
 use crate::base::error::Result;
 use crate::base::persist::{Persist, Reader, Writer};
 
@@ -76,20 +76,26 @@ pub(crate) fn transpose_halves<S: Simd>(simd: S, rows: [f32x8<S>; 4]) -> [f32x8<
     [low[0].combine(high[0]), low[1].combine(high[1]), low[2].combine(high[2]), low[3].combine(high[3])]
 }
 
-/// Fills the low half with the low half's element `LOW`, and the high half with the high half's element `HIGH`.
-#[inline(always)]
-pub(crate) fn spread<S: Simd, const LOW: u8, const HIGH: u8>(value: f32x8<S>) -> f32x8<S> {
-    value.swizzle_dyn_within_blocks(
-        const {
-            let mut bytes = [0; 32];
-            let mut i = 0;
-            while i < 32 {
-                bytes[i] = 4 * if i < 16 { LOW } else { HIGH } + i as u8 % 4;
-                i += 1;
-            }
-            bytes
-        },
-    )
+/// A shuffle that fills each half of a vector with one of that half's elements.
+#[derive(Clone, Copy)]
+pub(crate) struct Spread<S: Simd>(u8x32<S>);
+
+impl<S: Simd> Spread<S> {
+    /// Make it outside the loop.
+    #[inline(always)]
+    pub fn new(simd: S, low: u32, high: u32) -> Self {
+        let (low, high) = (0x0302_0100 + 0x0404_0404 * low, 0x0302_0100 + 0x0404_0404 * high);
+        let indices = [low, low, low, low, high, high, high, high];
+        // Given constants, the compiler trades one shuffle within the halves for two, one of them across.
+        #[cfg(target_arch = "x86_64")]
+        let indices = if simd.level().as_avx2().is_some() { std::hint::black_box(indices) } else { indices };
+        Self(u32x8::simd_from(simd, indices).bitcast())
+    }
+
+    #[inline(always)]
+    pub fn of(self, value: f32x8<S>) -> f32x8<S> {
+        value.swizzle_dyn_within_blocks(self.0)
+    }
 }
 
 /// Eight 3D vectors.

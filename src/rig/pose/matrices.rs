@@ -5,8 +5,8 @@ use glam::Mat4;
 
 use super::Pose;
 use crate::base::simd::{
-    LANES, Lanes, Quatx8, Simd, SimdBase, SimdFloat, SimdFrom, SimdSplit, Vec3x8, f32x4, f32x8, spread,
-    transpose_halves, u32x8,
+    Bytes, LANES, Lanes, Quatx8, Simd, SimdBase, SimdFrom, SimdSplit, Spread, Vec3x8, f32x4, f32x8, transpose_halves,
+    u32x8,
 };
 use crate::rig::skeleton::Link;
 
@@ -34,22 +34,43 @@ impl Matrix {
 }
 
 #[inline(always)]
-fn in_both_halves<S: Simd>(simd: S, values: [f32; 4]) -> f32x8<S> {
-    f32x8::block_splat(f32x4::simd_from(simd, values))
+fn in_both_halves<S: Simd>(simd: S, values: &[f32; 4]) -> f32x8<S> {
+    f32x8::block_splat(f32x4::simd_from(simd, *values))
 }
 
-/// The product `parent × child`.
-#[inline(always)]
-pub(crate) fn compose<S: Simd>(simd: S, parent: &Matrix, child: &AffineRows) -> Matrix {
-    let columns = parent.quarters();
-    let (x, y, z) =
-        (in_both_halves(simd, columns[0]), in_both_halves(simd, columns[1]), in_both_halves(simd, columns[2]));
-    let (a, b, c) = (in_both_halves(simd, child[0]), in_both_halves(simd, child[1]), in_both_halves(simd, child[2]));
-    let high_half = u32x8::simd_from(simd, [0, 0, 0, 0, !0, !0, !0, !0]);
-    let origin = f32x8::from_bits(parent.0[1].load(simd).to_bits() & high_half);
-    let left = x * spread::<S, 0, 1>(a) + y * spread::<S, 0, 1>(b) + z * spread::<S, 0, 1>(c);
-    let right = (x * spread::<S, 2, 3>(a) + y * spread::<S, 2, 3>(b)) + (z * spread::<S, 2, 3>(c) + origin);
-    Matrix([Lanes(left.into()), Lanes(right.into())])
+/// Multiplies matrices, with its shuffles kept in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Composer<S: Simd> {
+    simd: S,
+    left: Spread<S>,
+    right: Spread<S>,
+}
+
+impl<S: Simd> Composer<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self { simd, left: Spread::new(simd, 0, 1), right: Spread::new(simd, 2, 3) }
+    }
+
+    /// The product `parent × child`.
+    #[inline(always)]
+    pub fn product(self, parent: &Matrix, child: &AffineRows) -> Matrix {
+        let (Self { simd, left, right }, columns) = (self, parent.quarters());
+        let (x, a) = (in_both_halves(simd, &columns[0]), in_both_halves(simd, &child[0]));
+        let (y, b) = (in_both_halves(simd, &columns[1]), in_both_halves(simd, &child[1]));
+        let (z, c) = (in_both_halves(simd, &columns[2]), in_both_halves(simd, &child[2]));
+        let high_half = u32x8::simd_from(simd, [0, 0, 0, 0, !0, !0, !0, !0]);
+        let origin: f32x8<S> = (parent.0[1].load(simd).bitcast::<u32x8<S>>() & high_half).bitcast();
+        let first = x * left.of(a) + y * left.of(b) + z * left.of(c);
+        let second = (x * right.of(a) + y * right.of(b)) + (z * right.of(c) + origin);
+        Matrix([Lanes(first.into()), Lanes(second.into())])
+    }
+
+    #[inline(always)]
+    fn under_parent(self, link: &Link, matrices: &[Matrix]) -> Matrix {
+        let [rows @ .., _] = matrices[link.joint as usize].quarters();
+        self.product(matrices.get(link.parent as usize).unwrap_or(&Matrix::IDENTITY), rows)
+    }
 }
 
 /// Joints that take their matrices from another object's.
@@ -70,27 +91,22 @@ pub(crate) fn model_matrices<S: Simd>(
     out: &mut [Matrix],
 ) {
     write_local_rows(simd, pose, out);
+    let composer = Composer::new(simd);
     match followed {
         None => {
             for link in links {
-                out[link.joint as usize] = place_under_parent(simd, link, out);
+                out[link.joint as usize] = composer.under_parent(link, out);
             }
         }
         Some(leader) => {
             for link in links {
                 out[link.joint as usize] = match leader.joints[link.joint as usize] {
                     Some(theirs) => leader.matrices[theirs as usize],
-                    None => place_under_parent(simd, link, out),
+                    None => composer.under_parent(link, out),
                 };
             }
         }
     }
-}
-
-#[inline(always)]
-fn place_under_parent<S: Simd>(simd: S, link: &Link, matrices: &[Matrix]) -> Matrix {
-    let [a, b, c, _] = *matrices[link.joint as usize].quarters();
-    compose(simd, matrices.get(link.parent as usize).unwrap_or(&Matrix::IDENTITY), &[a, b, c])
 }
 
 /// Parks each joint's local [`AffineRows`] in its own output slot, which spares a scratch buffer.

@@ -9,7 +9,7 @@ mod matrices;
 
 pub(crate) use curves::Curves;
 use glam::{Quat, Vec3};
-pub(crate) use matrices::{AffineRows, Followed, Matrix, compose, model_matrices};
+pub(crate) use matrices::{AffineRows, Composer, Followed, Matrix, model_matrices};
 
 use crate::base::error::{Result, ensure};
 use crate::base::persist::{Persist, Reader, Writer};
