@@ -1,6 +1,10 @@
 //! The scene runner, demo content and viewer behind the `sinew` command.
 
 pub mod bake;
+pub mod commands;
 pub mod content;
+pub mod demos;
+pub mod loader;
 pub mod recording;
+pub mod scene;
 pub mod viewer;

@@ -1,0 +1,49 @@
+//! The flags of every command that reads a source file.
+
+use std::path::Path;
+
+use clap::{Args, ValueEnum};
+use sinew::Result;
+use sinew::import::{Options, UpAxis};
+
+use super::output::tell;
+use crate::loader::{self, Contents};
+
+#[derive(Args)]
+#[command(next_help_heading = "Import")]
+pub(super) struct ImportFlags {
+    /// Metres in one of the file's units
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
+    unit: Option<f32>,
+    /// The file's up axis
+    #[arg(long, ignore_case = true)]
+    up: Option<Up>,
+    /// The true frame rate of a file that states a wrong one
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    source_fps: Option<f32>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Up {
+    Y,
+    Z,
+}
+
+impl ImportFlags {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.up = self.up.map(|up| if up == Up::Z { UpAxis::Z } else { UpAxis::Y });
+        (options.unit, options.source_fps) = (self.unit, self.source_fps);
+        options
+    }
+
+    /// Reads a file, and says on standard error what was guessed or mended.
+    pub fn load(&self, path: &Path) -> Result<Contents> {
+        let contents = loader::load(path, &self.options())?;
+        if let Some(guesses) = contents.guesses() {
+            tell(format_args!("note: {}: {guesses} (see --unit and --up)", path.display()));
+        }
+        contents.warnings.iter().for_each(|warning| tell(format_args!("warning: {}: {warning}", path.display())));
+        Ok(contents)
+    }
+}

@@ -1,0 +1,114 @@
+//! `sinew run`, and what it shares with `sinew demo`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Args, ValueEnum};
+use sinew::{Result, SimdLevel};
+
+use super::output::{Outputs, failure, print, printable, safe_stem, tell};
+use crate::scene::{self, Files, MAX_THREADS, Outcome, Prepared, Report, RunOptions, Scene};
+use crate::{bake, viewer};
+
+const MISSED: u8 = 3;
+
+/// Runs a scene, and writes its report, a GLB and a viewer page
+#[derive(Args)]
+pub(super) struct Run {
+    /// The scene's JSON file
+    scene: PathBuf,
+    /// The folder that asset paths are relative to [default: the scene's]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    #[command(flatten)]
+    flags: RunFlags,
+}
+
+impl Run {
+    pub fn run(self) -> Result<ExitCode> {
+        let folder = self.data.unwrap_or_else(|| self.scene.parent().unwrap_or(Path::new("")).into());
+        self.flags.run(&safe_stem(&self.scene), &Scene::load(&self.scene)?.prepare(Files::Folder(folder))?)
+    }
+}
+
+#[derive(Args)]
+#[command(allow_negative_numbers = true)]
+pub(super) struct RunFlags {
+    /// The folder to write to
+    #[arg(long, short, value_name = "DIR", default_value = "out")]
+    out: PathBuf,
+    /// How long to run [default: the scene's]
+    #[arg(long, value_name = "S")]
+    seconds: Option<f64>,
+    /// Steps in a second [default: the scene's]
+    #[arg(long, value_name = "N")]
+    fps: Option<f64>,
+    /// Threads that step the world [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    /// Starts every random choice [default: the scene's]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Which instructions to use; the results are the same
+    #[arg(long, ignore_case = true, default_value = "best")]
+    simd: Simd,
+    /// Puts the scene side by side so many times in one world
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    copies: usize,
+    /// Writes no GLB and no page
+    #[arg(long)]
+    report_only: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Simd {
+    Best,
+    Baseline,
+}
+
+impl RunFlags {
+    /// Runs a scene, and writes the files that begin with `name`.
+    pub fn run(&self, name: &str, prepared: &Prepared) -> Result<ExitCode> {
+        prepared.assets.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
+        let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS));
+        let options = RunOptions {
+            seconds: self.seconds,
+            fps: self.fps,
+            seed: self.seed,
+            threads: self.threads.unwrap_or_else(cores),
+            simd: if self.simd == Simd::Baseline { SimdLevel::Baseline } else { SimdLevel::Best },
+            copies: self.copies,
+            record: !self.report_only,
+        };
+        let Outcome { report, recording } = scene::run(prepared, &options)?;
+
+        let mut outputs = Outputs::sparing(&prepared.assets.inputs);
+        let path = |ending: &str| self.out.join(format!("{name}.{ending}"));
+        if let Some(mut recording) = recording {
+            if recording.title.is_empty() {
+                recording.title = name.into();
+            }
+            let (glb, page) = rayon::join(|| bake::glb(&recording), || viewer::page(&recording));
+            outputs.stage(path("glb"), &glb.map_err(failure)?)?;
+            outputs.stage(path("html"), page.map_err(failure)?.as_bytes())?;
+        }
+        outputs
+            .stage(path("report.json"), (serde_json::to_string_pretty(&report).map_err(failure)? + "\n").as_bytes())?;
+        let written = outputs.commit()?;
+
+        print(summary(name, &report))?;
+        written.iter().try_for_each(|path| print(format_args!("wrote {}", path.display())))?;
+        report.warnings.iter().for_each(|(warning, times)| tell(format_args!("warning ({times} times): {warning}")));
+        report.misses.iter().for_each(|miss| tell(format_args!("missed: {miss}")));
+        Ok(if report.misses.is_empty() { ExitCode::SUCCESS } else { MISSED.into() })
+    }
+}
+
+fn summary(name: &str, report: &Report) -> String {
+    let Report { characters, frames, step_us, threads, state_hash, .. } = report;
+    let mut text = format!(
+        "{name}: characters {characters}, frames {frames}, threads {threads}, step {step_us:.1} µs, hash {state_hash}"
+    );
+    report.metrics.iter().for_each(|(figure, value)| text += &format!("\n  {:<32} {value:.4}", printable(figure)));
+    text
+}

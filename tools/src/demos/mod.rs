@@ -1,0 +1,47 @@
+//! The built-in scenes.
+
+use sinew::{Error, Result};
+
+use crate::scene::{Files, Prepared, Scene};
+
+/// A scene that needs no data files.
+#[derive(Clone, Copy, Debug)]
+pub struct Demo {
+    /// What `sinew demo` calls it.
+    pub name: &'static str,
+    /// What it shows, in a line.
+    pub summary: &'static str,
+    /// Names and texts: its scene, then the authored files that the scene names.
+    pub files: &'static [(&'static str, &'static str)],
+}
+
+/// A demo from `NAME.json` in this folder, and any further files there that its scene names.
+macro_rules! demo {
+    ($name:literal, $summary:literal $(, $file:literal)*) => {
+        Demo {
+            name: $name,
+            summary: $summary,
+            files: &[(concat!($name, ".json"), include_str!(concat!($name, ".json"))), $(($file, include_str!($file))),*],
+        }
+    };
+}
+
+/// Every demo. The first is the default.
+pub const DEMOS: &[Demo] = &[
+    demo!("crowd", "a thousand characters with layers and equipment: skinned, segmented and vertex-animated"),
+    demo!("face", "52 morph targets, driven by clips and by the host"),
+];
+
+/// The demo of this name.
+pub fn find(name: &str) -> Result<&'static Demo> {
+    let found = DEMOS.iter().find(|demo| demo.name == name);
+    found.ok_or_else(|| Error::unknown_name("demo", name, DEMOS.iter().map(|demo| demo.name)))
+}
+
+impl Demo {
+    /// Reads its scene and makes its assets.
+    pub fn prepare(&self) -> Result<Prepared> {
+        let (file, text) = self.files[0];
+        Scene::parse(file, text.as_bytes())?.prepare(Files::Embedded(self.files))
+    }
+}

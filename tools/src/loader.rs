@@ -1,0 +1,154 @@
+//! The one way in which the commands and scenes read a file of assets.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use sinew::import::{self, Options, UpAxis};
+use sinew::{Asset, Clip, ClipSettings, ClipSource, Error, ErrorKind, Mesh, Result, Skeleton};
+
+/// What a file holds.
+#[derive(Clone, Debug, Default)]
+pub struct Contents {
+    /// From the options or the file.
+    pub name: String,
+    /// What the file turned out to be, in words.
+    pub format: String,
+    /// Metres in one of the file's units.
+    pub unit: f32,
+    /// Whether neither the file nor the options gave `unit`.
+    pub unit_guessed: bool,
+    /// The file's up axis.
+    pub up: UpAxis,
+    /// Whether neither the file nor the options gave `up`.
+    pub up_guessed: bool,
+    /// Frames in a second, if the format counts in frames.
+    pub frame_rate: Option<f32>,
+    /// What was left out, mended or looks wrong.
+    pub warnings: Vec<String>,
+    /// Each skeleton, with what belongs to it. A source file has one.
+    pub rigs: Vec<Rig>,
+    /// Assets of other kinds.
+    pub others: Vec<Asset>,
+}
+
+/// A skeleton, with its meshes and clips.
+#[derive(Clone, Debug)]
+pub struct Rig {
+    /// Joint `i` is the source's node `i`.
+    pub skeleton: Arc<Skeleton>,
+    /// Each source node's name, as the file spells it.
+    pub source_names: Vec<String>,
+    /// In the file's order.
+    pub parts: Vec<Part>,
+    /// In the file's order.
+    pub takes: Vec<Take>,
+}
+
+/// A mesh, and where in the source it was.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// The node that carries it.
+    pub node: usize,
+    /// Its place among that node's parts.
+    pub primitive: usize,
+    /// Its vertices are in the source's order.
+    pub mesh: Arc<Mesh>,
+}
+
+/// A clip that is encoded when it is first needed.
+#[derive(Clone, Debug)]
+pub struct Take {
+    /// What it was made for.
+    pub skeleton: Arc<Skeleton>,
+    source: Option<Arc<ClipSource>>,
+    clip: OnceLock<Result<Arc<Clip>>>,
+}
+
+impl Take {
+    /// A take from authored keys.
+    pub fn new(skeleton: &Arc<Skeleton>, source: ClipSource) -> Self {
+        Self { skeleton: skeleton.clone(), source: Some(source.into()), clip: OnceLock::new() }
+    }
+
+    /// A take that is encoded already.
+    pub fn encoded(clip: Arc<Clip>) -> Self {
+        Self { skeleton: clip.skeleton().clone(), source: None, clip: Ok(clip).into() }
+    }
+
+    /// The clip's name.
+    pub fn name(&self) -> &str {
+        match (&self.source, self.clip.get()) {
+            (Some(source), _) => &source.name,
+            (None, clip) => clip.and_then(|clip| clip.as_ref().ok()).map_or("", |clip| clip.name()),
+        }
+    }
+
+    /// Its authored keys, unless it came encoded.
+    pub fn source(&self) -> Option<&ClipSource> {
+        self.source.as_deref()
+    }
+
+    /// The clip as the run time plays it.
+    pub fn clip(&self) -> Result<Arc<Clip>> {
+        let encode = || {
+            let source = self.source().expect("a take without a source holds its clip");
+            Clip::new(&self.skeleton, source, &ClipSettings::default())
+        };
+        self.clip.get_or_init(encode).clone()
+    }
+}
+
+/// Reads a file, whose format is told by its content.
+pub fn load(path: &Path, options: &Options) -> Result<Contents> {
+    import::load(path, options).map(Contents::from)
+}
+
+impl From<import::Model> for Contents {
+    fn from(model: import::Model) -> Self {
+        let part = |part: import::ModelMesh| Part { node: part.node, primitive: part.primitive, mesh: part.mesh };
+        let rig = Rig {
+            source_names: model.source_names,
+            parts: model.meshes.into_iter().map(part).collect(),
+            takes: model.clips.into_iter().map(|source| Take::new(&model.skeleton, source)).collect(),
+            skeleton: model.skeleton,
+        };
+        Self {
+            name: model.name,
+            format: model.format.to_string(),
+            unit: model.unit,
+            unit_guessed: model.unit_guessed,
+            up: model.up,
+            up_guessed: model.up_guessed,
+            frame_rate: model.frame_rate,
+            warnings: model.warnings,
+            rigs: vec![rig],
+            others: Vec::new(),
+        }
+    }
+}
+
+impl Contents {
+    /// Every clip with its rig, in the order that clip indices count in.
+    pub fn takes(&self) -> impl Iterator<Item = (&Rig, &Take)> {
+        self.rigs.iter().flat_map(|rig| rig.takes.iter().map(move |take| (rig, take)))
+    }
+
+    /// The clip of this name, or else with this index.
+    pub fn find_take(&self, name_or_index: &str) -> Result<(&Rig, &Take)> {
+        let (count, index) = (self.takes().count(), name_or_index.parse().ok());
+        let found = self.takes().find(|(_, take)| take.name() == name_or_index);
+        found.or_else(|| self.takes().nth(index?)).ok_or_else(|| match index {
+            _ if count == 0 => Error::new(ErrorKind::NotFound, "it has no clips"),
+            Some(index) => Error::new(ErrorKind::NotFound, format!("there is no clip {index}: it has {count}")),
+            None => Error::unknown_name("clip", name_or_index, self.takes().map(|(_, take)| take.name())),
+        })
+    }
+
+    /// What was guessed about the file, as a sentence.
+    pub fn guesses(&self) -> Option<String> {
+        let unit = self.unit_guessed.then(|| format!("a unit of {} m", self.unit));
+        let up = self.up_guessed.then(|| format!("{} up", self.up));
+        let guesses: Vec<String> = unit.into_iter().chain(up).collect();
+        (!guesses.is_empty()).then(|| format!("guessed {}", guesses.join(" and ")))
+    }
+}

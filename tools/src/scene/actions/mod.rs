@@ -1,0 +1,66 @@
+//! What a host can do to a character: at once, or frame by frame through a driver.
+
+mod control;
+mod equipment;
+mod movement;
+mod playback;
+
+use sinew::Result;
+
+use super::stage::Stage;
+
+/// Something that the timeline, or a character's `start`, does to an actor.
+pub(crate) trait Action {
+    /// Does it, between two steps.
+    fn apply(&self, stage: &mut Stage, actor: usize) -> Result<()>;
+
+    /// Checks it on a stage that has run no frame and is thrown away. Override it if it works only in a running world.
+    fn rehearse(&self, stage: &mut Stage, actor: usize) -> Result<()> {
+        self.apply(stage, actor)
+    }
+}
+
+kinds! {
+    /// Something that the host does to a character.
+    ActionKind: Action {
+        Teleport(control::Teleport),
+        Pause(control::Pause),
+        TimeScale(control::TimeScale),
+        Equip(equipment::Equip),
+        Unequip(equipment::Unequip),
+        AddComponent(equipment::AddComponent),
+        RemoveComponent(equipment::RemoveComponent),
+        Travel(movement::Travel),
+        FollowPath(movement::FollowPath),
+        Stop(movement::Stop),
+        SetLayers(playback::SetLayers),
+        FadeLayer(playback::FadeLayer),
+        SetCurves(playback::SetCurves),
+        ClearCurves(playback::ClearCurves),
+    }
+}
+
+/// Host code that runs before every step, once an action has started it with [`Stage::drive`].
+///
+/// It must be `Clone`, and hold all of its state, since a snapshot copies it.
+pub(crate) trait Driver: CloneDriver {
+    /// Acts for the coming step, and says whether to go on.
+    fn drive(&mut self, stage: &mut Stage, actor: usize) -> Result<bool>;
+}
+
+/// Lets a boxed [`Driver`] be cloned.
+pub(crate) trait CloneDriver {
+    fn boxed_clone(&self) -> Box<dyn Driver>;
+}
+
+impl<T: Driver + Clone + 'static> CloneDriver for T {
+    fn boxed_clone(&self) -> Box<dyn Driver> {
+        Box::new(self.clone())
+    }
+}
+
+impl Clone for Box<dyn Driver> {
+    fn clone(&self) -> Self {
+        (**self).boxed_clone()
+    }
+}

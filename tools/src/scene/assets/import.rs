@@ -1,0 +1,102 @@
+//! Models and takes from files.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use sinew::import::{Options, UpAxis};
+use sinew::{Result, Skeleton};
+
+use super::{AssetStep, Assets, Model};
+use crate::loader::{self, Contents};
+use crate::scene::check::{At, invalid};
+use crate::scene::select::Names;
+
+/// One model from one or more files: the skeleton and meshes of the first, and the clips of all.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Import {
+    /// Files, folders, or patterns of file names such as `takes/walk_*.bvh`.
+    path: Names,
+    /// The model's name. The default is the first file's, without its extension.
+    name: Option<String>,
+    /// Put before its assets' names in the library, so that authored assets can tell two models' `Walk` apart.
+    #[serde(default)]
+    prefix: String,
+    /// Metres in one of the file's units.
+    unit: Option<f32>,
+    /// The file's up axis.
+    up: Option<Up>,
+    /// The true frame rate of a file that states a wrong one.
+    source_fps: Option<f32>,
+    /// The clips to load. The default is all.
+    clips: Option<Names>,
+    /// The clips that repeat.
+    #[serde(rename = "loop")]
+    looping: Option<Names>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Up {
+    #[serde(alias = "Y")]
+    Y,
+    #[serde(alias = "Z")]
+    Z,
+}
+
+impl AssetStep for Import {
+    fn load(&self, assets: &mut Assets) -> Result<()> {
+        let found: Result<Vec<_>> = self.path.patterns().iter().map(|path| assets.files.find(path)).collect();
+        let paths = found.at("path")?.concat();
+        let mut options = Options::default();
+        // Takes that come together keep their files' names.
+        options.name = self.name.clone().filter(|_| paths.len() == 1);
+        options.prefix.clone_from(&self.prefix);
+        options.up = self.up.map(|up| if matches!(up, Up::Z) { UpAxis::Z } else { UpAxis::Y });
+        (options.unit, options.source_fps) = (self.unit, self.source_fps);
+        let files: Vec<_> = paths.par_iter().map(|path| loader::load(path, &options)).collect();
+        let files = files.into_iter().collect::<Result<Vec<_>>>()?;
+        assets.notes.extend(notes(&paths, &files));
+        assets.inputs.extend(paths);
+
+        let first = files.iter().find_map(|file| Some((file, file.rigs.first()?)));
+        if let Some((file, rig)) = first {
+            let name = self.name.clone().unwrap_or_else(|| file.name.clone());
+            if assets.model(&name).is_ok() {
+                return Err(invalid(format!("there is a model \"{name}\" already; give this one another name")));
+            }
+            let mut skeleton = rig.skeleton.clone();
+            if name != file.name {
+                let (joints, root) = (skeleton.joints().to_vec(), Some(skeleton.root()));
+                skeleton = Skeleton::new(format!("{}{name}", self.prefix), joints, root)?;
+            }
+            let meshes = rig.parts.iter().map(|part| part.mesh.clone()).collect();
+            let takes = files.iter().flat_map(Contents::takes).map(|(_, take)| take.clone()).collect();
+            let mut model = Model { name, skeleton, meshes, takes, prefix: self.prefix.clone() };
+            model.choose_clips(self.clips.as_ref(), self.looping.as_ref())?;
+            assets.add_model(model)?;
+        } else if files.is_empty() {
+            return Err(invalid("path: the list is empty"));
+        }
+        files.iter().flat_map(|file| &file.others).for_each(|asset| assets.library.insert(asset));
+        Ok(())
+    }
+}
+
+/// Each guess and warning once, however many files it concerns.
+fn notes(paths: &[PathBuf], files: &[Contents]) -> Vec<String> {
+    let mut concerned = BTreeMap::<String, Vec<_>>::new();
+    for (path, file) in paths.iter().zip(files) {
+        for note in file.guesses().into_iter().chain(file.warnings.iter().cloned()) {
+            concerned.entry(note).or_default().push(path.display());
+        }
+    }
+    let sentence = |(note, paths): (String, Vec<_>)| match &paths[..] {
+        [path] => format!("{path}: {note}"),
+        _ => format!("{} and {} more: {note}", paths[0], paths.len() - 1),
+    };
+    concerned.into_iter().map(sentence).collect()
+}

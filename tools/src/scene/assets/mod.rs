@@ -1,0 +1,97 @@
+//! The steps that load and make a scene's assets.
+
+mod builtin;
+mod files;
+mod import;
+mod mask;
+mod model;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use files::Files;
+pub use model::Model;
+use rayon::prelude::*;
+use sinew::{Asset, AssetType, Clip, Error, JointMask, JsonDocument, Library, NameId, Result, Skeleton};
+
+use crate::loader::Take;
+
+/// One step of a scene's `assets`.
+pub(crate) trait AssetStep {
+    /// Adds to, or changes, what the earlier steps have loaded.
+    fn load(&self, assets: &mut Assets) -> Result<()>;
+}
+
+kinds! {
+    /// A step that loads or makes assets.
+    AssetKind: AssetStep {
+        Builtin(builtin::Builtin),
+        Import(import::Import),
+        Mask(mask::Mask),
+    }
+}
+
+/// What a scene has loaded.
+#[derive(Debug, Default)]
+pub struct Assets {
+    /// Every asset. Whatever a world uses must be in here, or its snapshot cannot be restored.
+    pub library: Library,
+    /// Where the scene's paths lead.
+    pub files: Files,
+    /// The files that were read, so that no output replaces one.
+    pub inputs: Vec<PathBuf>,
+    /// What was guessed or mended on the way, for the user.
+    pub notes: Vec<String>,
+    /// Names that events may carry, beyond those of assets, so that the page can spell them.
+    pub event_names: Vec<String>,
+    models: BTreeMap<String, Arc<Model>>,
+}
+
+impl Assets {
+    /// Nothing loaded yet.
+    pub fn new(files: Files) -> Self {
+        Self { files, ..Self::default() }
+    }
+
+    /// Encodes a model's clips and puts its assets in the library. It replaces an earlier model of its name.
+    pub fn add_model(&mut self, model: Model) -> Result<()> {
+        let clips: Vec<_> = model.takes.par_iter().map(Take::clip).collect();
+        self.library.insert(&model.skeleton);
+        model.meshes.iter().for_each(|mesh| self.library.insert(mesh));
+        clips.into_iter().try_for_each(|clip| clip.map(|clip| self.library.insert(clip)))?;
+        self.models.insert(model.name.clone(), model.into());
+        Ok(())
+    }
+
+    /// The model of this name.
+    pub fn model(&self, name: &str) -> Result<&Arc<Model>> {
+        self.models.get(name).ok_or_else(|| Error::unknown_name("model", name, self.models.keys().map(String::as_str)))
+    }
+
+    /// A model's clip of this name, or else the newest of any model.
+    pub fn clip(&self, model: Option<&Model>, name: &str) -> Result<Arc<Clip>> {
+        model.and_then(|model| model.take(name)).map_or_else(|| self.library.get(name), Take::clip)
+    }
+
+    /// The newest asset called `NAME` or `KIND:NAME` that could be a component.
+    pub fn component(&self, name: &str) -> Result<Asset> {
+        let mut assets = self.library.assets();
+        assets.retain(|asset| ![Skeleton::KIND, Clip::KIND, JointMask::KIND].contains(&asset.kind()));
+        let is_it = |asset: &&Asset| asset.name() == name || name.split_once(':') == Some((asset.kind(), asset.name()));
+        (assets.iter().rfind(is_it).cloned())
+            .ok_or_else(|| Error::unknown_name("component", name, assets.iter().map(Asset::name)))
+    }
+
+    /// The spelling of every name that an event may carry.
+    pub fn names(&self) -> BTreeMap<NameId, String> {
+        let assets = self.library.assets();
+        let names = assets.iter().map(Asset::name).chain(self.event_names.iter().map(String::as_str));
+        names.map(|name| (NameId::of(name), name.into())).collect()
+    }
+
+    /// A JSON file that the scene names, such as an authored asset.
+    pub fn document(&self, path: &str) -> Result<JsonDocument> {
+        JsonDocument::parse(path, &self.files.read(path)?)
+    }
+}

@@ -1,0 +1,83 @@
+//! Figures that are measured from the output poses, never taken from a solver's own opinion.
+
+mod acceleration;
+mod attachments;
+mod feet;
+mod skin;
+
+pub use acceleration::Accelerations;
+pub use feet::Footing;
+use glam::{DVec3, Mat4};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use sinew::{Object, Result, World};
+
+use super::select::Names;
+use super::stage::Stage;
+
+/// The settings of one kind of measurement.
+pub(crate) trait Metric {
+    /// The names of its figures, in the order in which its meter gives them.
+    fn figures(&self) -> &'static [&'static str];
+
+    /// Begins to measure these actors.
+    fn start(&self, stage: &Stage, actors: Vec<usize>) -> Result<Box<dyn Meter>>;
+}
+
+/// A measurement in progress.
+pub(crate) trait Meter {
+    /// Looks at the world: once at the start, and after every step.
+    fn sample(&mut self, stage: &Stage) -> Result<()>;
+
+    /// Its figures. One that had nothing to measure is NaN.
+    fn finish(&mut self, stage: &Stage) -> Result<Vec<f64>>;
+}
+
+kinds! {
+    /// A kind of measurement.
+    MetricKind: Metric {
+        AttachmentError(attachments::AttachmentError),
+        FootSkate(feet::FootSkate),
+        JointAccel(acceleration::JointAccel),
+        Skin(skin::Skin),
+    }
+}
+
+/// One entry of a scene's `metrics`.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Measurement {
+    /// What to measure.
+    measure: MetricKind,
+    /// Whom, taken together. The default is every character.
+    pub who: Option<Names>,
+    /// Put before its figures' names.
+    #[serde(default)]
+    prefix: String,
+}
+
+impl Measurement {
+    pub fn figures(&self) -> impl Iterator<Item = String> {
+        self.measure.figures().iter().map(|figure| format!("{}{figure}", self.prefix))
+    }
+
+    pub fn start(&self, stage: &Stage) -> Result<Box<dyn Meter>> {
+        self.measure.start(stage, stage.select(self.who.as_ref()))
+    }
+}
+
+/// The value that a share of the values are at or below, by nearest rank. It is NaN if there are none.
+pub fn percentile(values: &mut [f64], share: f64) -> f64 {
+    if values.is_empty() {
+        return f64::NAN;
+    }
+    let rank = ((share * values.len() as f64).ceil() as usize).clamp(1, values.len());
+    *values.select_nth_unstable_by(rank - 1, f64::total_cmp).1
+}
+
+/// Where each of an object's joints is in the world, from the matrices that a renderer would get.
+pub fn joint_positions(world: &World, object: Object) -> Result<Vec<DVec3>> {
+    let (base, mut matrices) = (world.base(object)?, vec![Mat4::IDENTITY; world.skeleton(object)?.joint_count()]);
+    world.model_matrices(object, &mut matrices)?;
+    Ok(matrices.iter().map(|matrix| base.transform_point(matrix.w_axis.truncate())).collect())
+}
