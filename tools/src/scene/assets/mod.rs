@@ -1,5 +1,6 @@
 //! The steps that load and make a scene's assets.
 
+mod authored;
 mod builtin;
 mod files;
 mod import;
@@ -26,6 +27,8 @@ pub(crate) trait AssetStep {
 kinds! {
     /// A step that loads or makes assets.
     AssetKind: AssetStep {
+        File(authored::File),
+        Inline(authored::Inline),
         Builtin(builtin::Builtin),
         Import(import::Import),
         Mask(mask::Mask),

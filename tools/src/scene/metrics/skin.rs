@@ -19,10 +19,13 @@ pub(crate) struct Skin {
     ground: f64,
 }
 
+/// A mesh's content hash, and its deformed vertices.
+type Shape = (u64, Vec<Vec3>);
+
 struct SkinMeter {
     ground: f64,
-    /// Each actor, with the content hash and the vertices of each mesh that it showed in the frame before.
-    actors: Vec<(usize, Vec<(u64, Vec<Vec3>)>)>,
+    /// Each actor, with what it showed in the frame before.
+    actors: Vec<(usize, Vec<Shape>)>,
     depth: f64,
     speed: f64,
     morphs: f64,
