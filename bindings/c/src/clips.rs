@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use sinew::{Clip, ClipSettings, ClipSource, CurveTrack, EulerOrder, Interpolation, JointTrack, Keys, RotationKeys};
 
+use crate::skeletons::names;
 use crate::support::*;
 
 /// SinewVec3 values: a joint's offset from its parent, as a length.
@@ -72,6 +73,8 @@ pub struct SinewClipDesc {
     pub skeleton: SinewAsset,
     /// SinewTrack, in any order.
     pub tracks: SinewArray,
+    /// const char *, optional: words to file it under, such as "walk".
+    pub tags: SinewArray,
     /// 1 if it is meant to repeat. A loop that ends in another pose than it starts in gains one closing interval.
     pub looping: u32,
     /// 1 keeps `start` to `end`. With 0 (the default), the clip runs from its earliest key to its latest.
@@ -80,6 +83,10 @@ pub struct SinewClipDesc {
     pub start: f32,
     /// The last second to keep.
     pub end: f32,
+    /// 1 if `cut` is set. The default is 0.
+    pub has_cut: u32,
+    /// The second, on the keys' clock, from which another clip may take over.
+    pub cut: f32,
     /// The farthest that encoding may move a point of skin, in metres. The default is 0.0001.
     pub max_error: f32,
     /// How far from each joint those points lie at least, in metres. The default is 0.03.
@@ -97,7 +104,7 @@ impl Default for SinewClipDesc {
             name: std::ptr::null(),
             skeleton: SinewAsset::default(),
             tracks: SinewArray::default(),
-            looping: 0,
+            tags: SinewArray::default(), has_cut: 0, cut: 0.0, looping: 0,
             has_range: 0,
             start: 0.0,
             end: 0.0,
@@ -123,6 +130,10 @@ pub struct SinewClipInfo {
     pub looping: u32,
     /// Read their names as SINEW_TEXT_CURVE.
     pub curve_count: u32,
+    /// Read them as SINEW_TEXT_TAG.
+    pub tag_count: u32,
+    /// The second from which another clip may take over, or -1 if it states none.
+    pub cut_time: f32,
     /// The memory that its keys take.
     pub size_in_bytes: u32,
 }
@@ -143,6 +154,8 @@ pub unsafe extern "C" fn sinew_clip_create(desc: *const SinewClipDesc, out_clip:
         let mut source = ClipSource::new(text("desc.name", desc.name)?);
         source.looping = flag("desc.looping", desc.looping)?;
         source.range = flag("desc.has_range", desc.has_range)?.then_some((desc.start, desc.end));
+        source.cut = flag("desc.has_cut", desc.has_cut)?.then_some(desc.cut);
+        source.tags = names("desc.tags", desc.tags)?.into_iter().map(String::from).collect();
         let mut joints = BTreeMap::new();
         Input::of("desc.tracks", desc.tracks)?.try_each(|track| add_track(&track, &mut joints, &mut source.curves))?;
         source.joints = joints.into_values().collect();
@@ -168,6 +181,8 @@ pub unsafe extern "C" fn sinew_clip_get_info(
             error: clip.error(),
             looping: clip.is_looping().into(),
             curve_count: clip.curve_names().len() as u32,
+            tag_count: clip.tags().len() as u32,
+            cut_time: clip.cut_time().unwrap_or(-1.0),
             size_in_bytes: clip.size_in_bytes() as u32,
         };
         write_info(out_info, struct_size, info)

@@ -1,11 +1,14 @@
 //! Hands a file to the reader of its format.
 
-use sinew::Asset;
+use std::path::Path;
+
+use sinew::cook::Package;
+use sinew::{Asset, JsonDocument};
 
 use crate::loading::*;
 use crate::support::*;
 
-#[cfg_attr(not(feature = "import"), allow(dead_code))]
+#[derive(Clone, Copy)]
 pub enum Source<'a> {
     Path(&'a str),
     Bytes(&'a [u8]),
@@ -18,8 +21,34 @@ pub struct Contents {
     pub info: SinewFileInfo,
 }
 
+pub unsafe fn read_file(source: Source, desc: &SinewLoadDesc) -> Result<Contents> {
+    let (name, from_disk) = (optional_text("desc.name", desc.name)?, &mut Vec::new());
+    let (place, bytes) = match source {
+        Source::Bytes(bytes) => (name.unwrap_or("desc.bytes"), bytes),
+        Source::Path(path) => {
+            let unreadable = |cause| Failure::new(SINEW_ERROR_IO, format!("{path}: cannot read it: {cause}"));
+            *from_disk = std::fs::read(path).map_err(unreadable)?;
+            (path, &from_disk[..])
+        }
+    };
+    let is_package = Package::recognises(bytes);
+    if !is_package && !JsonDocument::recognises(bytes) {
+        *from_disk = Vec::new();
+        return import(source, desc);
+    }
+    let prefix = optional_text("desc.prefix", desc.prefix)?.unwrap_or_default();
+    require!(prefix.is_empty(), "desc.prefix is set, but {place} is no model: its assets keep their names");
+    let assets = match is_package {
+        true => Package::from_bytes(bytes).and_then(|package| LIBRARY.build_package(&package)).within(place)?,
+        false => vec![LIBRARY.build(&JsonDocument::parse(place, bytes)?)?],
+    };
+    let name = name.or_else(|| Path::new(place).file_stem()?.to_str()).unwrap_or_default().into();
+    let info = SinewFileInfo { unit: 1.0, up: SINEW_UP_Y, ..SinewFileInfo::default() };
+    Ok(Contents { name, assets, warnings: Vec::new(), info })
+}
+
 #[cfg(feature = "import")]
-pub unsafe fn read_file(source: &Source, desc: &SinewLoadDesc) -> Result<Contents> {
+unsafe fn import(source: Source, desc: &SinewLoadDesc) -> Result<Contents> {
     use sinew::import::{self, UpAxis};
 
     let mut options = import::Options::default();
@@ -52,6 +81,9 @@ pub unsafe fn read_file(source: &Source, desc: &SinewLoadDesc) -> Result<Content
 }
 
 #[cfg(not(feature = "import"))]
-pub unsafe fn read_file(_: &Source, _: &SinewLoadDesc) -> Result<Contents> {
-    Err(Failure::new(SINEW_ERROR_UNSUPPORTED, "this build has no importers: it lacks the feature \"import\""))
+unsafe fn import(_: Source, _: &SinewLoadDesc) -> Result<Contents> {
+    Err(Failure::new(
+        SINEW_ERROR_UNSUPPORTED,
+        "it is neither a package nor authored JSON, and this build has no importers",
+    ))
 }

@@ -1,4 +1,7 @@
 //! Loading files
+//!
+//! One call loads every kind of file: models (glTF, GLB, VRM, BVH, FBX), cooked `.sinew` packages and authored JSON.
+//! Names in JSON resolve against the library, so load what a file refers to first.
 
 use std::sync::Arc;
 
@@ -14,7 +17,7 @@ pub const SINEW_UP_Y: u32 = 1;
 /// The file has Z up.
 pub const SINEW_UP_Z: u32 = 2;
 
-/// What to load, and how. Set either `path` or `bytes`.
+/// What to load, and how. Set either `path` or `bytes`. Fields other than those, `size` and `name` are for models.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct SinewLoadDesc {
@@ -27,6 +30,7 @@ pub struct SinewLoadDesc {
     /// A whole file in memory. Nothing else is read, so a glTF must carry its buffers inside it.
     pub bytes: *const c_void,
     /// The model's name, which its skeleton takes. With null it is the file's, without the extension, or "model".
+    /// For JSON in memory, it stands for the file's name.
     pub name: *const c_char,
     /// Put before every asset's name, so that two files can both have a "Walk". May be null.
     pub prefix: *const c_char,
@@ -118,7 +122,7 @@ pub unsafe extern "C" fn sinew_load_desc_init(desc: *mut SinewLoadDesc, struct_s
     guard(|| init_descriptor(desc, struct_size))
 }
 
-/// Loads a file of any format that Sinew reads, told by its content, and adds what it holds to the library.
+/// Loads a file, whose format is told by its content, and adds what it holds to the library.
 ///
 /// `out_file` is an asset of kind "file", which you release. Reach its contents with `sinew_asset_find` and
 /// `sinew_asset_list`. A model gives one skeleton, its meshes and its clips. Any thread.
@@ -132,7 +136,7 @@ pub unsafe extern "C" fn sinew_file_load(desc: *const SinewLoadDesc, out_file: *
             (None, false) => Source::Bytes(byte_slice("desc.bytes", desc.bytes, desc.size)?),
             _ => return Err(invalid!("exactly one of desc.path and desc.bytes must be set")),
         };
-        let Contents { name, assets, warnings, mut info } = read_file(&source, &desc)?;
+        let Contents { name, assets, warnings, mut info } = read_file(source, &desc)?;
         info.warning_count = warnings.len() as u32;
         let mix =
             |hash: u64, asset: &Asset| (hash.rotate_left(23) ^ asset.content_hash()).wrapping_mul(0x0100_0000_01b3);

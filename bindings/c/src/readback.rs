@@ -25,6 +25,8 @@ pub const SINEW_TEXT_MORPH_TARGET: u32 = 6;
 pub const SINEW_TEXT_FRAME_CURVE: u32 = 7;
 /// The media type of a mesh's texture, such as "image/png", or "".
 pub const SINEW_TEXT_TEXTURE_TYPE: u32 = 8;
+/// A clip's tag number `index`.
+pub const SINEW_TEXT_TAG: u32 = 9;
 
 /// int32_t: the parent of each of a skeleton's joints, or -1.
 pub const SINEW_ARRAY_PARENTS: u32 = 0;
@@ -93,6 +95,7 @@ pub unsafe extern "C" fn sinew_asset_get_text(
             SINEW_TEXT_WARNING => nth(view::<LoadedFile>(&asset)?.warnings.iter(), index)?,
             SINEW_TEXT_JOINT => &nth(view::<Skeleton>(&asset)?.joints().iter(), index)?.name,
             SINEW_TEXT_CURVE => nth(view::<Clip>(&asset)?.curve_names(), index)?,
+            SINEW_TEXT_TAG => nth(view::<Clip>(&asset)?.tags().iter(), index)?,
             SINEW_TEXT_PALETTE_JOINT => nth(view::<Mesh>(&asset)?.palette_joints().iter(), index)?,
             SINEW_TEXT_MORPH_TARGET => &nth(view::<Mesh>(&asset)?.source().morph_targets.iter(), index)?.name,
             SINEW_TEXT_FRAME_CURVE => &view::<Mesh>(&asset)?.source().frame_curve,

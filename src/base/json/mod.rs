@@ -1,6 +1,7 @@
 //! The one reader of JSON that people write. It forgives what editors do, and says where the mistakes are.
 
 mod outline;
+mod recognise;
 mod text;
 
 use std::fmt::Display;

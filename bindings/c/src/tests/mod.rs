@@ -1,3 +1,17 @@
-//! Tests that call the exports as a C program does.
+//! Tests that call the exports as a C program does. They share one library, so each names its own assets.
+#![allow(clippy::undocumented_unsafe_blocks, reason = "every block calls exports with pointers to its own locals")]
 
+#[path = "../../../../tests/common/mod.rs"]
+mod common;
+#[path = "../../../../tests/synthetic/counting.rs"]
+mod counting;
+mod host;
+#[path = "../../../../tests/synthetic/mod.rs"]
+mod synthetic;
+
+mod assets;
+mod bad_input;
 mod dual_quaternions;
+mod files;
+mod frames;
+mod threads;
