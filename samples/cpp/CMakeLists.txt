@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.16)
+project(sinew_crowd LANGUAGES CXX)
+
+get_filename_component(SINEW_ROOT "${CMAKE_CURRENT_SOURCE_DIR}/../.." ABSOLUTE)
+set(SINEW_LIBRARY
+    "${SINEW_ROOT}/target/release/${CMAKE_STATIC_LIBRARY_PREFIX}sinew${CMAKE_STATIC_LIBRARY_SUFFIX}"
+    CACHE FILEPATH "Sinew's static library")
+if(NOT EXISTS "${SINEW_LIBRARY}")
+    message(FATAL_ERROR "${SINEW_LIBRARY} is missing: run `cargo build --release` in ${SINEW_ROOT}")
+endif()
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
+
+find_package(Threads REQUIRED)
+
+add_executable(crowd crowd.cpp rig.cpp)
+target_compile_features(crowd PRIVATE cxx_std_17)
+target_include_directories(crowd PRIVATE "${SINEW_ROOT}/include")
+target_link_libraries(crowd PRIVATE "${SINEW_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
+if(WIN32)
+    target_link_libraries(crowd PRIVATE ntdll userenv ws2_32)
+endif()
+if(NOT MSVC)
+    target_compile_options(crowd PRIVATE -Wall -Wextra -pedantic -fno-exceptions -fno-rtti)
+endif()
