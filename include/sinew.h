@@ -232,6 +232,9 @@ SinewStatus sinew_asset_get_hash(SinewAsset asset, uint64_t *out_hash);
 
 // =====================================================================================================================
 // Loading files
+//
+// One call loads every kind of file: models (glTF, GLB, VRM, BVH, FBX), cooked `.sinew` packages and authored JSON.
+// Names in JSON resolve against the library, so load what a file refers to first.
 // =====================================================================================================================
 
 // Takes the up axis from the file, or guesses it.
@@ -243,7 +246,7 @@ SinewStatus sinew_asset_get_hash(SinewAsset asset, uint64_t *out_hash);
 // The file has Z up.
 #define SINEW_UP_Z 2
 
-// What to load, and how. Set either `path` or `bytes`.
+// What to load, and how. Set either `path` or `bytes`. Fields other than those, `size` and `name` are for models.
 typedef struct SinewLoadDesc {
     // Set by `sinew_load_desc_init`.
     uint32_t struct_size;
@@ -254,6 +257,7 @@ typedef struct SinewLoadDesc {
     // A whole file in memory. Nothing else is read, so a glTF must carry its buffers inside it.
     const void *bytes;
     // The model's name, which its skeleton takes. With null it is the file's, without the extension, or "model".
+    // For JSON in memory, it stands for the file's name.
     const char *name;
     // Put before every asset's name, so that two files can both have a "Walk". May be null.
     const char *prefix;
@@ -294,7 +298,7 @@ typedef struct SinewFileInfo {
 // Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewLoadDesc)`. Any thread.
 SinewStatus sinew_load_desc_init(SinewLoadDesc *desc, uint32_t struct_size);
 
-// Loads a file of any format that Sinew reads, told by its content, and adds what it holds to the library.
+// Loads a file, whose format is told by its content, and adds what it holds to the library.
 //
 // `out_file` is an asset of kind "file", which you release. Reach its contents with `sinew_asset_find` and
 // `sinew_asset_list`. A model gives one skeleton, its meshes and its clips. Any thread.
@@ -430,6 +434,8 @@ typedef struct SinewClipDesc {
     SinewAsset skeleton;
     // SinewTrack, in any order.
     SinewArray tracks;
+    // const char *, optional: words to file it under, such as "walk".
+    SinewArray tags;
     // 1 if it is meant to repeat. A loop that ends in another pose than it starts in gains one closing interval.
     uint32_t looping;
     // 1 keeps `start` to `end`. With 0 (the default), the clip runs from its earliest key to its latest.
@@ -438,6 +444,10 @@ typedef struct SinewClipDesc {
     float start;
     // The last second to keep.
     float end;
+    // 1 if `cut` is set. The default is 0.
+    uint32_t has_cut;
+    // The second, on the keys' clock, from which another clip may take over.
+    float cut;
     // The farthest that encoding may move a point of skin, in metres. The default is 0.0001.
     float max_error;
     // How far from each joint those points lie at least, in metres. The default is 0.03.
@@ -458,6 +468,10 @@ typedef struct SinewClipInfo {
     uint32_t looping;
     // Read their names as SINEW_TEXT_CURVE.
     uint32_t curve_count;
+    // Read them as SINEW_TEXT_TAG.
+    uint32_t tag_count;
+    // The second from which another clip may take over, or -1 if it states none.
+    float cut_time;
     // The memory that its keys take.
     uint32_t size_in_bytes;
 } SinewClipInfo;
@@ -654,6 +668,9 @@ SinewStatus sinew_mesh_get_info(SinewAsset mesh, SinewMeshInfo *out_info, uint32
 
 // The media type of a mesh's texture, such as "image/png", or "".
 #define SINEW_TEXT_TEXTURE_TYPE 8
+
+// A clip's tag number `index`.
+#define SINEW_TEXT_TAG 9
 
 // int32_t: the parent of each of a skeleton's joints, or -1.
 #define SINEW_ARRAY_PARENTS 0

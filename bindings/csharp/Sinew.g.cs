@@ -212,6 +212,10 @@ namespace Sinew.Interop
         /// </summary>
         public const uint SINEW_TEXT_TEXTURE_TYPE = 8;
         /// <summary>
+        ///  A clip's tag number `index`.
+        /// </summary>
+        public const uint SINEW_TEXT_TAG = 9;
+        /// <summary>
         ///  int32_t: the parent of each of a skeleton's joints, or -1.
         /// </summary>
         public const uint SINEW_ARRAY_PARENTS = 0;
@@ -497,7 +501,7 @@ namespace Sinew.Interop
         public static extern int sinew_load_desc_init(SinewLoadDesc* desc, uint struct_size);
 
         /// <summary>
-        ///  Loads a file of any format that Sinew reads, told by its content, and adds what it holds to the library.
+        ///  Loads a file, whose format is told by its content, and adds what it holds to the library.
         ///
         ///  `out_file` is an asset of kind "file", which you release. Reach its contents with `sinew_asset_find` and
         ///  `sinew_asset_list`. A model gives one skeleton, its meshes and its clips. Any thread.
@@ -1113,7 +1117,7 @@ namespace Sinew.Interop
     }
 
     /// <summary>
-    ///  What to load, and how. Set either `path` or `bytes`.
+    ///  What to load, and how. Set either `path` or `bytes`. Fields other than those, `size` and `name` are for models.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SinewLoadDesc
@@ -1136,6 +1140,7 @@ namespace Sinew.Interop
         public void* bytes;
         /// <summary>
         ///  The model's name, which its skeleton takes. With null it is the file's, without the extension, or "model".
+        ///  For JSON in memory, it stands for the file's name.
         /// </summary>
         public byte* name;
         /// <summary>
@@ -1328,6 +1333,10 @@ namespace Sinew.Interop
         /// </summary>
         public SinewArray tracks;
         /// <summary>
+        ///  const char *, optional: words to file it under, such as "walk".
+        /// </summary>
+        public SinewArray tags;
+        /// <summary>
         ///  1 if it is meant to repeat. A loop that ends in another pose than it starts in gains one closing interval.
         /// </summary>
         public uint looping;
@@ -1343,6 +1352,14 @@ namespace Sinew.Interop
         ///  The last second to keep.
         /// </summary>
         public float end;
+        /// <summary>
+        ///  1 if `cut` is set. The default is 0.
+        /// </summary>
+        public uint has_cut;
+        /// <summary>
+        ///  The second, on the keys' clock, from which another clip may take over.
+        /// </summary>
+        public float cut;
         /// <summary>
         ///  The farthest that encoding may move a point of skin, in metres. The default is 0.0001.
         /// </summary>
@@ -1383,6 +1400,14 @@ namespace Sinew.Interop
         ///  Read their names as SINEW_TEXT_CURVE.
         /// </summary>
         public uint curve_count;
+        /// <summary>
+        ///  Read them as SINEW_TEXT_TAG.
+        /// </summary>
+        public uint tag_count;
+        /// <summary>
+        ///  The second from which another clip may take over, or -1 if it states none.
+        /// </summary>
+        public float cut_time;
         /// <summary>
         ///  The memory that its keys take.
         /// </summary>

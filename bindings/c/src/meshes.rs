@@ -2,6 +2,7 @@
 //!
 //! A vertex is tweened between frames, then morphed, then moved by its skin or its rigid joint.
 
+use sinew::glam::{Mat4, Vec4};
 use sinew::{Mesh, MeshBinding, MeshSource, MorphTarget, Skin, SkinningMethod, VertexFrame};
 
 use crate::skeletons::names;
@@ -215,7 +216,7 @@ unsafe fn binding(desc: &SinewMeshDesc) -> Result<MeshBinding> {
     let SinewArray { data, count, stride } = desc.skin_weights;
     let mut skin = Skin::new(
         joints.into_iter().map(String::from).collect(),
-        Input::of("desc.inverse_binds", desc.inverse_binds)?.to_vec(),
+        Input::of("desc.inverse_binds", desc.inverse_binds)?.try_map(affine)?,
         influences,
         indices.into_iter().map(narrow).collect::<Result<_>>()?,
         Input::rows("desc.skin_weights", data.cast(), count, stride, influences)?.to_vec(),
@@ -230,6 +231,16 @@ unsafe fn binding(desc: &SinewMeshDesc) -> Result<MeshBinding> {
         other => return Err(invalid!("desc.skinning is {other}, which is no SINEW_SKINNING_* constant")),
     };
     Ok(MeshBinding::Skinned { skin })
+}
+
+/// A change of axes drops the last row, and with it the translation of a matrix that was passed transposed.
+fn affine(matrix: Mat4) -> Result<Mat4> {
+    let last = matrix.row(3);
+    require!(
+        last.abs_diff_eq(Vec4::W, 1e-3),
+        "m[3], m[7], m[11] and m[15] are {last}, not 0, 0, 0, 1: is it transposed?"
+    );
+    Ok(matrix)
 }
 
 unsafe fn morph_target(target: SinewMorphTarget) -> Result<MorphTarget> {

@@ -220,6 +220,9 @@ impl MeshSource {
 
     /// Changes its axes and unit. A change of handedness reverses the winding, so that front faces stay in front.
     pub fn convert(&mut self, map: &AxisMap) {
+        if map.is_identity() {
+            return;
+        }
         let shapes = (self.morph_targets.iter_mut().map(|target| (&mut target.positions, &mut target.normals)))
             .chain(self.frames.iter_mut().map(|frame| (&mut frame.positions, &mut frame.normals)))
             .chain([(&mut self.positions, &mut self.normals)]);

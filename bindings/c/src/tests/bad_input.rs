@@ -1,6 +1,7 @@
 //! Every mistake gives an error that names it, and leaves the world as it was.
 
 use sinew::WorldTransform;
+use sinew::glam::{Mat4, Vec3};
 
 use super::host::*;
 
@@ -150,9 +151,11 @@ fn faulty_descriptors_make_no_asset() {
             fails(unsafe { sinew_skeleton_create(&desc, &mut out) }, status, words);
         }
     });
+    let transposed = [Mat4::from_translation(Vec3::Y).transpose(); JOINTS];
     describe_mesh(&sources.mesh, SINEW_AXES_UNITY, |good| {
         for (desc, words) in [
             (SinewMeshDesc { influences: u32::MAX, ..good }, "desc.influences"),
+            (SinewMeshDesc { inverse_binds: array(&transposed), ..good }, "transposed"),
             (SinewMeshDesc { index_size: 3, ..good }, "desc.indices"),
             (SinewMeshDesc { rigid_joint: c"joint1".as_ptr(), ..good }, "only one of"),
             (SinewMeshDesc { normals: array(&[[f32::NAN; 3]; VERTICES]), ..good }, "normal"),
