@@ -29,10 +29,13 @@
 mod animation;
 mod base;
 pub mod cook;
+mod ik;
 #[cfg(feature = "import")]
 pub mod import;
 mod object;
+mod procedural;
 mod rig;
+mod space;
 mod world;
 
 pub use animation::graph::{Ease, Graph, Move, Play, Playable, Transition, TransitionMode};
@@ -52,7 +55,10 @@ pub use base::simd::{FloatMode, SimdLevel};
 pub use base::transform::{Transform, WorldTransform};
 pub use base::value::Value;
 pub use glam;
+pub use ik::two_bone::{TwoBone, TwoBoneTurns};
 pub use object::placement::Attachment;
+pub use procedural::feet::FootPlacement;
+pub use procedural::ik_rig::{IkObstacle, IkRig, IkTarget};
 pub use rig::clip::keys::{EulerOrder, Interpolation, Keys, RotationKeys};
 pub use rig::clip::source::{ClipSource, CurveTrack, JointTrack, SourceSampler};
 pub use rig::clip::{Clip, ClipSettings, Encoding};
@@ -64,6 +70,8 @@ pub use rig::mesh::{Bounds, DualQuaternion, Mesh, VertexBuffers, VertexTween};
 pub use rig::retarget::humanoid::{Humanoid, Limb};
 pub use rig::retarget::{RetargetSettings, Retargeter};
 pub use rig::skeleton::{Joint, Skeleton};
+pub use space::query::{QueryKind, SceneAnswer, SceneHit, SceneQuery};
+pub use space::solid::{ShapeSource, Solid, SolidShape};
 pub use world::{RootMotion, Seek};
 pub use world::{World, WorldSettings};
 

@@ -10,8 +10,13 @@ use crate::base::error::{Error, Result, error};
 use crate::base::json::JsonDocument;
 
 /// Every kind of authored asset, one a line.
-const KINDS: &[Kind] =
-    &[Kind::of::<crate::Graph>(), Kind::of::<crate::Move>(), Kind::of::<crate::rig::retarget::Retargeter>()];
+const KINDS: &[Kind] = &[
+    Kind::of::<crate::Graph>(),
+    Kind::of::<crate::Move>(),
+    Kind::of::<crate::rig::retarget::Retargeter>(),
+    Kind::of::<crate::procedural::ik_rig::IkRig>(),
+    Kind::of::<crate::procedural::feet::FootPlacement>(),
+];
 
 struct Kind {
     name: &'static str,

@@ -10,6 +10,8 @@ use crate::base::error::Result;
 use crate::base::handle::Object;
 use crate::base::persist::{Reader, Writer};
 use crate::object::{Appearance, Families, Placement, Posture, Store};
+use crate::procedural::Adjustments;
+use crate::space::queries::Queries;
 
 /// Declares [`Chunk`] and [`Row`] from the list of systems' stores, each a [`Store`] that starts as its default.
 macro_rules! stores {
@@ -79,6 +81,8 @@ stores! {
     animators: Animators,
     layers: Layers,
     retargetings: Retargeting,
+    queries: Queries,
+    adjustments: Adjustments,
 }
 
 impl Chunk {

@@ -5,11 +5,14 @@ use crate::animation::graph::{Animator, Graph};
 use crate::base::asset::{Asset, AssetType};
 use crate::base::error::{Error, Result, error};
 use crate::base::handle::Object;
+use crate::procedural::feet::FootPlacement;
+use crate::procedural::ik_rig::IkRig;
 use crate::rig::Mesh;
 use crate::rig::retarget::Retargeter;
 
 impl World {
-    /// Gives an object a component: any number of [`Mesh`]es, and one of each other kind, which replaces the last.
+    /// Gives an object a component: any number of [`Mesh`]es and [`IkRig`]s, and one of each other kind, which
+    /// replaces the last.
     pub fn add_component(&self, object: Object, asset: impl Into<Asset>) -> Result<()> {
         let asset = asset.into();
         self.write(object, |chunk, row| match asset.kind() {
@@ -20,6 +23,10 @@ impl World {
             }
             Graph::KIND => {
                 Animator::set_graph(&mut chunk.animators[row], Some(asset.downcast()?), &mut chunk.postures[row])
+            }
+            IkRig::KIND => chunk.adjustments[row].add_rig(asset.downcast()?, &chunk.postures[row]),
+            FootPlacement::KIND => {
+                chunk.adjustments[row].set_feet(asset.downcast()?, &chunk.postures[row], &mut chunk.queries[row])
             }
             Retargeter::KIND => chunk.retargetings[row].set(asset.downcast()?, &chunk.postures[row]),
             _ => Err(not_a_component(&asset)),
@@ -38,6 +45,9 @@ impl World {
             Graph::KIND => {
                 Animator::remove_graph(&mut chunk.animators[row], &*asset.downcast()?, &mut chunk.postures[row])
             }
+            IkRig::KIND | FootPlacement::KIND => {
+                chunk.adjustments[row].remove(&asset, &mut chunk.postures[row], &mut chunk.queries[row])
+            }
             Retargeter::KIND => chunk.retargetings[row].remove(&*asset.downcast()?),
             _ => Err(not_a_component(&asset)),
         })
@@ -49,6 +59,7 @@ impl World {
             let mut assets: Vec<Asset> = chunk.appearances[row].worn().iter().map(|worn| (&worn.mesh).into()).collect();
             assets.extend(chunk.animators[row].iter().filter_map(|animator| animator.graph()).map(Asset::from));
             assets.extend(chunk.retargetings[row].retargeter.iter().map(Asset::from));
+            assets.extend(chunk.adjustments[row].components());
             Ok(assets)
         })
     }

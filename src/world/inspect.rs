@@ -14,6 +14,8 @@ impl World {
             let draw = &mut DebugDraw { overlays, lines };
             object::debug::draw(chunk.families(), row, || chunk.bounds(row), draw);
             chunk.animators[row].iter().for_each(|animator| animator.draw(chunk.families(), row, draw));
+            chunk.queries[row].draw(self.frame().index, draw);
+            chunk.adjustments[row].draw(&chunk.families().base(row), &chunk.postures[row], draw);
             let outward = self.outward();
             for line in &mut lines[first..] {
                 (line.from, line.to) = (outward.position(line.from), outward.position(line.to));
@@ -29,6 +31,7 @@ impl World {
             chunk.retargetings[row].explain(&mut decisions);
             chunk.animators[row].iter().for_each(|animator| animator.explain(&mut decisions));
             chunk.layers[row].explain(&mut decisions);
+            chunk.adjustments[row].explain(&chunk.families().base(row), &chunk.postures[row], &mut decisions);
             Ok(decisions)
         })
     }

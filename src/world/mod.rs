@@ -2,6 +2,7 @@
 //!
 //! Methods here check handles, convert axes and lock a chunk. The work itself belongs to the systems.
 
+mod adjust;
 mod authored;
 mod chunk;
 mod components;
@@ -15,6 +16,7 @@ mod packages;
 mod parameters;
 mod phases;
 mod poses;
+mod scene;
 mod snapshot;
 mod storage;
 mod systems;
@@ -29,6 +31,7 @@ use crate::base::axes::{Axes, AxisMap};
 use crate::base::error::{Error, Result, error};
 use crate::base::handle::{HandleParts, HandleTable, Object};
 use crate::base::simd::{FloatMode, Level, SimdLevel};
+use crate::space::scenery::Scenery;
 
 /// What is fixed when a world is made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,6 +68,7 @@ pub struct World {
     settings: WorldSettings,
     level: Level,
     storage: Storage,
+    scenery: Scenery,
     runner: Runner,
 }
 
@@ -83,6 +87,7 @@ impl World {
             settings,
             level: settings.simd.resolve(),
             storage: Storage::new(HandleTable::new(tag)),
+            scenery: Scenery::default(),
             runner: Runner::default(),
         }
     }
@@ -140,17 +145,21 @@ impl World {
         self.check_between_phases()?;
         let _mode = FloatMode::standard();
         for applying in [false, true] {
-            let mut held = None;
-            for (index, item) in items.clone().enumerate() {
-                let in_batch = |error: Error| error.within(format_args!("item {index}"));
-                let location = *self.storage.table.get(object(&item)).map_err(in_batch)?;
-                held.take_if(|(chunk, _)| *chunk != location.chunk);
-                let (_, chunk) =
-                    held.get_or_insert_with(|| (location.chunk, self.storage.chunks[location.chunk].write()));
-                if applying {
-                    apply(chunk, location.row, &item);
-                } else {
-                    check(chunk, location.row, &item).map_err(in_batch)?;
+            let mut items = items.clone().enumerate().peekable();
+            while items.peek().is_some() {
+                // The caller's iterator may read this world, so it runs while no lock is held.
+                let (group, mut held) = (items.by_ref().take(16).collect::<smallvec::SmallVec<[_; 16]>>(), None);
+                for (index, item) in &group {
+                    let in_batch = |error: Error| error.within(format_args!("item {index}"));
+                    let location = *self.storage.table.get(object(item)).map_err(in_batch)?;
+                    held.take_if(|(chunk, _)| *chunk != location.chunk);
+                    let (_, chunk) =
+                        held.get_or_insert_with(|| (location.chunk, self.storage.chunks[location.chunk].write()));
+                    if applying {
+                        apply(chunk, location.row, item);
+                    } else {
+                        check(chunk, location.row, item).map_err(in_batch)?;
+                    }
                 }
             }
         }

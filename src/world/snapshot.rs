@@ -13,12 +13,13 @@ use crate::base::handle::{HandleKind, HandleParts, HandleTable, Object};
 use crate::base::limits::MAX_ATTACHMENT_DEPTH;
 use crate::base::persist::{AssetsByHash, Reader, Writer, hash_bytes};
 use crate::base::simd::FloatMode;
+use crate::space::scenery::Scenery;
 
 const MAGIC: &[u8] = b"SINEWSNP";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// What only a snapshot of a whole world has.
-type WholeWorld = (HandleTable<Location>, Progress);
+type WholeWorld = (HandleTable<Location>, (Progress, Scenery));
 
 impl World {
     /// All of the world's state, for rollback. It refers to assets by their content hashes, and is no storage format:
@@ -94,6 +95,7 @@ impl World {
         } else {
             writer.put(&self.storage.table);
             writer.put(&self.runner.progress);
+            writer.put(&self.scenery);
             locations.extend(self.storage.table.iter().map(|(_, location)| *location));
         }
         writer.put(&(locations.len() as u32));
@@ -127,7 +129,8 @@ impl World {
         }
         let rows = parents_first(rows)?;
         match whole {
-            Some((table, progress)) => {
+            Some((table, (progress, scenery))) => {
+                self.scenery = scenery;
                 (self.storage, self.runner.progress) = (Storage::new(table), progress);
                 self.runner.warnings.clear();
             }

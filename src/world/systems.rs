@@ -8,12 +8,14 @@ use crate::base::event::{Reports, Warning};
 use crate::base::frame::{Frame, Phase};
 use crate::base::simd::{Level, dispatch};
 use crate::object::family::{own_dt, resolve};
+use crate::space::scenery::Scenery;
 
 /// What every range of a phase shares.
 #[derive(Clone, Copy)]
-pub(super) struct Context {
+pub(super) struct Context<'a> {
     pub level: Level,
     pub frame: Frame,
+    pub scenery: &'a Scenery,
 }
 
 /// Working memory that one thread uses for range after range.
@@ -22,6 +24,7 @@ pub(super) struct Scratch {
     pub stack: PoseStack,
     pub reports: Reports,
     pub graph: GraphScratch,
+    pub adjusting: crate::procedural::Workspace,
     pub retargeting: RetargetingScratch,
 }
 
@@ -31,7 +34,8 @@ impl Chunk {
     pub fn has_work(&self, phase: Phase) -> bool {
         match phase {
             Phase::Animate | Phase::Pose | Phase::Output => !self.objects.is_empty(),
-            Phase::Decide | Phase::Match | Phase::Adjust | Phase::Physics | Phase::Secondary => false,
+            Phase::Adjust => self.has_adjustments(),
+            Phase::Decide | Phase::Match | Phase::Physics | Phase::Secondary => false,
         }
     }
 
@@ -40,7 +44,13 @@ impl Chunk {
             Phase::Animate => self.animate(context, scratch),
             Phase::Pose => self.pose(context, scratch),
             Phase::Output => self.output(context, scratch),
-            Phase::Decide | Phase::Match | Phase::Adjust | Phase::Physics | Phase::Secondary => {}
+            Phase::Adjust => self.adjusting(context.frame).run(
+                context.level,
+                context.scenery,
+                &mut scratch.adjusting,
+                &mut scratch.reports,
+            ),
+            Phase::Decide | Phase::Match | Phase::Physics | Phase::Secondary => {}
         }
     }
 
@@ -68,6 +78,9 @@ impl Chunk {
                 scratch.stack.finish(simd, &mut posture.pose);
             }
         });
+        if self.has_adjustments() {
+            self.adjusting(context.frame).probe();
+        }
     }
 
     fn output(&mut self, context: &Context, scratch: &mut Scratch) {

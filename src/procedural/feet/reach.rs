@@ -1,0 +1,83 @@
+//! Where each foot should be, and how the body reaches that without snapping a knee straight.
+
+use glam::{Quat, Vec3, Vec3Swizzles};
+
+use super::Foot;
+use super::legs::Sole;
+use crate::base::transform::Transform;
+use crate::ik::limb::Limb;
+use crate::ik::turn::{self, smoothstep};
+use crate::ik::two_bone::TwoBone;
+
+/// The last stretch of a leg's reach, over which its knee straightens gradually.
+const SOFTNESS: f32 = 0.02;
+/// The most that the pelvis sinks below the lower foot's ground for the sake of a lock.
+const DEEPEST_DIP: f32 = 0.05;
+/// The most that a heel is raised to keep its toe in place, in radians.
+const MAX_HEEL_LIFT: f32 = 0.5;
+
+/// A foot's place in base space.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Goal {
+    pub toe: Vec3,
+    pub ankle: Vec3,
+    pub rotation: Quat,
+    /// The turn about the toe that was added to make the leg reach, as a rotation vector.
+    pub heel_lift: Vec3,
+}
+
+impl Goal {
+    pub fn new(sole: &Sole, foot: &Foot, max_tilt: f32, size: f32, weight: f32) -> Self {
+        let Foot { lock, ground, .. } = foot;
+        let normal = Vec3::new(-ground.foot_slope.x, 1.0, -ground.foot_slope.y);
+        let tilt = turn::to_vector(turn::between(Vec3::Y, normal)).clamp_length_max(max_tilt);
+        let turned = turn::from_vector(tilt * weight) * turn::about(Vec3::Y, lock.yaw.value * weight);
+        let toe = sole.toe + (lock.offset.value + Vec3::Y * (ground.level.value + lock.step_height(size))) * weight;
+        Self {
+            toe,
+            ankle: toe + turned * (sole.ankle - sole.toe),
+            rotation: turned * sole.rotation,
+            heel_lift: Vec3::ZERO,
+        }
+    }
+
+    /// The leg's problem. Where the leg is too short, the heel rises first, as a real one does.
+    pub fn problem(&mut self, frames: &[Transform; 3], sole: &Sole, hinge: Vec3, size: f32) -> TwoBone {
+        let (hip, comfortable) = (frames[0].translation, comfortable_length(frames, size));
+        let (line, foot) = (self.ankle - hip, self.ankle - self.toe);
+        let shortfall = line.length() - comfortable;
+        if shortfall > 0.0 {
+            let axis = self.rotation * (sole.rotation.conjugate() * sole.across);
+            let gain = -axis.cross(foot).dot(line.normalize_or_zero()).min(0.0);
+            let wanted =
+                shortfall * gain / (gain * gain + 2e-4 * size * size) * smoothstep(0.0, 0.01 * size, shortfall);
+            self.heel_lift = axis * (wanted / (1.0 + wanted * wanted / (MAX_HEEL_LIFT * MAX_HEEL_LIFT)).sqrt());
+            let lift = turn::from_vector(self.heel_lift);
+            (self.ankle, self.rotation) = (self.toe + lift * foot, lift * self.rotation);
+        }
+        TwoBone { softness: SOFTNESS * size, firm_reach: comfortable, ..Limb::problem(frames, hinge, self.ankle) }
+    }
+}
+
+/// How far a leg reaches with no softening: as far as it is animated to, or else nearly straight.
+fn comfortable_length(frames: &[Transform; 3], size: f32) -> f32 {
+    let [hip, knee, ankle] = frames.map(|frame| frame.translation);
+    hip.distance(ankle).max(hip.distance(knee) + knee.distance(ankle) - SOFTNESS * size)
+}
+
+/// How far to raise the pelvis: midway between the feet's levels, but no higher than both legs can reach from.
+pub(super) fn pelvis_height(
+    frames: &[[Transform; 3]; 2],
+    goals: &[Goal; 2],
+    feet: &[Foot; 2],
+    size: f32,
+    weight: f32,
+) -> f32 {
+    let levels = feet.each_ref().map(|foot| foot.ground.level.value * weight);
+    let reachable = |side: usize| {
+        let (line, length) = (frames[side][0].translation - goals[side].ankle, comfortable_length(&frames[side], size));
+        (length * length - line.xz().length_squared()).max(0.0).sqrt() - line.y
+    };
+    let lowest = levels[0].min(levels[1]) - DEEPEST_DIP * size * weight;
+    (0.5 * (levels[0] + levels[1])).min(reachable(0)).min(reachable(1)).max(lowest)
+}

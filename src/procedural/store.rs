@@ -1,0 +1,327 @@
+//! What adjusts one object, and the adjust phase for a run of objects.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::edits::Edits;
+use super::feet::{self, Feet, FootPlacement};
+use super::ik_rig::{self, IkObstacle, IkRig, IkTarget, Rigged, Surroundings};
+use crate::base::asset::{Asset, AssetType};
+use crate::base::debug::{DebugDraw, Decision, Overlay};
+use crate::base::error::{Result, ensure, error};
+use crate::base::event::{Reports, Warning};
+use crate::base::frame::Frame;
+use crate::base::handle::Object;
+use crate::base::limits::MAX_IK_OBSTACLES;
+use crate::base::name::NameId;
+use crate::base::persist::{Persist, Reader, Writer, persist_struct};
+use crate::base::simd::{LANES, Level};
+use crate::base::transform::WorldTransform;
+use crate::ik::two_bone::{TwoBone, TwoBoneTurns};
+use crate::object::family::own_dt;
+use crate::object::{Families, Placement, Posture, Store};
+use crate::space::queries::Queries;
+use crate::space::query::SceneQuery;
+use crate::space::scenery::Scenery;
+use crate::space::shape::draw_capsule;
+
+#[derive(Debug, Default)]
+struct Adjusters {
+    feet: Option<Feet>,
+    rigs: Vec<Rigged>,
+    obstacles: Vec<IkObstacle>,
+    edits: Edits,
+    /// Every joint that may be changed. Derived.
+    joints: Vec<u16>,
+    /// Whether anything is being changed in this run of the phase.
+    active: bool,
+}
+
+impl Persist for Adjusters {
+    fn save(&self, writer: &mut Writer) {
+        writer.put(&self.feet);
+        writer.put(&self.rigs);
+        writer.put(&self.obstacles);
+        writer.put(&self.edits);
+    }
+
+    fn load(reader: &mut Reader) -> Result<Self> {
+        Ok(Self {
+            feet: reader.get()?,
+            rigs: reader.get()?,
+            obstacles: reader.get()?,
+            edits: reader.get()?,
+            ..Self::default()
+        })
+    }
+}
+
+impl Adjusters {
+    fn list_joints(&mut self, posture: &Posture) {
+        let joints = self.feet.iter().flat_map(Feet::joints).chain(self.rigs.iter().flat_map(Rigged::turned_joints));
+        self.joints = joints.map(|joint| joint as u16).collect();
+        self.joints.sort_unstable();
+        self.joints.dedup();
+        self.edits.fit(posture.skeleton.joint_count(), self.joints.len());
+    }
+
+    fn find_target(&self, name: NameId) -> Option<(usize, usize)> {
+        self.rigs.iter().enumerate().find_map(|(rig, rigged)| Some((rig, rigged.target_index(name)?)))
+    }
+
+    /// The rig and the place in it of the object's chain number `round`.
+    fn chain(&self, round: usize) -> Option<(usize, usize)> {
+        self.rigs
+            .iter()
+            .enumerate()
+            .flat_map(|(rig, it)| (0..it.chain_count()).map(move |chain| (rig, chain)))
+            .nth(round)
+    }
+}
+
+/// An object's foot placement and IK rigs.
+#[derive(Debug, Default)]
+pub(crate) struct Adjustments {
+    adjusters: Option<Box<Adjusters>>,
+}
+
+persist_struct!(Adjustments { adjusters });
+
+impl Store for Adjustments {
+    fn relink(&mut self, posture: &Posture) -> Result<()> {
+        let Some(own) = &mut self.adjusters else { return Ok(()) };
+        own.feet.iter_mut().try_for_each(|feet| feet.relink(&posture.skeleton))?;
+        own.rigs.iter_mut().try_for_each(|rigged| rigged.relink(&posture.skeleton))?;
+        own.list_joints(posture);
+        Ok(())
+    }
+}
+
+impl Adjustments {
+    #[inline]
+    pub fn is_used(&self) -> bool {
+        self.adjusters.is_some()
+    }
+
+    pub fn add_rig(&mut self, rig: Arc<IkRig>, posture: &Posture) -> Result<()> {
+        let rigged = Rigged::new(rig, &posture.skeleton)?;
+        for name in rigged.target_names() {
+            let free = self.adjusters.as_ref().is_none_or(|own| own.find_target(name.into()).is_none());
+            ensure!(free, InvalidArgument, "the object already has an IK target called \"{name}\"");
+        }
+        let own = self.adjusters.get_or_insert_default();
+        own.rigs.push(rigged);
+        own.obstacles.reserve(MAX_IK_OBSTACLES - own.obstacles.len().min(MAX_IK_OBSTACLES));
+        own.list_joints(posture);
+        Ok(())
+    }
+
+    pub fn set_feet(&mut self, settings: Arc<FootPlacement>, posture: &Posture, queries: &mut Queries) -> Result<()> {
+        let feet = Feet::new(settings, &posture.skeleton)?;
+        let own = self.adjusters.get_or_insert_default();
+        own.feet = Some(feet);
+        own.list_joints(posture);
+        queries.reserve(feet::PROBES);
+        Ok(())
+    }
+
+    /// Takes a rig or the foot placement away, and with it what it did to the pose.
+    pub fn remove(&mut self, asset: &Asset, posture: &mut Posture, queries: &mut Queries) -> Result<()> {
+        let is_it = |other: Asset| (other.kind(), other.content_hash()) == (asset.kind(), asset.content_hash());
+        let has_it = self.components().any(is_it);
+        let own = self.adjusters.as_mut().filter(|_| has_it);
+        let own = own.ok_or_else(|| error!(NotFound, "the object does not have {asset}"))?;
+        own.edits.undo(&mut posture.pose);
+        own.rigs.retain(|rigged| !is_it((&rigged.rig).into()));
+        if asset.kind() == FootPlacement::KIND {
+            own.feet = None;
+            queries.forget(SceneQuery::FEET);
+        }
+        own.list_joints(posture);
+        self.adjusters.take_if(|own| own.feet.is_none() && own.rigs.is_empty());
+        Ok(())
+    }
+
+    pub fn components(&self) -> impl Iterator<Item = Asset> {
+        self.adjusters.iter().flat_map(|own| {
+            let feet = own.feet.iter().map(|feet| (&feet.settings).into());
+            feet.chain(own.rigs.iter().map(|rigged| (&rigged.rig).into()))
+        })
+    }
+
+    pub fn target(&self, name: NameId) -> Result<IkTarget> {
+        let own = self.adjusters.as_ref().filter(|own| !own.rigs.is_empty());
+        let own = own.ok_or_else(|| error!(NotFound, "the object has no IK rig"))?;
+        own.find_target(name).map(|(rig, index)| own.rigs[rig].target(index)).ok_or_else(|| {
+            let names: Vec<&str> = own.rigs.iter().flat_map(Rigged::target_names).collect();
+            error!(NotFound, "the object has no IK target of that name, only \"{}\"", names.join("\", \""))
+        })
+    }
+
+    /// Sets a target that is in Sinew's axes, if there is one of its name.
+    pub fn set_target(&mut self, target: IkTarget) {
+        let Some(own) = &mut self.adjusters else { return };
+        if let Some((rig, index)) = own.find_target(target.name) {
+            own.rigs[rig].set_target(index, target);
+        }
+    }
+
+    pub fn set_obstacles(&mut self, obstacles: impl Iterator<Item = IkObstacle>) -> Result<()> {
+        let own = self.adjusters.as_mut().filter(|own| !own.rigs.is_empty());
+        let own = own.ok_or_else(|| error!(NotFound, "the object has no IK rig"))?;
+        own.obstacles.clear();
+        own.obstacles.extend(obstacles);
+        Ok(())
+    }
+
+    pub fn draw(&self, base: &WorldTransform, posture: &Posture, draw: &mut DebugDraw) {
+        let Some(own) = &self.adjusters else { return };
+        own.feet.iter().for_each(|feet| feet.draw(base, draw));
+        own.rigs.iter().for_each(|rigged| rigged.draw(base, posture, draw));
+        own.obstacles
+            .iter()
+            .for_each(|it| draw_capsule(draw, Overlay::Colliders, [it.from, it.to], it.radius, 0xe060d0));
+    }
+
+    pub fn explain(&self, base: &WorldTransform, posture: &Posture, decisions: &mut Vec<Decision>) {
+        let Some(own) = &self.adjusters else { return };
+        own.feet.iter().for_each(|feet| feet.explain(base, &posture.skeleton, decisions));
+        own.rigs.iter().for_each(|rigged| rigged.explain(base, posture, decisions));
+    }
+}
+
+/// Working memory for range after range.
+#[derive(Debug, Default)]
+pub(crate) struct Workspace {
+    chains: ik_rig::Workspace,
+    limbs: Vec<TwoBone>,
+    turns: Vec<TwoBoneTurns>,
+    /// The row that each limb came from.
+    rows: Vec<usize>,
+}
+
+impl Workspace {
+    fn begin_batch(&mut self) {
+        self.limbs.clear();
+        self.rows.clear();
+        self.limbs.reserve(2 * LANES);
+        self.rows.reserve(2 * LANES);
+        self.turns.resize(self.limbs.capacity(), TwoBoneTurns::default());
+    }
+
+    fn solve_batch(&mut self, level: Level) {
+        self.turns.resize(self.limbs.capacity(), TwoBoneTurns::default());
+        TwoBone::solve_all(level, &self.limbs, &mut self.turns);
+    }
+}
+
+/// The rows of whole families, as the adjust phase needs them.
+pub(crate) struct Adjusting<'a> {
+    pub frame: Frame,
+    pub objects: &'a [Object],
+    pub placements: &'a [Placement],
+    pub postures: &'a mut [Posture],
+    pub queries: &'a mut [Queries],
+    pub adjustments: &'a mut [Adjustments],
+}
+
+impl Adjusting<'_> {
+    fn situation(&self, row: usize) -> feet::Situation {
+        let families = Families { placements: self.placements, postures: self.postures };
+        feet::Situation {
+            object: self.objects[row],
+            frame: self.frame.index,
+            base: families.base(row),
+            dt: own_dt(self.placements, row, self.frame.dt),
+            teleported: self.placements[row].teleported,
+        }
+    }
+
+    /// Ends the pose phase: returns to the animated pose, and asks where the ground is.
+    pub fn probe(&mut self) {
+        for row in 0..self.objects.len() {
+            if self.adjustments[row].is_used() {
+                let situation = self.situation(row);
+                let Some(own) = &mut self.adjustments[row].adjusters else { continue };
+                own.edits.undo(&mut self.postures[row].pose);
+                own.feet.iter().for_each(|feet| feet.probe(&situation, &self.postures[row], &mut self.queries[row]));
+            }
+        }
+    }
+
+    /// Runs the adjust phase. Objects share SIMD batches, except that an attached one waits for all before it.
+    pub fn run(&mut self, level: Level, scenery: &Scenery, work: &mut Workspace, reports: &mut Reports) {
+        let (mut first, count) = (0, self.objects.len());
+        while first < count {
+            let waits = |&row: &usize| self.placements[row].carrier.is_some() && self.adjustments[row].is_used();
+            let rows = first..(first + 1..count).find(waits).unwrap_or(count);
+            self.place_feet(rows.clone(), level, scenery, work);
+            let mut round = 0;
+            while self.run_chains(rows.clone(), round, level, work) {
+                round += 1;
+            }
+            for row in rows.clone() {
+                let own = self.adjustments[row].adjusters.as_mut();
+                if own.is_some_and(|own| !own.edits.end(&mut self.postures[row].pose)) {
+                    let message = "its IK ran out of the range of numbers, so it keeps its animated pose";
+                    reports.warnings.push(Warning { object: self.objects[row], message });
+                }
+            }
+            first = rows.end;
+        }
+    }
+
+    fn place_feet(&mut self, rows: Range<usize>, level: Level, scenery: &Scenery, work: &mut Workspace) {
+        work.begin_batch();
+        for row in rows {
+            if !self.adjustments[row].is_used() {
+                continue;
+            }
+            let (situation, posture) = (self.situation(row), &mut self.postures[row]);
+            let Some(own) = &mut self.adjustments[row].adjusters else { continue };
+            own.edits.undo(&mut posture.pose);
+            own.active = own.feet.is_some();
+            own.rigs.iter_mut().for_each(|rigged| own.active |= rigged.fade(situation.dt));
+            if own.active {
+                own.edits.begin(&own.joints, &posture.pose);
+            }
+            if let Some(legs) =
+                own.feet.as_mut().and_then(|it| it.plan(&situation, posture, &mut self.queries[row], scenery))
+            {
+                work.limbs.extend(legs);
+                work.rows.push(row);
+            }
+        }
+        work.solve_batch(level);
+        for (&row, turns) in work.rows.iter().zip(work.turns.as_chunks().0) {
+            let feet = self.adjustments[row].adjusters.as_ref().and_then(|own| own.feet.as_ref());
+            feet.into_iter().for_each(|feet| feet.finish(turns, &mut self.postures[row]));
+        }
+    }
+
+    /// Runs each object's chain number `round`, and says whether any has one.
+    fn run_chains(&mut self, rows: Range<usize>, round: usize, level: Level, work: &mut Workspace) -> bool {
+        let mut any = false;
+        work.begin_batch();
+        for row in rows {
+            let own = self.adjustments[row].adjusters.as_ref().filter(|own| own.active);
+            let Some((rig, chain)) = own.and_then(|own| own.chain(round)) else { continue };
+            let feet::Situation { base, dt, .. } = self.situation(row);
+            let Some(own) = &mut self.adjustments[row].adjusters else { continue };
+            let around = Surroundings { base, dt, obstacles: &own.obstacles };
+            if let Some(limb) = own.rigs[rig].run(chain, &around, &mut self.postures[row], &mut work.chains) {
+                work.limbs.push(limb);
+                work.rows.push(row);
+            }
+            any = true;
+        }
+        work.solve_batch(level);
+        for (&row, turns) in work.rows.iter().zip(&work.turns) {
+            let (base, Some(own)) = (self.situation(row).base, &self.adjustments[row].adjusters) else { continue };
+            if let Some((rig, chain)) = own.chain(round) {
+                own.rigs[rig].finish_limb(chain, turns, &base, &mut self.postures[row]);
+            }
+        }
+        any
+    }
+}

@@ -1,0 +1,96 @@
+//! The built-in scene's geometry, which parry works out.
+
+use glam::Vec3;
+use parry3d::bounding_volume::Aabb;
+use parry3d::math::Pose;
+use parry3d::partitioning::Bvh;
+use parry3d::query::{self, Ray, ShapeCastOptions};
+use parry3d::shape::{Capsule, Cuboid, HeightField, Shape, TriMesh};
+use parry3d::utils::Array2;
+
+use super::query::{QueryKind, SceneQuery};
+use super::solid::ShapeSource;
+use crate::base::error::{Result, error};
+
+pub(super) struct Geometry(Box<dyn Shape>);
+
+impl Geometry {
+    pub fn new(source: ShapeSource) -> Result<Self> {
+        Ok(Self(match source {
+            ShapeSource::Box { size } => Box::new(Cuboid::new(size * 0.5)),
+            ShapeSource::Triangles { positions, indices } => {
+                let has_area = |corners: &[u32; 3]| {
+                    let [a, b, c] = corners.map(|corner| positions[corner as usize]);
+                    (b - a).cross(c - a).try_normalize().is_some()
+                };
+                let triangles = indices.as_chunks().0.iter().copied().filter(has_area).collect();
+                let mesh = TriMesh::new(positions, triangles);
+                Box::new(mesh.map_err(|_| error!(InvalidArgument, "none of its triangles has an area"))?)
+            }
+            ShapeSource::HeightField { heights, columns, spacing } => {
+                let rows = heights.len() / columns;
+                let by_column = (0..heights.len()).map(|index| heights[index % rows * columns + index / rows]);
+                let size = Vec3::new(spacing[0] * (columns - 1) as f32, 1.0, spacing[1] * (rows - 1) as f32);
+                Box::new(HeightField::new(Array2::new(rows, columns, by_column.collect()), size))
+            }
+        }))
+    }
+
+    pub fn bounds(&self) -> [Vec3; 2] {
+        let bounds = self.0.compute_local_aabb();
+        [bounds.mins, bounds.maxs]
+    }
+
+    /// The point, normal and distance of a hit. The query is in the shape's own frame.
+    pub fn cast(&self, query: &SceneQuery) -> Option<(Vec3, Vec3, f32)> {
+        let SceneQuery { direction, distance, radius, half_axis, .. } = *query;
+        let (shape, origin) = (&*self.0, query.origin.as_vec3());
+        let (capsule, start) = (Capsule::new(-half_axis, half_axis, radius), Pose::from_translation(origin));
+        match query.kind {
+            QueryKind::Ray => {
+                // The triangle test can let a ray slip between two neighbours, so a miss is tried again just aside.
+                let aside = Vec3::new(0.81, 0.47, 0.35) * (1e-6 * (1.0 + origin.abs().max_element()));
+                let cast = |from| shape.cast_local_ray_and_get_normal(&Ray::new(from, direction), distance, true);
+                let hit = cast(origin).or_else(|| cast(origin + aside))?;
+                let normal = hit.normal.normalize_or(-direction);
+                let normal = if normal.dot(direction) > 0.0 { -normal } else { normal };
+                Some((origin + direction * hit.time_of_impact, normal, hit.time_of_impact))
+            }
+            QueryKind::Sweep => {
+                let options = ShapeCastOptions::with_max_time_of_impact(distance);
+                let hit = query::cast_shapes(&Pose::IDENTITY, Vec3::ZERO, shape, &start, direction, &capsule, options);
+                hit.ok()?.map(|hit| (hit.witness1, hit.normal1.normalize_or(-direction), hit.time_of_impact))
+            }
+            QueryKind::Overlap => {
+                let mut deepest: Option<query::Contact> = None;
+                let mut meet = |part: &dyn Shape| {
+                    let contact = query::contact(&Pose::IDENTITY, part, &start, &capsule, 0.0).ok().flatten();
+                    deepest = contact.filter(|it| deepest.is_none_or(|deepest| it.dist < deepest.dist)).or(deepest);
+                };
+                match shape.as_heightfield() {
+                    Some(field) => field.map_elements_in_local_aabb(&capsule.aabb(&start), &mut |_, part| meet(part)),
+                    None => meet(shape),
+                }
+                deepest.map(|it| (it.point1, it.normal1.normalize_or(Vec3::Y), (-it.dist).max(0.0)))
+            }
+        }
+    }
+}
+
+/// Finds the solids whose boxes meet a box.
+#[derive(Debug, Default)]
+pub(super) struct Index(Bvh);
+
+impl Index {
+    pub fn set(&mut self, solid: usize, [low, high]: [Vec3; 2]) {
+        self.0.reinsert_or_update_with_change_detection(Aabb::new(low, high), solid as u32, 0.0);
+    }
+
+    pub fn remove(&mut self, solid: usize) {
+        self.0.remove(solid as u32);
+    }
+
+    pub fn visit(&self, [low, high]: [Vec3; 2], visit: impl FnMut(usize)) {
+        self.0.intersect_aabb(&Aabb::new(low, high)).map(|solid| solid as usize).for_each(visit);
+    }
+}

@@ -1,0 +1,9 @@
+//! The space around the characters: shapes, scene queries, and the built-in scene that can answer them.
+
+#[cfg_attr(not(feature = "scenery"), path = "no_geometry.rs")]
+mod geometry;
+pub mod queries;
+pub mod query;
+pub mod scenery;
+pub mod shape;
+pub mod solid;
