@@ -40,6 +40,10 @@ mod world;
 
 pub use animation::graph::{Ease, Graph, Move, Play, Playable, Transition, TransitionMode};
 pub use animation::layers::{Layer, LayerMode, LayerUpdate};
+pub use animation::matching::{
+    ChannelKind, MotionCandidate, MotionChannel, MotionCoverage, MotionDatabase, MotionFrame, MotionMatch, MotionQuery,
+    SpeedCoverage,
+};
 pub use base::asset::{Asset, AssetType, Library};
 pub use base::axes::{Axes, AxisMap};
 pub use base::debug::{DebugLine, Decision, Overlay};

@@ -2,5 +2,7 @@
 
 pub mod graph;
 pub mod layers;
+#[allow(dead_code)]
+pub mod matching;
 pub mod retargeting;
 pub mod tasks;

@@ -27,6 +27,12 @@ pub const MAX_IK_OBSTACLES: usize = 32;
 pub const MAX_OBJECTS: usize = 1 << 22;
 /// Attachments between an object and the top of its hierarchy.
 pub const MAX_ATTACHMENT_DEPTH: usize = 64;
+/// Features in a frame of a motion database.
+pub const MAX_MOTION_FEATURES: usize = 256;
+/// Frames times features in a motion database, as if every clip were mirrored and had at least 16 features.
+pub const MAX_MOTION_VALUES: usize = 1 << 26;
+/// Tags in a motion database.
+pub const MAX_MOTION_TAGS: usize = 64;
 /// Bytes in an authored JSON file.
 pub const MAX_JSON_BYTES: usize = 1 << 24;
 /// Objects and lists inside one another in an authored JSON file.

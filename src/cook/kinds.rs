@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::animation::matching::MotionDatabase;
 use crate::base::asset::{Asset, AssetType};
 use crate::base::error::Result;
 use crate::base::persist::{Reader, Writer, content_hash};
@@ -9,8 +10,14 @@ use crate::rig::mesh::source::{MeshSource, Texture};
 use crate::rig::{Clip, JointMask, Mesh, Skeleton};
 
 /// Every kind, one a line.
-const KINDS: &[Kind] =
-    &[Kind::of::<Skeleton>(), Kind::of::<Clip>(), Kind::of::<JointMask>(), Kind::of::<Mesh>(), Kind::of::<Image>()];
+const KINDS: &[Kind] = &[
+    Kind::of::<Skeleton>(),
+    Kind::of::<Clip>(),
+    Kind::of::<JointMask>(),
+    Kind::of::<Mesh>(),
+    Kind::of::<Image>(),
+    Kind::of::<MotionDatabase>(),
+];
 
 /// An asset that is stored as bytes. The assets that it writes as `Arc`s join the package before it.
 trait Packed: AssetType {
@@ -58,6 +65,17 @@ impl Packed for Skeleton {
 }
 
 impl Packed for Clip {
+    fn pack(&self, writer: &mut Writer) {
+        self.save(writer);
+    }
+
+    fn unpack(reader: &mut Reader) -> Result<Arc<Self>> {
+        Self::load(reader)
+    }
+}
+
+/// It is authored, but slow to build, so a package holds it built.
+impl Packed for MotionDatabase {
     fn pack(&self, writer: &mut Writer) {
         self.save(writer);
     }

@@ -11,6 +11,7 @@ use crate::base::json::JsonDocument;
 
 /// Every kind of authored asset, one a line.
 const KINDS: &[Kind] = &[
+    Kind::of::<crate::MotionDatabase>(),
     Kind::of::<crate::Graph>(),
     Kind::of::<crate::Move>(),
     Kind::of::<crate::rig::retarget::Retargeter>(),
