@@ -1307,6 +1307,46 @@ namespace Sinew.Interop
     }
 
     /// <summary>
+    ///  The keys of one value. It holds its first and last keys outside their range.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewTrack
+    {
+        /// <summary>
+        ///  SINEW_TRACK_*. A joint has at most one translation, one scale and one rotation; the rest stays at rest.
+        /// </summary>
+        public uint kind;
+        /// <summary>
+        ///  SINEW_INTERPOLATION_*.
+        /// </summary>
+        public uint interpolation;
+        /// <summary>
+        ///  The joint's index. A curve ignores it.
+        /// </summary>
+        public uint joint;
+        /// <summary>
+        ///  A curve's name. Other kinds ignore it.
+        /// </summary>
+        public byte* name;
+        /// <summary>
+        ///  float: seconds, never decreasing. Two keys at one time make a jump.
+        /// </summary>
+        public SinewArray times;
+        /// <summary>
+        ///  One for each time, of the kind's type.
+        /// </summary>
+        public SinewArray values;
+        /// <summary>
+        ///  For cubic keys: the slope, per second, at which the value arrives at each key.
+        /// </summary>
+        public SinewArray incoming;
+        /// <summary>
+        ///  For cubic keys: the slope, per second, at which it leaves.
+        /// </summary>
+        public SinewArray outgoing;
+    }
+
+    /// <summary>
     ///  An animation as authored.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1412,6 +1452,50 @@ namespace Sinew.Interop
         ///  The memory that its keys take.
         /// </summary>
         public uint size_in_bytes;
+    }
+
+    /// <summary>
+    ///  A shape that is added to a mesh in proportion to the curve of the same name.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewMorphTarget
+    {
+        /// <summary>
+        ///  Unique in its mesh. Targets of one name in several meshes move together.
+        /// </summary>
+        public byte* name;
+        /// <summary>
+        ///  uint32_t: the vertices that it moves. With none, it has a change for every vertex.
+        /// </summary>
+        public SinewArray vertices;
+        /// <summary>
+        ///  SinewVec3: the change of each of those vertices' position, as a length.
+        /// </summary>
+        public SinewArray positions;
+        /// <summary>
+        ///  SinewVec3, optional: the change of each one's normal.
+        /// </summary>
+        public SinewArray normals;
+        /// <summary>
+        ///  Its weight while neither a clip nor the host gives one.
+        /// </summary>
+        public float default_weight;
+    }
+
+    /// <summary>
+    ///  One whole shape of a vertex-animated mesh.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewVertexFrame
+    {
+        /// <summary>
+        ///  SinewVec3: one for each vertex, as a length.
+        /// </summary>
+        public SinewArray positions;
+        /// <summary>
+        ///  SinewVec3: one for each vertex, if the mesh has normals.
+        /// </summary>
+        public SinewArray normals;
     }
 
     /// <summary>

@@ -16,7 +16,8 @@ pub fn generate(topics: &[Topic]) -> Result<String> {
         .csharp_use_function_pointer(false)
         .csharp_generate_const_filter(|name| name.starts_with("SINEW_"));
     for topic in topics {
-        builder = builder.input_extern_file(&topic.path);
+        // The items of a descriptor's arrays are in no signature.
+        builder = builder.input_extern_file(&topic.path).always_included_types(topic.types());
     }
     // csbindgen writes only to files.
     let path = std::env::temp_dir().join(format!("sinew-{}.g.cs", std::process::id()));

@@ -54,7 +54,7 @@ fn bindings(check: bool) -> Result<()> {
 /// Both generators skip what they do not understand without a word.
 fn check_complete(text: &str, topics: &[topics::Topic]) -> Result<()> {
     let declared: BTreeSet<&str> = topics::code_words(text).collect();
-    match topics.iter().flat_map(topics::Topic::constants_and_functions).find(|name| !declared.contains(name)) {
+    match topics.iter().flat_map(topics::Topic::exports).find(|name| !declared.contains(name)) {
         Some(name) => {
             Err(format!("{name} cannot be declared; a constant must be a plain literal, not negative").into())
         }

@@ -25,10 +25,10 @@ impl Topic {
         })
     }
 
-    /// The constants and functions that it exports.
-    pub fn constants_and_functions(&self) -> impl Iterator<Item = &str> {
-        let exports = self.source.lines().filter(|line| line.starts_with("pub "));
-        exports.filter_map(|line| words(line).find(|word| word.starts_with("SINEW_") || word.starts_with("sinew_")))
+    /// The constants, structs and functions that it exports.
+    pub fn exports(&self) -> impl Iterator<Item = &str> {
+        let lines = self.source.lines().filter(|line| line.starts_with("pub ") && !line.starts_with("pub type "));
+        lines.filter_map(|line| words(line).find(|word| word.to_ascii_lowercase().starts_with("sinew")))
     }
 
     fn uses_types_of(&self, other: &Self) -> bool {
