@@ -41,8 +41,8 @@ mod world;
 pub use animation::graph::{Ease, Graph, Move, Play, Playable, Transition, TransitionMode};
 pub use animation::layers::{Layer, LayerMode, LayerUpdate};
 pub use animation::matching::{
-    ChannelKind, MotionCandidate, MotionChannel, MotionCoverage, MotionDatabase, MotionFrame, MotionMatch, MotionQuery,
-    SpeedCoverage,
+    ChannelKind, MatchReport, MotionCandidate, MotionChannel, MotionCoverage, MotionDatabase, MotionFrame, MotionMatch,
+    MotionQuery, SpeedCoverage,
 };
 pub use base::asset::{Asset, AssetType, Library};
 pub use base::axes::{Axes, AxisMap};
@@ -76,6 +76,7 @@ pub use rig::retarget::{RetargetSettings, Retargeter};
 pub use rig::skeleton::{Joint, Skeleton};
 pub use space::query::{QueryKind, SceneAnswer, SceneHit, SceneQuery};
 pub use space::solid::{ShapeSource, Solid, SolidShape};
+pub use space::trajectory::{Goal, Waypoint};
 pub use world::{RootMotion, Seek};
 pub use world::{World, WorldSettings};
 

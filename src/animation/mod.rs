@@ -2,7 +2,6 @@
 
 pub mod graph;
 pub mod layers;
-#[allow(dead_code)]
 pub mod matching;
 pub mod retargeting;
 pub mod tasks;

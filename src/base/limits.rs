@@ -33,6 +33,8 @@ pub const MAX_MOTION_FEATURES: usize = 256;
 pub const MAX_MOTION_VALUES: usize = 1 << 26;
 /// Tags in a motion database.
 pub const MAX_MOTION_TAGS: usize = 64;
+/// Waypoints in a goal.
+pub const MAX_WAYPOINTS: usize = 4096;
 /// Bytes in an authored JSON file.
 pub const MAX_JSON_BYTES: usize = 1 << 24;
 /// Objects and lists inside one another in an authored JSON file.

@@ -7,3 +7,4 @@ pub mod query;
 pub mod scenery;
 pub mod shape;
 pub mod solid;
+pub mod trajectory;

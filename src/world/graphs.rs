@@ -50,6 +50,8 @@ impl Chunk {
             skeleton: &self.postures[row].skeleton,
             rotation: base.rotation,
             scale: base.scale,
+            placement: &self.placements[row],
+            posture: &self.postures[row],
             reports: &mut scratch.reports,
             stack: &mut scratch.stack,
             scratch: &mut scratch.graph,

@@ -10,6 +10,7 @@ mod ffi_support;
 mod graphs;
 mod hierarchy;
 mod inspect;
+mod matching;
 mod meshes;
 mod objects;
 mod packages;

@@ -6,6 +6,7 @@ use super::expression::Expression;
 use super::format::Gate;
 use super::space::Space;
 use super::{Move, Transition};
+use crate::animation::matching::MatchSettings;
 use crate::base::error::{Error, Result};
 use crate::base::name::NameId;
 use crate::rig::JointMask;
@@ -68,6 +69,7 @@ impl Program {
         let parameters = self.parameters.iter().flat_map(|it| it.choices.iter().chain([&it.name]));
         let states = self.nodes.iter().filter(|node| node.state != NameId::NONE).map(|node| &node.label);
         let own = states.chain(self.slots.iter().map(|slot| &slot.1)).chain(parameters).map(String::as_str);
+        let own = own.chain(self.match_rules().flat_map(|_| super::run::FEET));
         own.chain(self.moves.iter().flat_map(|entry| entry.1.names())).find(|text| NameId::of(text) == name)
     }
 }
@@ -109,6 +111,20 @@ pub(super) enum Kind {
     Select(Vec<Expression>),
     Machine(Box<Machine>),
     Slot(NameId),
+    Matching(Box<MatchRule>),
+}
+
+#[derive(Debug)]
+pub(super) struct MatchRule {
+    pub settings: MatchSettings,
+    /// A factor for each channel.
+    pub weights: Vec<Expression>,
+    /// Tags, each with its condition.
+    pub required: Vec<(u64, Expression)>,
+    pub forbidden: Vec<(u64, Expression)>,
+    pub interrupt: Option<Expression>,
+    /// The parameters that an interrupt uses up.
+    pub triggers: Vec<usize>,
 }
 
 #[derive(Debug)]

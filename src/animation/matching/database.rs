@@ -168,6 +168,11 @@ impl MotionDatabase {
         Ok(())
     }
 
+    /// The names of its clips' curves, with repeats.
+    pub(crate) fn curve_names(&self) -> impl Iterator<Item = &str> {
+        self.data.takes.iter().flat_map(|take| take.clip.curve_names())
+    }
+
     pub(super) fn take_of(&self, frame: usize) -> usize {
         self.data.takes.partition_point(|take| take.first as usize <= frame) - 1
     }

@@ -9,7 +9,7 @@ use crate::base::limits::{MAX_MOTION_FEATURES, all_in_range};
 use crate::base::simd::{FloatMode, Level, SimdLevel, dispatch};
 
 /// The largest factor on a channel's weight. With features held to the next, costs stay finite.
-pub(super) const MAX_WEIGHT: f32 = 1e6;
+pub(crate) const MAX_WEIGHT: f32 = 1e6;
 pub(super) const MAX_NORMALIZED: f32 = 1e9;
 
 /// What to look for in a [`MotionDatabase`].
@@ -184,7 +184,7 @@ impl MotionDatabase {
     }
 }
 
-pub(super) fn check_weight(weight: f32) -> Result<()> {
+fn check_weight(weight: f32) -> Result<()> {
     ensure!((0.0..=MAX_WEIGHT).contains(&weight), InvalidArgument, "the weight {weight} is outside 0 to {MAX_WEIGHT}");
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! From a graph's JSON to its [`Program`]. Every refusal names its place in the file.
 
 mod machine;
+mod matching;
 mod nodes;
 mod parameters;
 
@@ -184,6 +185,7 @@ impl Compiler {
     fn check_awaited(&self, scope: &Scope) -> Result<()> {
         for (name, window_only, path) in scope.awaited.borrow().iter() {
             let mut known = vec!["footstep"; usize::from(!window_only)];
+            known.extend(self.program.match_rules().flat_map(|_| super::run::FEET).filter(|_| !window_only));
             for (_, played) in &self.program.moves {
                 let is_window = |name: &str| played.timeline.windows.iter().any(|it| it.name == NameId::of(name));
                 known.extend(played.event_names().filter(|name| !window_only || is_window(name)));
@@ -258,5 +260,13 @@ impl Compiler {
 }
 
 fn curve_names(program: &Program) -> Vec<&str> {
-    program.moves.iter().flat_map(|entry| entry.1.clip.curve_names()).collect::<BTreeSet<_>>().into_iter().collect()
+    let matched = program.match_rules().flat_map(|rule| rule.settings.database.curve_names());
+    program
+        .moves
+        .iter()
+        .flat_map(|entry| entry.1.clip.curve_names())
+        .chain(matched)
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect()
 }

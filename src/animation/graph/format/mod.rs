@@ -1,12 +1,14 @@
 //! The JSON of graphs and moves. These comments are the descriptions in their schemas.
 
 mod either;
+mod matching;
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
 pub(crate) use self::either::{Formula, NameOr, OneOrMore};
+pub(crate) use self::matching::MatchFormat;
 use super::{Ease, Transition, TransitionMode};
 
 /// Gives each type what every part of the format needs.
@@ -175,6 +177,9 @@ formats! {
         pub select: Option<Vec<NameOr<NodeFormat>>>,
         /// A state machine.
         pub machine: Option<MachineFormat>,
+        /// Motion matching.
+        #[serde(rename = "match")]
+        pub matching: Option<MatchFormat>,
         /// A slot of this name, which the game plays clips into.
         pub slot: Option<String>,
         /// One of `nodes`.

@@ -15,7 +15,7 @@ impl Animator {
     /// How firmly the clips have a joint's foot on the ground, from 0 to 1. It is 0 for a joint of no foot.
     pub fn contact(&self, joint: usize) -> f32 {
         let program = self.tree().program;
-        self.lives.iter().filter_map(Live::player).fold(0.0, |sum, player| {
+        self.lives.iter().filter_map(Live::player).fold(self.matched_contact(joint), |sum, player| {
             let (played, head) = (player.source.get(program), &player.head);
             let foot = played.analysis.settings.feet.iter().position(|foot| foot.joints.contains(&joint));
             let foot = foot.map(|foot| if head.mirrored { played.feet[foot].1 } else { foot });
@@ -77,6 +77,7 @@ impl Animator {
             }
             rows.push(row);
         }
+        self.explain_matching(decisions);
         if self.inertia.is_active() {
             let (weight, detail) = (self.inertia.share_left(), "the pose before the last cut is dying away".into());
             decisions.push(Decision { source: "inertia".into(), choice: "inertializing".into(), weight, detail });
@@ -96,6 +97,7 @@ impl Animator {
     /// Draws the feet that are down, and where the next second of root motion would lead.
     pub fn draw(&self, families: Families, row: usize, draw: &mut DebugDraw) {
         let (program, base) = (self.tree().program, families.base(row));
+        self.draw_matching(&base, draw);
         let players = || self.lives.iter().filter_map(Live::player).map(|it| (it.source.get(program), &it.head));
         let feet: &[Foot] = players().next().map_or(&[], |(played, _)| &played.analysis.settings.feet);
         for &joint in feet.iter().flat_map(|foot| &foot.joints).filter(|&&joint| self.contact(joint) > 0.5) {

@@ -126,8 +126,14 @@ impl Animator {
         if let Some(graph) = &graph {
             posture.skeleton.check_layout(&graph.skeleton, format_args!("graph \"{}\"", graph.name))?;
         }
-        let old = store.take().unwrap_or_default();
-        let mut new = Self { graph, host_moves: old.host_moves, owed: old.owed.clone(), ..Self::default() };
+        let mut old = store.take().unwrap_or_default();
+        let mut new = Self {
+            graph,
+            host_moves: old.host_moves,
+            owed: old.owed.clone(),
+            pilot: old.pilot.take(),
+            ..Self::default()
+        };
         new.owed.extend(old.lives.iter().flat_map(|live| old.tree().left_open(live)));
         new.values.extend(program_of(&new.graph).default_values());
         for (parameter, &value) in program_of(&old.graph).parameters.iter().zip(&old.values) {

@@ -7,6 +7,7 @@
 mod decide;
 mod explain;
 mod host;
+mod matching;
 mod player;
 mod pose;
 mod save;
@@ -20,16 +21,18 @@ use glam::{Quat, Vec3};
 use smallvec::SmallVec;
 
 use self::host::Request;
+pub(super) use self::matching::FEET;
 use self::tree::{Flow, Live, State, Tree};
 use self::tune::Group;
 use super::Graph;
 use super::program::{NONE, Program};
+use crate::animation::matching::Pilot;
 use crate::animation::tasks::PoseStack;
 use crate::base::event::Reports;
 use crate::base::handle::Object;
 use crate::base::name::NameId;
 use crate::base::simd::Level;
-use crate::object::Posture;
+use crate::object::{Placement, Posture};
 use crate::rig::Skeleton;
 use crate::rig::analysis::Travel;
 use crate::rig::inertia::Inertia;
@@ -60,6 +63,8 @@ pub(crate) struct Animator {
     inertia: Inertia,
     /// The root's velocity before the last inertialized change, less that after it.
     root_lead: Travel,
+    /// Its goal, if the graph has a matching node.
+    pilot: Option<Box<Pilot>>,
 }
 
 /// What one object's frame needs.
@@ -71,6 +76,8 @@ pub(crate) struct Tick<'a> {
     /// The base's turn and scale.
     pub rotation: Quat,
     pub scale: f32,
+    pub placement: &'a Placement,
+    pub posture: &'a Posture,
     pub reports: &'a mut Reports,
     pub stack: &'a mut PoseStack,
     pub scratch: &'a mut GraphScratch,
@@ -108,6 +115,7 @@ impl Animator {
         self.lives.reserve_exact(program.most_live.saturating_sub(self.lives.len()));
         self.requests.reserve_exact(2 * program.slots.len().max(1));
         self.inertia.reserve(&posture.pose, program.most_curves);
+        self.reserve_pilot();
     }
 
     /// The root as it is before it has first settled.

@@ -59,7 +59,12 @@ impl<S: Simd> Emitter<'_, S> {
                 self.sample(played, player.head.ahead(played, self.ahead));
                 (at + 1, 1.0)
             }
-            State::Empty | State::Player(_) => (at + 1, 0.0),
+            State::Matcher(cursor) if cursor.placed => {
+                let rule = self.tree.program.match_rule(live.node);
+                rule.inspect(|rule| cursor.push_pose(self.simd, &rule.settings.database, self.ahead, self.stack));
+                (at + 1, rule.is_some().into())
+            }
+            State::Empty | State::Player(_) | State::Matcher(_) => (at + 1, 0.0),
             State::Blend | State::Fader => self.blend(at),
             State::Layers => self.layers(at),
         };

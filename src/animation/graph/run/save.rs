@@ -11,6 +11,7 @@ use crate::animation::graph::format::PlayMode;
 use crate::animation::graph::play::MAX_SPEED;
 use crate::animation::graph::program::{Kind, MAX_TRACKS, NONE, ParameterKind, Program};
 use crate::animation::graph::{Move, Play, Transition};
+use crate::animation::matching::Cursor;
 use crate::base::asset::AssetType;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::all_in_range;
@@ -46,6 +47,7 @@ impl Persist for Animator {
         writer.put(&self.inertia);
         writer.put(&self.root_lead);
         writer.put(&self.owed);
+        writer.put(&self.pilot);
         writer.put(&(program.parameters.len() as u32));
         for (index, parameter) in program.parameters.iter().enumerate() {
             writer.put(&(parameter.id, parameter.decode(self.values[index])));
@@ -59,6 +61,8 @@ impl Persist for Animator {
             writer.put(&[live.weight, live.speed, live.wanted_speed]);
             writer.put(&((live.fade, live.cause), (live.age, live.mirrored)));
             writer.put(&self.tree().left_open(live));
+            let database = program.match_rule(live.node).map(|rule| rule.settings.database.content_hash());
+            writer.put(&live.cursor().copied().zip(database));
             writer.put(&live.player().map(|player| player.head));
             live.player().iter().for_each(|player| save_source(&player.source, program, writer));
         }
@@ -72,6 +76,8 @@ impl Persist for Animator {
         (animator.calm, (animator.armed, animator.host_moves)) = reader.get()?;
         (animator.wanted, animator.granted) = reader.get()?;
         (animator.inertia, animator.root_lead, animator.owed) = (reader.get()?, reader.get()?, reader.get()?);
+        animator.pilot = reader.get()?;
+        ensure!(animator.pilot.iter().all(|pilot| pilot.is_sound()), InvalidData, "a goal is not finite");
         animator.values.extend(program.default_values());
         for _ in 0..reader.count()? {
             let ((name, value), target): ((NameId, Value), f32) = reader.get()?;
@@ -122,6 +128,8 @@ struct Saved {
     fade: (Transition, u32),
     age: (f64, bool),
     open: Vec<(NameId, bool)>,
+    /// A matching node's place, and the content hash of its database.
+    cursor: Option<(Cursor, u64)>,
     /// Its playhead, its clip if that still exists, and whether that has been replaced.
     player: Option<(Playhead, Option<Source>, bool)>,
 }
@@ -129,9 +137,9 @@ struct Saved {
 impl Saved {
     fn load(program: &Program, reader: &mut Reader) -> Result<Self> {
         let ((id, depth), numbers, (fade, age), open) = (reader.get()?, reader.get()?, reader.get()?, reader.get()?);
-        let head: Option<Playhead> = reader.get()?;
+        let (cursor, head): (_, Option<Playhead>) = reader.get()?;
         let player = head.map(|head| load_source(program, reader).map(|(source, replaced)| (head, source, replaced)));
-        let saved = Self { id, depth, numbers, fade, age, open, player: player.transpose()? };
+        let saved = Self { id, depth, numbers, fade, age, open, cursor, player: player.transpose()? };
         let head_is_sound = head.is_none_or(|head| {
             head.time.is_finite()
                 && head.rate.abs() <= MAX_SPEED.into()
@@ -179,6 +187,11 @@ impl Saved {
         }
         [live.weight, live.speed, live.wanted_speed] = self.numbers;
         ((live.fade, live.cause), (live.age, live.mirrored)) = (self.fade, self.age);
+        if let (Some(rule), Some((cursor, hash))) = (program.match_rule(live.node), self.cursor) {
+            // In another database it finds its place again, as on entering.
+            let fits = hash == rule.settings.database.content_hash() && cursor.fits(&rule.settings.database);
+            live.state = State::Matcher(if fits { cursor } else { Cursor::NEW });
+        }
         let mut claim =
             |wanted: (NameId, bool)| open.iter().position(|&it| it == wanted).map(|at| open.remove(at)).is_some();
         live.entered = live.node != NONE && claim((program.nodes[live.node as usize].state, false));

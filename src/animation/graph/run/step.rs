@@ -66,7 +66,9 @@ impl Settling<'_, '_> {
 
     fn root_velocity(&self) -> Travel {
         let players = self.lives.iter().filter_map(Live::player);
-        players.fold(Travel::NONE, |sum, it| sum.plus(it.head.velocity(it.source.get(self.program)), it.head.drive))
+        players.fold(self.tree().matched_velocity(), |sum, it| {
+            sum.plus(it.head.velocity(it.source.get(self.program)), it.head.drive)
+        })
     }
 
     fn finish_cut(&mut self) {
@@ -83,6 +85,9 @@ impl Animator {
     #[inline]
     pub fn animate(&mut self, tick: &mut Tick) {
         tick.scratch.heard.clear();
+        if self.pilot.is_some() {
+            self.observe(tick);
+        }
         let mut travel = Travel::NONE;
         if !self.requests.is_empty() || !self.owed.is_empty() {
             travel = self.serve_host(tick);
@@ -122,7 +127,7 @@ impl Animator {
             self.lives.push(Self::fresh_root(program));
         }
         tick.scratch.groups.clear();
-        let Self { lives, values, requests, inertia, root_lead, .. } = self;
+        let Self { lives, values, requests, inertia, root_lead, pilot, .. } = self;
         let mut settling = Settling {
             program,
             lives,
@@ -137,6 +142,7 @@ impl Animator {
         settling.decide(0, 0.0, true);
         settling.tick.scratch.heard.clear();
         settling.tune();
+        pilot.iter_mut().for_each(|pilot| settling.tune_matchers(pilot));
         settling.finish_cut();
         (self.calm, self.root_lead) = (settling.horizon + OVERSHOOT, settling.root_lead);
         // Every machine has had its chance to see them.
@@ -161,6 +167,9 @@ impl Animator {
         }
         if self.inertia.is_active() {
             travel = travel.plus(self.root_lead, self.inertia.advance(seconds as f32));
+        }
+        if self.pilot.is_some() {
+            travel = self.advance_matchers(seconds as f32, travel, tick);
         }
         if self.armed {
             self.age_triggers(seconds as f32);

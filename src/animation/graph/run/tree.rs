@@ -3,6 +3,7 @@
 use super::player::{Player, Source};
 use crate::animation::graph::program::{Kind, LayerRule, NONE, Node, Program};
 use crate::animation::graph::{Ease, Transition};
+use crate::animation::matching::Cursor;
 
 /// A node that counts now. Its subtree follows it.
 #[derive(Debug)]
@@ -29,6 +30,7 @@ pub(super) struct Live {
 pub(super) enum State {
     Empty,
     Player(Player),
+    Matcher(Cursor),
     /// Its children are mixed by their weights.
     Blend,
     /// Each child fades in over those before it. The last is the current one.
@@ -61,6 +63,7 @@ impl Live {
             Kind::Clip(index) => State::Player(Player::new(Source::Graph(index), program, start)),
             Kind::Space(..) | Kind::Mix(_) => State::Blend,
             Kind::Layers(_) => State::Layers,
+            Kind::Matching(_) => State::Matcher(Cursor::NEW),
             Kind::Select(_) | Kind::Machine(_) | Kind::Slot(_) => State::Fader,
         };
         Self::new(node, depth, state)
@@ -174,6 +177,7 @@ impl<'a> Tree<'a> {
         match self.lives[at].state {
             State::Empty => 0.0,
             State::Player(_) => 1.0,
+            State::Matcher(cursor) => (cursor.placed || !cursor.stranded).into(),
             State::Blend => children.fold(0.0, |sum, child| sum + self.lives[child].weight * self.cover(child, moment)),
             State::Fader => {
                 children.fold(0.0, |sum, child| sum + self.share(at, child, moment) * self.cover(child, moment))
@@ -219,7 +223,7 @@ impl<'a> Tree<'a> {
                 ..flow
             };
             match live.state {
-                State::Empty | State::Player(_) => {}
+                State::Empty | State::Player(_) | State::Matcher(_) => {}
                 State::Blend => {
                     let soloist =
                         node.filter(|node| matches!(node.kind, Kind::Space(..))).and_then(|_| self.lead_child(at));

@@ -110,7 +110,7 @@ fn check_numbers(format: &DatabaseFormat, document: &JsonDocument) -> Result<()>
 }
 
 /// Refuses a number of a document that is outside a range.
-pub(super) fn within(document: &JsonDocument, path: &str, value: f32, low: f32, high: f32) -> Result<()> {
+fn within(document: &JsonDocument, path: &str, value: f32, low: f32, high: f32) -> Result<()> {
     match (low..=high).contains(&value) {
         true => Ok(()),
         false => Err(document.at(path, error!(InvalidData, "{value} is outside {low} to {high}"))),
