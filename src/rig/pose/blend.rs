@@ -102,10 +102,9 @@ impl Pose {
     pub fn normalize_from<S: Simd>(&mut self, simd: S, other: &Self) {
         let copy_scales = std::mem::replace(&mut self.scaled, other.scaled) || other.scaled;
         let (ours, theirs) = (self.blocks_mut(), other.blocks());
-        let targets = ours.rotations.iter_mut().zip(ours.translations);
-        for ((rotation, translation), theirs) in targets.zip(theirs.rotations.iter().zip(theirs.translations)) {
-            Quatx8::load(simd, theirs.0).normalize().store(rotation);
-            Vec3x8::load(simd, theirs.1).store(translation);
+        for (block, rotation) in ours.rotations.iter_mut().enumerate() {
+            Quatx8::load(simd, &theirs.rotations[block]).normalize().store(rotation);
+            Vec3x8::load(simd, &theirs.translations[block]).store(&mut ours.translations[block]);
         }
         if copy_scales {
             ours.scales.copy_from_slice(theirs.scales);

@@ -113,9 +113,8 @@ pub(crate) fn model_matrices<S: Simd>(
 #[inline(always)]
 fn write_local_rows<S: Simd>(simd: S, pose: &Pose, out: &mut [Matrix]) {
     let blocks = pose.blocks();
-    let inputs = blocks.rotations.iter().zip(blocks.translations).zip(blocks.scales);
-    for (((rotation, translation), scale), out) in inputs.zip(out.as_chunks_mut::<LANES>().0) {
-        let Quatx8 { xyz: Vec3x8 { x, y, z }, w } = Quatx8::load(simd, rotation);
+    for (block, out) in out.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+        let Quatx8 { xyz: Vec3x8 { x, y, z }, w } = Quatx8::load(simd, &blocks.rotations[block]);
         let (x2, y2, z2) = (x + x, y + y, z + z);
         let (xx, yy, zz, xy, xz, yz) = (x * x2, y * y2, z * z2, x * y2, x * z2, y * z2);
         let (wx, wy, wz) = (w * x2, w * y2, w * z2);
@@ -124,10 +123,10 @@ fn write_local_rows<S: Simd>(simd: S, pose: &Pose, out: &mut [Matrix]) {
         let mut y_axis = Vec3x8 { x: xy - wz, y: one - (xx + zz), z: yz + wx };
         let mut z_axis = Vec3x8 { x: xz + wy, y: yz - wx, z: one - (xx + yy) };
         if pose.is_scaled() {
-            let scale = Vec3x8::load(simd, scale);
+            let scale = Vec3x8::load(simd, &blocks.scales[block]);
             (x_axis, y_axis, z_axis) = (x_axis * scale.x, y_axis * scale.y, z_axis * scale.z);
         }
-        let origin = Vec3x8::load(simd, translation);
+        let origin = Vec3x8::load(simd, &blocks.translations[block]);
         let out: &mut [[[f32; 4]; 4]; LANES] = bytemuck::cast_mut(out);
         scatter_row(simd, [x_axis.x, y_axis.x, z_axis.x, origin.x], 0, out);
         scatter_row(simd, [x_axis.y, y_axis.y, z_axis.y, origin.y], 1, out);
