@@ -955,6 +955,13 @@ SinewStatus sinew_object_attach_to_joint(SinewWorld world,
                                          uint32_t joint,
                                          const SinewWorldTransform *offset);
 
+// Makes `child`'s base ride on `parent`'s base at `offset`, as a passenger or a retargeted double does, in place of any
+// earlier parent. Exclusive.
+SinewStatus sinew_object_attach_to_base(SinewWorld world,
+                                        SinewObject child,
+                                        SinewObject parent,
+                                        const SinewWorldTransform *offset);
+
 // Makes `child` share `parent`'s base and follow its joints by name, as clothes do, in place of any earlier parent.
 //
 // Its other joints keep their own pose, and curves that it lacks are the parent's. Exclusive.
@@ -1436,6 +1443,46 @@ SinewStatus sinew_world_replace_assets(SinewWorld world,
                                        uint32_t old_stride,
                                        const SinewAsset *new_assets,
                                        uint32_t new_stride);
+
+// =====================================================================================================================
+// Retargeting: one rig's motion on another
+//
+// Load a retargeter with sinew_file_load, from JSON of the kind "retargeter". It then bakes clips, or as a component
+// gives an object the pose of the parent that sinew_object_attach_to_base gave it.
+// =====================================================================================================================
+
+// What a retargeter maps.
+typedef struct SinewRetargeterInfo {
+    // The skeleton whose motion it takes, or null if you hold no handle to it.
+    SinewAsset source;
+    // The skeleton that it animates, or null if you hold no handle to it.
+    SinewAsset target;
+    // The target's size over the source's, by which travel is scaled.
+    float scale;
+    // 1 if both were mapped as humanoids, and 0 if they were mapped by joint names.
+    uint32_t humanoid;
+} SinewRetargeterInfo;
+
+// Describes a retargeter. Any thread.
+SinewStatus sinew_retargeter_get_info(SinewAsset retargeter,
+                                      SinewRetargeterInfo *out_info,
+                                      uint32_t struct_size);
+
+// Gives, for each target joint, the source joint that it mostly follows, or -1. Any thread.
+SinewStatus sinew_retargeter_get_map(SinewAsset retargeter,
+                                     int32_t *source_joints,
+                                     uint32_t capacity,
+                                     uint32_t stride,
+                                     uint32_t *out_count);
+
+// Makes a clip of the same name for the retargeter's target, which you own and release.
+//
+// `max_error` and `shell_distance` are in metres, as in SinewClipDesc: 0.0001 and 0.03 suit most rigs. Any thread.
+SinewStatus sinew_clip_retarget(SinewAsset clip,
+                                SinewAsset retargeter,
+                                float max_error,
+                                float shell_distance,
+                                SinewAsset *out_clip);
 
 #ifdef __cplusplus
 } // extern "C"

@@ -746,6 +746,13 @@ namespace Sinew.Interop
         public static extern int sinew_object_attach_to_joint(SinewWorld world, SinewObject child, SinewObject parent, uint joint, SinewWorldTransform* offset);
 
         /// <summary>
+        ///  Makes `child`'s base ride on `parent`'s base at `offset`, as a passenger or a retargeted double does, in place of any
+        ///  earlier parent. Exclusive.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_attach_to_base", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_attach_to_base(SinewWorld world, SinewObject child, SinewObject parent, SinewWorldTransform* offset);
+
+        /// <summary>
         ///  Makes `child` share `parent`'s base and follow its joints by name, as clothes do, in place of any earlier parent.
         ///
         ///  Its other joints keep their own pose, and curves that it lacks are the parent's. Exclusive.
@@ -970,6 +977,26 @@ namespace Sinew.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_world_replace_assets", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_world_replace_assets(SinewWorld world, SinewAsset* old_assets, uint count, uint old_stride, SinewAsset* new_assets, uint new_stride);
+
+        /// <summary>
+        ///  Describes a retargeter. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_retargeter_get_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_retargeter_get_info(SinewAsset retargeter, SinewRetargeterInfo* out_info, uint struct_size);
+
+        /// <summary>
+        ///  Gives, for each target joint, the source joint that it mostly follows, or -1. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_retargeter_get_map", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_retargeter_get_map(SinewAsset retargeter, int* source_joints, uint capacity, uint stride, uint* out_count);
+
+        /// <summary>
+        ///  Makes a clip of the same name for the retargeter's target, which you own and release.
+        ///
+        ///  `max_error` and `shell_distance` are in metres, as in SinewClipDesc: 0.0001 and 0.03 suit most rigs. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_clip_retarget", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_clip_retarget(SinewAsset clip, SinewAsset retargeter, float max_error, float shell_distance, SinewAsset* out_clip);
 
 
     }
@@ -1995,6 +2022,30 @@ namespace Sinew.Interop
         ///  The reason or the detail, in words.
         /// </summary>
         public fixed byte detail[256];
+    }
+
+    /// <summary>
+    ///  What a retargeter maps.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewRetargeterInfo
+    {
+        /// <summary>
+        ///  The skeleton whose motion it takes, or null if you hold no handle to it.
+        /// </summary>
+        public SinewAsset source;
+        /// <summary>
+        ///  The skeleton that it animates, or null if you hold no handle to it.
+        /// </summary>
+        public SinewAsset target;
+        /// <summary>
+        ///  The target's size over the source's, by which travel is scaled.
+        /// </summary>
+        public float scale;
+        /// <summary>
+        ///  1 if both were mapped as humanoids, and 0 if they were mapped by joint names.
+        /// </summary>
+        public uint humanoid;
     }
 
 

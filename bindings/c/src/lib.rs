@@ -41,3 +41,4 @@ pub mod reports;
 pub mod snapshots;
 
 // The systems.
+pub mod retargeting;

@@ -146,6 +146,20 @@ pub unsafe extern "C" fn sinew_object_attach_to_joint(
     })
 }
 
+/// Makes `child`'s base ride on `parent`'s base at `offset`, as a passenger or a retargeted double does, in place of any
+/// earlier parent. Exclusive.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_object_attach_to_base(
+    world: SinewWorld,
+    child: SinewObject,
+    parent: SinewObject,
+    offset: *const SinewWorldTransform,
+) -> SinewStatus {
+    with_world_mut(world, |world| {
+        Ok(world.attach(child.into(), parent.into(), Attachment::Base { offset: read("offset", offset)?.into() })?)
+    })
+}
+
 /// Makes `child` share `parent`'s base and follow its joints by name, as clothes do, in place of any earlier parent.
 ///
 /// Its other joints keep their own pose, and curves that it lacks are the parent's. Exclusive.

@@ -3,6 +3,7 @@
 mod accuracy;
 mod channel;
 mod compact;
+mod decode;
 mod fast;
 mod fast_encoder;
 pub mod keys;

@@ -10,7 +10,7 @@ use crate::base::transform::Transform;
 use crate::rig::Clip;
 use crate::rig::clip::ClipSettings;
 use crate::rig::clip::keys::{Keys, RotationKeys};
-use crate::rig::clip::source::{ClipSource, CurveTrack, JointTrack};
+use crate::rig::clip::source::{ClipSource, JointTrack};
 
 /// Retargeting does not commute with interpolation, so sparse keys are filled in to about this rate...
 const LEAST_RATE: f32 = 29.0;
@@ -52,35 +52,7 @@ impl Retargeter {
     /// The same motion for the target, from a clip that is encoded already, as one from a package is.
     pub fn retarget_clip(&self, clip: &Clip, settings: &ClipSettings) -> Result<Arc<Clip>> {
         self.source.check_layout(clip.skeleton(), format_args!("clip \"{}\"", clip.name()))?;
-        Clip::new(&self.target, &self.retarget_source(&decode(clip))?, settings)
-    }
-}
-
-/// Encoded clips are read back at a rate that the usual capture rates divide.
-const DECODE_RATE: f32 = 120.0;
-
-fn decode(clip: &Clip) -> ClipSource {
-    let steps = (clip.duration() * DECODE_RATE).round().clamp(1.0, 65_536.0);
-    let times: Vec<f32> = (0..=steps as usize).map(|step| clip.duration() * step as f32 / steps).collect();
-    let poses: Vec<Vec<Transform>> = times.iter().map(|&time| clip.local_pose(time)).collect();
-    let on_source_clock = || times.iter().map(|time| clip.source_start() + time).collect();
-    let track = |joint: usize| JointTrack {
-        joint,
-        translation: Some(Keys::linear(on_source_clock(), poses.iter().map(|pose| pose[joint].translation).collect())),
-        rotation: Some(RotationKeys::linear(on_source_clock(), poses.iter().map(|pose| pose[joint].rotation))),
-        scale: Some(Keys::linear(on_source_clock(), poses.iter().map(|pose| pose[joint].scale).collect())),
-    };
-    let curve = |name: &str| {
-        let values = times.iter().filter_map(|&time| clip.curve(name, time)).collect();
-        CurveTrack { name: name.into(), keys: Keys::linear(on_source_clock(), values) }
-    };
-    ClipSource {
-        joints: (0..clip.skeleton().joint_count()).map(track).collect(),
-        curves: clip.curve_names().map(curve).collect(),
-        looping: clip.is_looping(),
-        cut: clip.cut_time().map(|time| clip.source_start() + time),
-        tags: clip.tags().to_vec(),
-        ..ClipSource::new(clip.name())
+        Clip::new(&self.target, &self.retarget_source(&clip.to_source())?, settings)
     }
 }
 

@@ -15,3 +15,4 @@ mod dual_quaternions;
 mod files;
 mod frames;
 mod threads;
+mod retargeting;
