@@ -22,6 +22,8 @@ pub struct SinewRetargeterInfo {
     pub humanoid: u32,
 }
 
+impl Growing for SinewRetargeterInfo {}
+
 /// Describes a retargeter. Any thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_retargeter_get_info(

@@ -30,6 +30,7 @@ macro_rules! demo {
 pub const DEMOS: &[Demo] = &[
     demo!("crowd", "a thousand characters with layers and equipment: skinned, segmented and vertex-animated"),
     demo!("face", "52 morph targets, driven by clips and by the host"),
+    demo!("retarget", "one take on bodies of other sizes and joint counts, live and baked"),
 ];
 
 /// The demo of this name.

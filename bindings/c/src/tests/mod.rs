@@ -14,5 +14,5 @@ mod bad_input;
 mod dual_quaternions;
 mod files;
 mod frames;
-mod threads;
 mod retargeting;
+mod threads;

@@ -21,7 +21,8 @@ fn a_json_retargeter_bakes_a_clip_and_drives_a_double() {
     let skeletons = [short, long].map(|skeleton| register(skeleton).unwrap());
     let json =
         br#"{"kind": "retargeter", "version": 1, "name": "tails", "source": "short tail", "target": "long tail"}"#;
-    let (mut load, mut world_desc, mut layer, mut info) = Default::default();
+    let (mut world_desc, mut layer, mut info) = Default::default();
+    let mut load = SinewLoadDesc::default();
     let (mut file, mut retargeter, mut baked, mut world) = Default::default();
     let (mut objects, mut map, mut tip) = ([SinewObject::default(); 2], [9; 2], SinewWorldTransform::default());
     let (base, mut pose) = (WorldTransform::IDENTITY.into(), [SinewTransform::default(); 2]);

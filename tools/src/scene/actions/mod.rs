@@ -2,6 +2,7 @@
 
 mod control;
 mod equipment;
+mod mimic;
 mod movement;
 mod playback;
 
@@ -30,6 +31,7 @@ kinds! {
         Unequip(equipment::Unequip),
         AddComponent(equipment::AddComponent),
         RemoveComponent(equipment::RemoveComponent),
+        Mimic(mimic::Mimic),
         Travel(movement::Travel),
         FollowPath(movement::FollowPath),
         Stop(movement::Stop),

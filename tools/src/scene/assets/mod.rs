@@ -6,6 +6,7 @@ mod files;
 mod import;
 mod mask;
 mod model;
+mod retarget;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 pub use files::Files;
 pub use model::Model;
 use rayon::prelude::*;
+pub(crate) use retarget::retargeter_name;
 use sinew::{Asset, AssetType, Clip, Error, JointMask, JsonDocument, Library, NameId, Result, Skeleton};
 
 use crate::loader::Take;
@@ -32,6 +34,7 @@ kinds! {
         Builtin(builtin::Builtin),
         Import(import::Import),
         Mask(mask::Mask),
+        Retarget(retarget::Retarget),
     }
 }
 

@@ -3,6 +3,7 @@
 mod acceleration;
 mod attachments;
 mod feet;
+mod limbs;
 mod skin;
 
 pub use acceleration::Accelerations;
@@ -39,6 +40,7 @@ kinds! {
         AttachmentError(attachments::AttachmentError),
         FootSkate(feet::FootSkate),
         JointAccel(acceleration::JointAccel),
+        LimbDirection(limbs::LimbDirection),
         Skin(skin::Skin),
     }
 }
