@@ -42,3 +42,4 @@ pub mod snapshots;
 
 // The systems.
 pub mod retargeting;
+pub mod graphs;
