@@ -145,6 +145,7 @@ impl Layer {
         laps
     }
 
+    #[inline]
     fn hides_what_is_below(&self) -> bool {
         self.weight == 1.0 && self.mask.is_none() && matches!(self.mode, LayerMode::Override)
     }

@@ -55,6 +55,7 @@ impl Chunk {
     }
 
     fn animate(&mut self, context: &Context, scratch: &mut Scratch) {
+        self.animators.iter().flatten().for_each(|animator| animator.warm());
         for row in 0..self.len() {
             let dt = own_dt(&self.placements, row, context.frame.dt);
             self.animate_graph(row, dt, context, scratch);

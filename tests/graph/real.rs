@@ -58,7 +58,7 @@ fn a_real_rig_mirrors() {
 /// With the root motion applied, every joint is where the raw take has it, but for where the take starts.
 #[test]
 fn a_mocap_turn_is_moved_from_the_hips_to_the_base() {
-    for file in ["bvh/cmu/locomotion/16_17.bvh", "bvh/accad-male1/Male1_B09_WalkTurnLeft90.bvh"] {
+    for file in ["bvh/cmu/locomotion/16_17.bvh", "bvh/accad-male1/Male1_B9_WalkToTurnLeft90.bvh"] {
         let Some(library) = clips(file, &["0"], false) else { return };
         let (clip, mut world) = (library.get::<Clip>("0").unwrap(), World::default());
         let [raw, moved] = [(); 2].map(|()| world.create(clip.skeleton(), WorldTransform::IDENTITY).unwrap());

@@ -112,9 +112,7 @@ impl Default for SinewPlayDesc {
     }
 }
 
-impl Growing for SinewPlayDesc {
-    const FIRST_SIZE: usize = 56;
-}
+impl Growing for SinewPlayDesc {}
 
 /// How far a base moves in one frame, in world space and the world's unit.
 #[repr(C)]

@@ -1,5 +1,6 @@
 //! The subcommands of `sinew`.
 
+mod check;
 mod demo;
 mod import_flags;
 mod inspect;
@@ -36,6 +37,7 @@ macro_rules! commands {
 commands! {
     Demo(demo::Demo),
     Run(run::Run),
+    Check(check::Check),
     View(view::View),
     Inspect(inspect::Inspect),
     Pose(pose::Pose),

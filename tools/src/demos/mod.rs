@@ -31,6 +31,11 @@ pub const DEMOS: &[Demo] = &[
     demo!("crowd", "a thousand characters with layers and equipment: skinned, segmented and vertex-animated"),
     demo!("face", "52 morph targets, driven by clips and by the host"),
     demo!("retarget", "one take on bodies of other sizes and joint counts, live and baked"),
+    demo!(
+        "moves",
+        "a graph's blend spaces, states, layers and root motion, and clips played without one",
+        "moves.graph.json"
+    ),
 ];
 
 /// The demo of this name.

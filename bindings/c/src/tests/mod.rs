@@ -15,4 +15,5 @@ mod dual_quaternions;
 mod files;
 mod frames;
 mod retargeting;
+mod graphs;
 mod threads;

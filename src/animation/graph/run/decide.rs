@@ -13,7 +13,7 @@ use crate::animation::graph::{Transition, TransitionMode};
 use crate::base::event::EventKind;
 use crate::base::name::NameId;
 
-/// Seconds after which a state that was just entered is looked at again, if nothing else changes.
+/// Seconds that a state lasts unless a trigger or an event ends it, so that states cannot hand over for ever.
 const SHORTEST_STATE: f64 = 1.0 / 240.0;
 const MAX_ADDITIVE_WEIGHT: f32 = 4.0;
 
@@ -175,7 +175,9 @@ impl Settling<'_, '_> {
         if way.when.as_ref().is_some_and(|when| !when.holds(self.values)) {
             return false;
         }
-        let wait = f64::from(way.after) - self.lives[state].age;
+        let prompted = way.on.is_some() || way.triggers.iter().any(|&trigger| self.values[trigger] != 0.0);
+        let least = if prompted || self.lives[state].cause == NONE { 0.0 } else { SHORTEST_STATE };
+        let wait = f64::from(way.after).max(least) - self.lives[state].age;
         if wait > 0.0 {
             self.due_in(wait);
             return false;

@@ -41,14 +41,15 @@ use crate::rig::inertia::Inertia;
 pub(crate) type Animators = Option<Box<Animator>>;
 
 /// A graph's state for one object, or with no graph that of the clips which the host plays.
+///
+/// The fields that every frame reads come first, to share cache lines.
 #[derive(Debug, Default)]
+#[repr(C, align(64))]
 pub(crate) struct Animator {
     graph: Option<Arc<Graph>>,
     lives: Vec<Live>,
     /// Seconds until something may change. At 0 or less, the graph must settle.
     calm: f64,
-    /// Each parameter's value, and then what the host last set, or for a trigger the seconds that it has left.
-    values: SmallVec<[f32; 16]>,
     /// Whether any trigger is set.
     armed: bool,
     /// This frame's root motion in world space: the offset, then the turn.
@@ -65,6 +66,8 @@ pub(crate) struct Animator {
     root_lead: Travel,
     /// Its goal, if the graph has a matching node.
     pilot: Option<Box<Pilot>>,
+    /// Each parameter's value, and then what the host last set, or for a trigger the seconds that it has left.
+    values: SmallVec<[f32; 16]>,
 }
 
 /// What one object's frame needs.
@@ -94,6 +97,7 @@ pub(crate) struct GraphScratch {
     used: Vec<usize>,
 }
 
+#[inline]
 fn program_of(graph: &Option<Arc<Graph>>) -> &Program {
     static BARE: Program = Program::BARE;
     graph.as_ref().map_or(&BARE, |graph| &graph.program)
@@ -107,6 +111,14 @@ impl Animator {
     #[inline]
     fn tree(&self) -> Tree<'_> {
         Tree { program: program_of(&self.graph), lives: &self.lives }
+    }
+
+    /// Reads a little of each part, so that a range's cache misses overlap instead of following one another.
+    #[inline]
+    pub fn warm(&self) {
+        let flags = self.requests.len() + self.values.len() + usize::from(self.inertia.is_active());
+        let lives = self.lives.iter().fold(0, |sum, live| sum ^ live.node ^ live.player().map_or(0, |it| it.head.span));
+        std::hint::black_box((flags, lives));
     }
 
     /// Makes room for all that a frame can need.

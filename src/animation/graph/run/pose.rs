@@ -1,7 +1,7 @@
 //! The pose tasks of the live nodes.
 
 use super::Animator;
-use super::tree::{Moment, State, Tree};
+use super::tree::{Live, Moment, State, Tree};
 use crate::animation::graph::Move;
 use crate::animation::tasks::{PoseStack, PoseTask};
 use crate::base::simd::Simd;
@@ -39,7 +39,13 @@ impl Tree<'_> {
         ahead: f32,
         inertia: Option<&Inertia>,
     ) {
-        if self.lives.is_empty() || (Emitter { simd, tree: self, skeleton, stack, ahead }).emit(0).1 == 0.0 {
+        // Nodes with one child each lead down to where there is something to do.
+        let passes_on = |(at, live): &(usize, &Live)| {
+            let alone = self.lives[at + 1..].iter().filter(|below| below.depth == live.depth + 1).count() == 1;
+            alone && !live.mirrored && matches!(live.state, State::Fader | State::Blend)
+        };
+        let top = self.lives.iter().enumerate().take_while(passes_on).count();
+        if self.lives.is_empty() || (Emitter { simd, tree: self, skeleton, stack, ahead }).emit(top).1 == 0.0 {
             stack.run(simd, PoseTask::Push(skeleton.rest_pose()));
         }
         if let Some(inertia) = inertia.filter(|inertia| inertia.is_active()) {

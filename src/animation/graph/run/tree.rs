@@ -81,6 +81,7 @@ impl Live {
 
     /// The number of cells in its fade, and the one that it is in. Pace and root motion are blended cell by cell, so
     /// that they come out the same at any frame rate.
+    #[inline]
     pub fn cell(&self) -> (f64, f64) {
         let cells = f64::from((self.fade.seconds * 50.0) as u32 + 1).min(32.0);
         (cells, f64::from((self.age / f64::from(self.fade.seconds) * cells) as u32))
@@ -164,6 +165,7 @@ impl<'a> Tree<'a> {
     }
 
     /// A child's share of a fader: its own fade, under those of the later ones.
+    #[inline]
     pub fn share(self, fader: usize, child: usize, moment: Moment) -> f32 {
         let own = if child == fader + 1 { 1.0 } else { self.lives[child].faded(moment) };
         self.children(fader)
@@ -189,6 +191,7 @@ impl<'a> Tree<'a> {
     }
 
     /// The child that a node's events and timing come from.
+    #[inline]
     pub fn lead_child(self, at: usize) -> Option<usize> {
         let mut children = self.children(at);
         match self.lives[at].state {

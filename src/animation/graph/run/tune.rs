@@ -32,6 +32,7 @@ pub(super) struct Group {
     leader: (usize, f32),
 }
 
+#[inline]
 fn group_of(groups: &mut Vec<Group>, id: u32) -> &mut Group {
     let index = groups.iter().position(|group| group.id == id).unwrap_or_else(|| {
         groups.push(Group { id, ..Group::default() });

@@ -3,6 +3,7 @@
 mod control;
 mod equipment;
 mod mimic;
+mod graphs;
 mod movement;
 mod playback;
 
@@ -35,6 +36,11 @@ kinds! {
         Travel(movement::Travel),
         FollowPath(movement::FollowPath),
         Stop(movement::Stop),
+        Drive(graphs::Drive),
+        Throw(graphs::Throw),
+        SetParameters(graphs::SetParameters),
+        Play(graphs::PlayClip),
+        StopClip(graphs::StopClip),
         SetLayers(playback::SetLayers),
         FadeLayer(playback::FadeLayer),
         SetCurves(playback::SetCurves),

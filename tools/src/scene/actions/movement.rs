@@ -131,6 +131,6 @@ impl Action for Stop {
     }
 }
 
-fn check_free(stage: &Stage, actor: usize) -> Result<()> {
+pub(super) fn check_free(stage: &Stage, actor: usize) -> Result<()> {
     stage.actors[actor].carrier.map_or(Ok(()), |_| Err(invalid("it is an attachment, so its carrier moves it")))
 }

@@ -15,7 +15,12 @@ pub(super) fn events(
 ) {
     let character = |object: Object| characters.iter().find(|it| it.1 == object).map(|it| it.0);
     for event in world.events().iter().filter(|event| character(event.object).is_some()) {
-        let name = names.get(&event.name).map(|name| format!(": {name}")).unwrap_or_default();
+        let name = names
+            .get(&event.name)
+            .cloned()
+            .or_else(|| world.event_name(event))
+            .map(|name| format!(": {name}"))
+            .unwrap_or_default();
         let text = in_words(&format!("{:?}", event.kind)) + &name;
         frame.events.push(Event { character: character(event.object), text });
     }

@@ -1,0 +1,73 @@
+//! Loading a graph, steering it, and answering its root motion.
+
+use sinew::NameId;
+
+use super::host::*;
+use super::synthetic;
+use crate::graphs::*;
+
+const GRAPH: &str = r#"{"kind": "graph", "version": 1, "name": "steered", "parameters": {"go": "bool"},
+    "root_motion": "stride",
+    "clips": {"stand": "swing7301", "walk": {"clip": "swing7302", "ground_speed": 2},
+        "wave": {"clip": "swing7301", "play": "hold", "events": [{"name": "hello", "time": 1}]}},
+    "masks": {"arm": {"joint5": 1}},
+    "root": {"layers": [
+        {"machine": {"start": "stand", "states": {"stand": "stand", "walk": "walk"},
+            "transitions": [{"to": "walk", "when": "go", "seconds": 0}]}},
+        {"slot": "arms", "mask": "arm"}]}}"#;
+
+#[test]
+fn a_graph_is_loaded_steered_and_corrected() {
+    let skeleton = synthetic::skeleton(9, 7300);
+    let mut assets = [7301, 7302].map(|seed| register(synthetic::clip(&skeleton, seed)).ok().unwrap()).to_vec();
+    assets.push(register(&skeleton).ok().unwrap());
+    let desc: SinewLoadDesc = sized(|desc, size| unsafe { sinew_load_desc_init(desc, size) });
+    let desc = SinewLoadDesc { bytes: GRAPH.as_ptr().cast(), size: GRAPH.len() as u32, ..desc };
+    let file = one(|out| unsafe { sinew_file_load(&desc, out) });
+    let graph = one(|out| unsafe { sinew_asset_find(NONE, c"graph".as_ptr(), c"steered".as_ptr(), out) });
+    let (world, hash) = (new_world(SINEW_AXES_UNREAL), |name| NameId::of(name).0);
+    let origin = sinew::WorldTransform::IDENTITY.into();
+    let object = one(|out| unsafe { sinew_object_create(world, assets[2], &origin, out) });
+    ok(sinew_object_add_component(world, object, graph));
+
+    let value = SinewValue { kind: SINEW_VALUE_BOOL, integer: 1, ..SinewValue::default() };
+    let set = |value| unsafe {
+        sinew_objects_set_parameters(world, &SinewParameterUpdate { object, name: hash("go"), value }, 1, 0)
+    };
+    fails(set(SinewValue::default()), SINEW_ERROR_MISMATCH, "has the type bool");
+    ok(set(value));
+    assert_eq!(one(|out| unsafe { sinew_object_get_parameter(world, object, hash("go"), out) }), value);
+    let play: SinewPlayDesc = sized(|desc, size| unsafe { sinew_play_desc_init(desc, size) });
+    fails(unsafe { sinew_object_play(world, object, &play) }, SINEW_ERROR_INVALID_ARGUMENT, "exactly one");
+    ok(unsafe { sinew_object_play(world, object, &SinewPlayDesc { name: hash("wave"), ..play }) });
+    ok(sinew_object_seek(world, object, 0, 0.75, 0));
+
+    ok(sinew_frame_begin(world, 0.5));
+    ok(unsafe { sinew_phase_begin(world, SINEW_PHASE_ANIMATE, &mut 0) });
+    ok(sinew_phase_end(world));
+    let mut motion = one(|out| unsafe { sinew_objects_get_root_motions(world, &object, 1, 0, out, 0) });
+    assert!((motion.translation.x - 100.0).abs() < 0.01, "{motion:?}");
+    motion.translation.x = 30.0;
+    ok(unsafe { sinew_objects_correct_root_motions(world, &object, 1, 0, &motion, 0) });
+    ok(unsafe { sinew_phase_begin(world, SINEW_PHASE_POSE, &mut 0) });
+    ok(sinew_phase_end(world));
+    let base: SinewWorldTransform = one(|out| unsafe { sinew_objects_get_bases(world, &object, 1, 0, out, 0) });
+    assert!((base.position.x - 30.0).abs() < 1e-3);
+
+    let events = all(|items, room, out| unsafe { sinew_world_get_events(world, items, room, 0, out) });
+    assert_eq!(
+        events.iter().map(|it| (it.kind, it.name)).collect::<Vec<_>>(),
+        [(SINEW_EVENT_STATE_ENTERED, hash("walk")), (SINEW_EVENT_POINT, hash("hello"))]
+    );
+    assert_eq!(all(|text, room, out| unsafe { sinew_graph_get_name(graph, events[1].name, text, room, out) }).len(), 6);
+    assert_eq!(one(|out| unsafe { sinew_object_get_state_weight(world, object, hash("walk"), out) }), 1.0);
+    let mut time = 0.0;
+    assert_eq!(
+        one(|out| unsafe { sinew_object_get_playing(world, object, hash("arms"), out, &mut time) }),
+        hash("wave")
+    );
+    assert_eq!(time, 1.25);
+    ok(unsafe { sinew_object_stop(world, object, 0, std::ptr::null()) });
+    ok(sinew_world_destroy(world));
+    assets.into_iter().chain([file]).for_each(|asset| ok(sinew_asset_release(asset)));
+}
