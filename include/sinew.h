@@ -1445,6 +1445,187 @@ SinewStatus sinew_world_replace_assets(SinewWorld world,
                                        uint32_t new_stride);
 
 // =====================================================================================================================
+// Graphs, parameters, playing clips and root motion
+//
+// Load a graph's JSON with `sinew_file_load`, and give it to objects with `sinew_object_add_component`. Names of
+// parameters, slots, states and clips cross as their `sinew_name_hash`. Times are in seconds.
+// =====================================================================================================================
+
+// `SinewValue.number` holds a float.
+#define SINEW_VALUE_FLOAT 0
+
+// `SinewValue.integer` holds an int.
+#define SINEW_VALUE_INT 1
+
+// `SinewValue.integer` holds 0 or 1. A trigger reads as this, and 0 withdraws it.
+#define SINEW_VALUE_BOOL 2
+
+// Sets a trigger.
+#define SINEW_VALUE_TRIGGER 3
+
+// `SinewValue.name` holds one of a choice's names.
+#define SINEW_VALUE_NAME 4
+
+// The clip's own transition. The other fields are not read.
+#define SINEW_TRANSITION_DEFAULT 0
+
+// Both keep playing, and the weight passes from one to the other.
+#define SINEW_TRANSITION_FADE 1
+
+// The old stops at once. Its lead in place and speed over the new dies away.
+#define SINEW_TRANSITION_INERTIALIZE 2
+
+// Slow at both ends.
+#define SINEW_EASE_SMOOTH 0
+
+// Even.
+#define SINEW_EASE_LINEAR 1
+
+// Slow at the start.
+#define SINEW_EASE_IN 2
+
+// Slow at the end.
+#define SINEW_EASE_OUT 3
+
+// Repeats if the clip was made to.
+#define SINEW_LOOPING_DEFAULT 0
+
+// Plays once.
+#define SINEW_LOOPING_OFF 1
+
+// Repeats.
+#define SINEW_LOOPING_ON 2
+
+// A parameter's value. Numbers are not converted between axes or units.
+typedef struct SinewValue {
+    // SINEW_VALUE_*, which says which field is read.
+    uint32_t kind;
+    // A float.
+    float number;
+    // An int or a bool.
+    int32_t integer;
+    // Must be 0.
+    uint32_t reserved;
+    // A name's hash.
+    uint64_t name;
+} SinewValue;
+
+// A new value for one parameter of one object.
+typedef struct SinewParameterUpdate {
+    // Whose parameter.
+    SinewObject object;
+    // The hash of its name.
+    uint64_t name;
+    // It must suit the parameter's type.
+    SinewValue value;
+} SinewParameterUpdate;
+
+// A change from one pose to another. All zero is the clip's own.
+typedef struct SinewTransition {
+    // SINEW_TRANSITION_*.
+    uint32_t mode;
+    // Its length. With 0 it is a cut.
+    float seconds;
+    // SINEW_EASE_*, for a fade.
+    uint32_t ease;
+} SinewTransition;
+
+// What to play, and how.
+typedef struct SinewPlayDesc {
+    // Set by `sinew_play_desc_init`.
+    uint32_t struct_size;
+    // SINEW_LOOPING_*.
+    uint32_t looping;
+    // A clip or a move, which the object keeps alive. Leave it null to play `name`.
+    SinewAsset asset;
+    // One of the `clips` of the object's graph.
+    uint64_t name;
+    // A slot of the object's graph. The default, 0, is its first, and the only one of an object with no graph.
+    uint64_t slot;
+    // The way in.
+    SinewTransition transition;
+    // How far into the clip to start, from its end if it plays backwards.
+    float start;
+    // Multiplies the clip's own speed. The default is 1, and negative plays backwards.
+    float speed;
+    // 1 keeps a clip that has ended in its slot, and 0 has it leave at its cut. With no graph it always stays.
+    uint32_t hold;
+} SinewPlayDesc;
+
+// How far a base moves in one frame, in world space and the world's unit.
+typedef struct SinewRootMotion {
+    // Added to the base's position.
+    SinewVec3 translation;
+    // Multiplies the base's rotation from the left.
+    SinewQuat rotation;
+} SinewRootMotion;
+
+// Sets parameters of any objects. Shared.
+SinewStatus sinew_objects_set_parameters(SinewWorld world,
+                                         const SinewParameterUpdate *updates,
+                                         uint32_t count,
+                                         uint32_t stride);
+
+// Gives a parameter as the object sees it now, after any smoothing. Shared.
+SinewStatus sinew_object_get_parameter(SinewWorld world,
+                                       SinewObject object,
+                                       uint64_t name,
+                                       SinewValue *out_value);
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewPlayDesc)`. Any thread.
+SinewStatus sinew_play_desc_init(SinewPlayDesc *desc, uint32_t struct_size);
+
+// Plays a clip from the next frame on: in a slot of the object's graph or, if it has none, as its whole animation.
+// Shared.
+SinewStatus sinew_object_play(SinewWorld world, SinewObject object, const SinewPlayDesc *desc);
+
+// Empties a slot, or with 0 the first. A null transition is the clip's own. With no graph, the last pose stays. Shared.
+SinewStatus sinew_object_stop(SinewWorld world,
+                              SinewObject object,
+                              uint64_t slot,
+                              const SinewTransition *transition);
+
+// Sets the time of what is playing in a slot, at the start of the next frame. With `sweep` 1 the time between is
+// played, with its events and root motion; with 0 it is skipped. Shared.
+SinewStatus sinew_object_seek(SinewWorld world, SinewObject object, uint64_t slot, float time, uint32_t sweep);
+
+// Gives the name and time of what is playing in a slot, as of the last frame. Both are 0 if nothing is. Shared.
+SinewStatus sinew_object_get_playing(SinewWorld world,
+                                     SinewObject object,
+                                     uint64_t slot,
+                                     uint64_t *out_name,
+                                     float *out_time);
+
+// Gives a state's share of its layer, from 0 to 1. Shared.
+SinewStatus sinew_object_get_state_weight(SinewWorld world, SinewObject object, uint64_t state, float *out_weight);
+
+// Gives how firmly the clips have the foot that a joint belongs to on the ground, from 0 to 1. Shared.
+SinewStatus sinew_object_get_foot_contact(SinewWorld world, SinewObject object, uint32_t joint, float *out_contact);
+
+// Gives the text of a name that a graph uses, such as an event's. It is empty for any other hash. Any thread.
+SinewStatus sinew_graph_get_name(SinewAsset graph, uint64_t name, char *text, uint32_t capacity, uint32_t *out_size);
+
+// Gives the movement that the last animate phase offered to each object. The pose phase applies it, unless you
+// correct it first. Shared.
+SinewStatus sinew_objects_get_root_motions(SinewWorld world,
+                                           const SinewObject *objects,
+                                           uint32_t count,
+                                           uint32_t objects_stride,
+                                           SinewRootMotion *motions,
+                                           uint32_t motions_stride);
+
+// Answers the offers, between the animate and the pose phase: each base moves by this instead. Shared.
+SinewStatus sinew_objects_correct_root_motions(SinewWorld world,
+                                               const SinewObject *objects,
+                                               uint32_t count,
+                                               uint32_t objects_stride,
+                                               const SinewRootMotion *motions,
+                                               uint32_t motions_stride);
+
+// With 1, the default, root motion that you do not correct moves the base. With 0 it is only offered. Shared.
+SinewStatus sinew_object_set_root_motion_applied(SinewWorld world, SinewObject object, uint32_t applied);
+
+// =====================================================================================================================
 // Retargeting: one rig's motion on another
 //
 // Load a retargeter with sinew_file_load, from JSON of the kind "retargeter". It then bakes clips, or as a component

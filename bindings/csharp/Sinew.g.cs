@@ -427,6 +427,66 @@ namespace Sinew.Interop
         ///  Every overlay, those of later releases too.
         /// </summary>
         public const uint SINEW_OVERLAY_ALL = 2147483647;
+        /// <summary>
+        ///  `SinewValue.number` holds a float.
+        /// </summary>
+        public const uint SINEW_VALUE_FLOAT = 0;
+        /// <summary>
+        ///  `SinewValue.integer` holds an int.
+        /// </summary>
+        public const uint SINEW_VALUE_INT = 1;
+        /// <summary>
+        ///  `SinewValue.integer` holds 0 or 1. A trigger reads as this, and 0 withdraws it.
+        /// </summary>
+        public const uint SINEW_VALUE_BOOL = 2;
+        /// <summary>
+        ///  Sets a trigger.
+        /// </summary>
+        public const uint SINEW_VALUE_TRIGGER = 3;
+        /// <summary>
+        ///  `SinewValue.name` holds one of a choice's names.
+        /// </summary>
+        public const uint SINEW_VALUE_NAME = 4;
+        /// <summary>
+        ///  The clip's own transition. The other fields are not read.
+        /// </summary>
+        public const uint SINEW_TRANSITION_DEFAULT = 0;
+        /// <summary>
+        ///  Both keep playing, and the weight passes from one to the other.
+        /// </summary>
+        public const uint SINEW_TRANSITION_FADE = 1;
+        /// <summary>
+        ///  The old stops at once. Its lead in place and speed over the new dies away.
+        /// </summary>
+        public const uint SINEW_TRANSITION_INERTIALIZE = 2;
+        /// <summary>
+        ///  Slow at both ends.
+        /// </summary>
+        public const uint SINEW_EASE_SMOOTH = 0;
+        /// <summary>
+        ///  Even.
+        /// </summary>
+        public const uint SINEW_EASE_LINEAR = 1;
+        /// <summary>
+        ///  Slow at the start.
+        /// </summary>
+        public const uint SINEW_EASE_IN = 2;
+        /// <summary>
+        ///  Slow at the end.
+        /// </summary>
+        public const uint SINEW_EASE_OUT = 3;
+        /// <summary>
+        ///  Repeats if the clip was made to.
+        /// </summary>
+        public const uint SINEW_LOOPING_DEFAULT = 0;
+        /// <summary>
+        ///  Plays once.
+        /// </summary>
+        public const uint SINEW_LOOPING_OFF = 1;
+        /// <summary>
+        ///  Repeats.
+        /// </summary>
+        public const uint SINEW_LOOPING_ON = 2;
 
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -977,6 +1037,87 @@ namespace Sinew.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_world_replace_assets", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_world_replace_assets(SinewWorld world, SinewAsset* old_assets, uint count, uint old_stride, SinewAsset* new_assets, uint new_stride);
+
+        /// <summary>
+        ///  Sets parameters of any objects. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_objects_set_parameters", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_set_parameters(SinewWorld world, SinewParameterUpdate* updates, uint count, uint stride);
+
+        /// <summary>
+        ///  Gives a parameter as the object sees it now, after any smoothing. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_get_parameter", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_parameter(SinewWorld world, SinewObject @object, ulong name, SinewValue* out_value);
+
+        /// <summary>
+        ///  Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewPlayDesc)`. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_play_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_play_desc_init(SinewPlayDesc* desc, uint struct_size);
+
+        /// <summary>
+        ///  Plays a clip from the next frame on: in a slot of the object's graph or, if it has none, as its whole animation.
+        ///  Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_play", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_play(SinewWorld world, SinewObject @object, SinewPlayDesc* desc);
+
+        /// <summary>
+        ///  Empties a slot, or with 0 the first. A null transition is the clip's own. With no graph, the last pose stays. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_stop", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_stop(SinewWorld world, SinewObject @object, ulong slot, SinewTransition* transition);
+
+        /// <summary>
+        ///  Sets the time of what is playing in a slot, at the start of the next frame. With `sweep` 1 the time between is
+        ///  played, with its events and root motion; with 0 it is skipped. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_seek", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_seek(SinewWorld world, SinewObject @object, ulong slot, float time, uint sweep);
+
+        /// <summary>
+        ///  Gives the name and time of what is playing in a slot, as of the last frame. Both are 0 if nothing is. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_get_playing", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_playing(SinewWorld world, SinewObject @object, ulong slot, ulong* out_name, float* out_time);
+
+        /// <summary>
+        ///  Gives a state's share of its layer, from 0 to 1. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_get_state_weight", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_state_weight(SinewWorld world, SinewObject @object, ulong state, float* out_weight);
+
+        /// <summary>
+        ///  Gives how firmly the clips have the foot that a joint belongs to on the ground, from 0 to 1. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_get_foot_contact", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_foot_contact(SinewWorld world, SinewObject @object, uint joint, float* out_contact);
+
+        /// <summary>
+        ///  Gives the text of a name that a graph uses, such as an event's. It is empty for any other hash. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_graph_get_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_graph_get_name(SinewAsset graph, ulong name, byte* text, uint capacity, uint* out_size);
+
+        /// <summary>
+        ///  Gives the movement that the last animate phase offered to each object. The pose phase applies it, unless you
+        ///  correct it first. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_objects_get_root_motions", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_get_root_motions(SinewWorld world, SinewObject* objects, uint count, uint objects_stride, SinewRootMotion* motions, uint motions_stride);
+
+        /// <summary>
+        ///  Answers the offers, between the animate and the pose phase: each base moves by this instead. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_objects_correct_root_motions", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_correct_root_motions(SinewWorld world, SinewObject* objects, uint count, uint objects_stride, SinewRootMotion* motions, uint motions_stride);
+
+        /// <summary>
+        ///  With 1, the default, root motion that you do not correct moves the base. With 0 it is only offered. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_set_root_motion_applied", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_root_motion_applied(SinewWorld world, SinewObject @object, uint applied);
 
         /// <summary>
         ///  Describes a retargeter. Any thread.
@@ -2022,6 +2163,134 @@ namespace Sinew.Interop
         ///  The reason or the detail, in words.
         /// </summary>
         public fixed byte detail[256];
+    }
+
+    /// <summary>
+    ///  A parameter's value. Numbers are not converted between axes or units.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewValue
+    {
+        /// <summary>
+        ///  SINEW_VALUE_*, which says which field is read.
+        /// </summary>
+        public uint kind;
+        /// <summary>
+        ///  A float.
+        /// </summary>
+        public float number;
+        /// <summary>
+        ///  An int or a bool.
+        /// </summary>
+        public int integer;
+        /// <summary>
+        ///  Must be 0.
+        /// </summary>
+        public uint reserved;
+        /// <summary>
+        ///  A name's hash.
+        /// </summary>
+        public ulong name;
+    }
+
+    /// <summary>
+    ///  A new value for one parameter of one object.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewParameterUpdate
+    {
+        /// <summary>
+        ///  Whose parameter.
+        /// </summary>
+        public SinewObject @object;
+        /// <summary>
+        ///  The hash of its name.
+        /// </summary>
+        public ulong name;
+        /// <summary>
+        ///  It must suit the parameter's type.
+        /// </summary>
+        public SinewValue value;
+    }
+
+    /// <summary>
+    ///  A change from one pose to another. All zero is the clip's own.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewTransition
+    {
+        /// <summary>
+        ///  SINEW_TRANSITION_*.
+        /// </summary>
+        public uint mode;
+        /// <summary>
+        ///  Its length. With 0 it is a cut.
+        /// </summary>
+        public float seconds;
+        /// <summary>
+        ///  SINEW_EASE_*, for a fade.
+        /// </summary>
+        public uint ease;
+    }
+
+    /// <summary>
+    ///  What to play, and how.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewPlayDesc
+    {
+        /// <summary>
+        ///  Set by `sinew_play_desc_init`.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  SINEW_LOOPING_*.
+        /// </summary>
+        public uint looping;
+        /// <summary>
+        ///  A clip or a move, which the object keeps alive. Leave it null to play `name`.
+        /// </summary>
+        public SinewAsset asset;
+        /// <summary>
+        ///  One of the `clips` of the object's graph.
+        /// </summary>
+        public ulong name;
+        /// <summary>
+        ///  A slot of the object's graph. The default, 0, is its first, and the only one of an object with no graph.
+        /// </summary>
+        public ulong slot;
+        /// <summary>
+        ///  The way in.
+        /// </summary>
+        public SinewTransition transition;
+        /// <summary>
+        ///  How far into the clip to start, from its end if it plays backwards.
+        /// </summary>
+        public float start;
+        /// <summary>
+        ///  Multiplies the clip's own speed. The default is 1, and negative plays backwards.
+        /// </summary>
+        public float speed;
+        /// <summary>
+        ///  1 keeps a clip that has ended in its slot, and 0 has it leave at its cut. With no graph it always stays.
+        /// </summary>
+        public uint hold;
+    }
+
+    /// <summary>
+    ///  How far a base moves in one frame, in world space and the world's unit.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewRootMotion
+    {
+        /// <summary>
+        ///  Added to the base's position.
+        /// </summary>
+        public SinewVec3 translation;
+        /// <summary>
+        ///  Multiplies the base's rotation from the left.
+        /// </summary>
+        public SinewQuat rotation;
     }
 
     /// <summary>

@@ -76,6 +76,12 @@ impl PoseStack {
         std::array::from_fn(|index| &self.poses[self.depth + index])
     }
 
+    /// The two newest poses, the older first.
+    #[inline]
+    pub fn last_two(&self) -> [&Pose; 2] {
+        [&self.poses[self.depth - 2], &self.poses[self.depth - 1]]
+    }
+
     /// The newest pose.
     #[inline]
     pub fn top(&mut self) -> &mut Pose {

@@ -142,3 +142,17 @@ fn inertialization_keeps_place_and_speed_and_then_arrives() {
     assert!(actor.step(0.0).local(HAND).rotation.abs_diff_eq(before, 1e-4));
     assert!(actor.step(0.01).local(HAND).rotation.z > before.z + 0.015, "the hand carries on its swing");
 }
+
+#[test]
+fn a_layer_in_base_space_keeps_its_aim_over_turned_hips() {
+    let (lean, aim) = (Quat::from_rotation_x(0.6), Quat::from_rotation_y(0.4));
+    for (base_space, expected) in [(false, lean * aim), (true, aim)] {
+        let mut actor = Actor::bare();
+        actor.library.insert(clip("lean", 1.0, true, |_, pose| pose[HIPS].rotation = lean));
+        actor.library.insert(clip("aim", 1.0, true, |_, pose| pose[HAND].rotation = aim));
+        let layers = json!(["lean", {"clip": "aim", "mask": "upper", "base_space": base_space}]);
+        actor = actor.running(json!({"masks": {"upper": {"spine": 0.5, "hand": 1}}, "root": {"layers": layers}}));
+        assert!(actor.step(0.1).local(HIPS).rotation.abs_diff_eq(lean, 1e-4));
+        assert!(actor.world.joint_in_world(actor.object, HAND).unwrap().rotation.abs_diff_eq(expected, 1e-4));
+    }
+}

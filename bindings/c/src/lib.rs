@@ -41,5 +41,5 @@ pub mod reports;
 pub mod snapshots;
 
 // The systems.
-pub mod retargeting;
 pub mod graphs;
+pub mod retargeting;

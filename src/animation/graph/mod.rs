@@ -1,5 +1,6 @@
 //! Animation graphs: a shared, compiled definition, and a small [`Animator`] for each character that runs it.
 
+mod base_space;
 mod compile;
 mod expression;
 mod format;

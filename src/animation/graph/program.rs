@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::base_space::Seam;
 use super::expression::Expression;
 use super::format::Gate;
 use super::space::Space;
@@ -133,6 +134,8 @@ pub(super) struct LayerRule {
     pub mask: Option<Arc<JointMask>>,
     /// The move whose first pose an additive layer is measured from.
     pub reference: Option<u32>,
+    /// Set if its rotations are blended in base space.
+    pub seam: Option<Seam>,
     /// How much of it reaches the hips, and so the root motion.
     pub hips: f32,
 }

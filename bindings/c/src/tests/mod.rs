@@ -14,6 +14,6 @@ mod bad_input;
 mod dual_quaternions;
 mod files;
 mod frames;
-mod retargeting;
 mod graphs;
+mod retargeting;
 mod threads;

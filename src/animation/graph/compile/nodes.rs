@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::{Compiler, Scope};
 use crate::animation::graph::Graph;
+use crate::animation::graph::base_space::Seam;
 use crate::animation::graph::expression::{Expression, Type};
 use crate::animation::graph::format::{Formula, GraphFormat, NameOr, NodeFormat, SpaceFormat};
 use crate::animation::graph::program::{Kind, LayerRule, NONE, Node};
@@ -202,7 +203,7 @@ impl Compiler {
     }
 
     fn layers(&mut self, scope: &Scope, formats: &[NameOr<NodeFormat>], site: &Site, index: u32) -> Result<Kind> {
-        let (list, mut rules) = (("layers", &["weight", "mask", "additive"][..]), Vec::new());
+        let (list, mut rules) = (("layers", &["weight", "mask", "additive", "base_space"][..]), Vec::new());
         for (layer, path) in self.children(scope, formats.iter().map(|it| &it.0), site, index, list)? {
             let mask = layer.mask.as_ref().map(|name| self.mask(scope, name, &format!("{path}.mask"))).transpose()?;
             let reference =
@@ -210,7 +211,13 @@ impl Compiler {
             let reference = reference.transpose()?;
             let hips = mask.as_ref().map_or(1.0, |mask| mask.weights()[mask.skeleton().root()]);
             let hips = if reference.is_some() { 0.0 } else { hips };
-            rules.push(LayerRule { weight: self.weight(scope, layer, &path)?, mask, reference, hips });
+            let in_base_space = layer.base_space == Some(true);
+            if in_base_space && reference.is_some() {
+                return scope
+                    .fail(format_args!("{path}.base_space"), error!(InvalidData, "an additive layer is always local"));
+            }
+            let seam = mask.as_deref().filter(|_| in_base_space).map(Seam::new);
+            rules.push(LayerRule { seam, weight: self.weight(scope, layer, &path)?, mask, reference, hips });
         }
         Ok(Kind::Layers(rules))
     }
@@ -299,6 +306,7 @@ fn check_keys(scope: &Scope, node: &NodeFormat, site: &Site) -> Result<()> {
         ("weight", node.weight.is_some(), "a part of a mix or a layer above the base"),
         ("mask", node.mask.is_some(), "a layer above the base"),
         ("additive", node.additive.is_some(), "a layer above the base"),
+        ("base_space", node.base_space.is_some(), "a layer above the base"),
         ("when", node.when.is_some(), "an option of a select"),
         ("transition", node.transition.is_some(), "a state or an option of a select"),
     ];

@@ -209,6 +209,8 @@ formats! {
         pub mask: Option<String>,
         /// As a layer: the clip from whose first pose its difference is taken, and added.
         pub additive: Option<String>,
+        /// As a masked override layer: whether its joints keep the way that they point, however those below turn.
+        pub base_space: Option<bool>,
         /// In a select: its condition.
         pub when: Option<Formula>,
         /// In a select or as a state: the default way into it.

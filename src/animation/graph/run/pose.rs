@@ -141,7 +141,12 @@ impl<S: Simd> Emitter<'_, S> {
             let (weight, mask) = (layer.weight * own, rule.mask.as_deref());
             match rule.reference {
                 _ if own == 0.0 || cover == 0.0 => {}
-                None => self.stack.run(self.simd, PoseTask::Blend(weight.min(1.0), mask)),
+                None => {
+                    let (weight, [below, top]) = (weight.min(1.0), self.stack.last_two());
+                    let aimed = rule.seam.as_ref().map(|seam| (seam, seam.blend(below, top, weight)));
+                    self.stack.run(self.simd, PoseTask::Blend(weight, mask));
+                    aimed.iter().for_each(|(seam, turns)| seam.apply(turns, self.stack.top()));
+                }
                 Some(reference) => {
                     self.sample(&tree.program.moves[reference as usize].1, 0.0);
                     if layer.mirrored {

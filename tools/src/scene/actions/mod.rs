@@ -2,8 +2,8 @@
 
 mod control;
 mod equipment;
-mod mimic;
 mod graphs;
+mod mimic;
 mod movement;
 mod playback;
 
