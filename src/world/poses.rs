@@ -86,12 +86,10 @@ impl World {
     }
 
     /// Sets curves, such as morph weights, over whatever the clips give, until they are cleared.
-    pub fn set_curves(
-        &self,
-        object: Object,
-        curves: impl IntoIterator<Item = (NameId, f32), IntoIter: Clone>,
-    ) -> Result<()> {
-        let curves = curves.into_iter();
+    pub fn set_curves(&self, object: Object, curves: impl IntoIterator<Item = (NameId, f32)>) -> Result<()> {
+        // The caller's iterator may read this world, so it runs while no lock is held.
+        let curves: smallvec::SmallVec<[_; 256]> = curves.into_iter().collect();
+        let curves = curves.iter().copied();
         self.write(object, |chunk, row| {
             for (index, (_, value)) in curves.clone().enumerate() {
                 ensure!(

@@ -112,6 +112,10 @@ fn curves_blend_with_the_pose_and_yield_to_the_host() {
     world.set_curves(object, [(NameId::of("both"), 9.0)]).unwrap();
     world.step(0.0).unwrap();
     assert_eq!(world.curve(object, "both"), Ok(9.0));
+    world
+        .set_curves(object, ["both"].into_iter().map(|name| (name.into(), world.curve(object, name).unwrap() + 1.0)))
+        .unwrap();
+    assert_eq!(world.curve(object, "both"), Ok(10.0));
     world.clear_curve(object, "both").unwrap();
     assert_eq!(world.curve(object, "both"), Ok(1.5));
 }

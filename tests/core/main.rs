@@ -59,7 +59,7 @@ fn refused<T>(result: Result<T>, kind: ErrorKind, words: &str) {
     assert!(error.kind() == kind && error.message().contains(words), "{error:?} should be {kind:?} with {words:?}");
 }
 
-/// Forty characters on three rigs, with layers of every mode, meshes, equipment and short one-shots.
+/// Forty characters on three rigs, with layers of every mode, both kinds of skinning, equipment and short one-shots.
 fn busy_world(settings: WorldSettings) -> (World, Vec<Object>, Library) {
     let (mut world, mut objects, library) = (World::new(settings), Vec::new(), Library::new());
     let random = &mut Random::new(5);
@@ -67,7 +67,11 @@ fn busy_world(settings: WorldSettings) -> (World, Vec<Object>, Library) {
         let skeleton = synthetic::skeleton(joints, seed);
         let clips = [0, 1].map(|index| synthetic::clip(&skeleton, 10 * seed + index));
         let mask = JointMask::from_branches("upper", &skeleton, &[("joint1", 0.7)]).unwrap();
-        let mesh = Mesh::new(synthetic::skinned(&skeleton, 20, 3, seed)).unwrap();
+        let mut source = synthetic::skinned(&skeleton, 20, 3, seed);
+        if let (2, MeshBinding::Skinned { skin }) = (seed, &mut source.binding) {
+            skin.method = SkinningMethod::DualQuaternion;
+        }
+        let mesh = Mesh::new(source).unwrap();
         let assets: [Asset; 5] =
             [(&skeleton).into(), (&clips[0]).into(), (&clips[1]).into(), (&mask).into(), (&mesh).into()];
         assets.iter().for_each(|asset| library.insert(asset));
