@@ -1288,6 +1288,21 @@ SinewStatus sinew_object_deform(SinewWorld world,
 // A state machine left the state `name`, which may still be fading out.
 #define SINEW_EVENT_STATE_EXITED 8
 
+// An interaction started. `name` is its id, `index` the object's role, `value` the clips' time and `other` a partner.
+#define SINEW_EVENT_INTERACTION_STARTED 9
+
+// A contact of the object's began. `name` is the contact's, and `other` is whom it touches, or null for a locator.
+#define SINEW_EVENT_INTERACTION_CONTACT 10
+
+// A running interaction jumped to another frame or interaction. The fields are those of a start.
+#define SINEW_EVENT_INTERACTION_SWITCHED 11
+
+// The object left an interaction at its exit. The fields are those of a start.
+#define SINEW_EVENT_INTERACTION_ENDED 12
+
+// An interaction was cancelled or vetoed, or lost a member. The fields are those of a start.
+#define SINEW_EVENT_INTERACTION_ABORTED 13
+
 // Bones.
 #define SINEW_OVERLAY_SKELETON 1
 
@@ -1624,6 +1639,278 @@ SinewStatus sinew_objects_correct_root_motions(SinewWorld world,
 
 // With 1, the default, root motion that you do not correct moves the base. With 0 it is only offered. Shared.
 SinewStatus sinew_object_set_root_motion_applied(SinewWorld world, SinewObject object, uint32_t applied);
+
+// =====================================================================================================================
+// Interactions
+//
+// Load an asset of the kind "interactions", and add it to each character as a component. Names are name ids.
+// =====================================================================================================================
+
+// The most roles in an interaction.
+#define SINEW_MAX_ROLES 6
+
+// The interaction is chosen but not started, as for a button prompt.
+#define SINEW_REQUEST_PREVIEW 1
+
+// The request is dropped once it has started something.
+#define SINEW_REQUEST_ONCE 2
+
+// No interaction is chosen.
+#define SINEW_STAGE_NONE 0
+
+// It would start now, but somebody's request is only a preview.
+#define SINEW_STAGE_OFFERED 1
+
+// It is chosen for a moment ahead.
+#define SINEW_STAGE_APPROACHING 2
+
+// It is playing.
+#define SINEW_STAGE_PLAYING 3
+
+// It has ended, and is blending out.
+#define SINEW_STAGE_LEAVING 4
+
+// There is no such role.
+#define SINEW_MEMBER_NONE 0
+
+// A character, active or a ghost.
+#define SINEW_MEMBER_CHARACTER 1
+
+// One of the world's locators.
+#define SINEW_MEMBER_LOCATOR 2
+
+// Rejected: it is too near or too far.
+#define SINEW_REASON_DISTANCE 0
+
+// Rejected: it is not on the right side of the master.
+#define SINEW_REASON_ANGLE 1
+
+// Rejected: it is turned the wrong way.
+#define SINEW_REASON_FACING 2
+
+// Rejected: it is too slow or too fast.
+#define SINEW_REASON_SPEED 3
+
+// Rejected: the clip leads away from where its player is heading.
+#define SINEW_REASON_PATH 4
+
+// Rejected: it is too high or too low.
+#define SINEW_REASON_HEIGHT 5
+
+// Rejected: it is due too soon or too late.
+#define SINEW_REASON_TIME 6
+
+// Rejected: it lacks a tag.
+#define SINEW_REASON_MISSING_TAG 7
+
+// Rejected: it has a tag that it must not.
+#define SINEW_REASON_FORBIDDEN_TAG 8
+
+// Rejected: a value of it is out of range.
+#define SINEW_REASON_VALUE 9
+
+// Rejected: it has not asked for the role.
+#define SINEW_REASON_UNWILLING 10
+
+// Rejected: it is claimed, paused, or has only just ended an interaction.
+#define SINEW_REASON_BUSY 11
+
+// Rejected: it cannot play the role's clip.
+#define SINEW_REASON_SKELETON 12
+
+// Rejected: there is nothing of the role's sort.
+#define SINEW_REASON_NOBODY 13
+
+// Rejected: the host has vetoed the interaction.
+#define SINEW_REASON_VETOED 14
+
+// Rejected: the line ends before the point at which it would be met.
+#define SINEW_REASON_PAST_THE_END 15
+
+// Rejected: a request names a partner that has no part in it.
+#define SINEW_REASON_PARTNER 16
+
+// Rejected: every rule passes, but it is not what was chosen.
+#define SINEW_REASON_OUTRANKED 17
+
+// Something that a character is willing to do.
+typedef struct SinewInteractionRequest {
+    // The type of interaction.
+    uint64_t kind;
+    // The role to take, or 0 for any.
+    uint64_t role;
+    // A character that must take part, or null for anybody.
+    SinewObject partner;
+    // SINEW_REQUEST_* bits.
+    uint32_t flags;
+} SinewInteractionRequest;
+
+// The velocity that a character's player asks for.
+typedef struct SinewIntent {
+    // Whose.
+    SinewObject object;
+    // In the world's axes and unit, a second.
+    SinewVec3 velocity;
+    // With 0 the intent is cleared, and the character is taken to go on as it moves.
+    uint32_t known;
+} SinewIntent;
+
+// A point or a line of the world that can fill a role.
+typedef struct SinewLocator {
+    // The point, or where the line starts.
+    SinewPosition position;
+    // From the start of the line to its end. It is zero for a point.
+    SinewVec3 line;
+    // The way that it faces. With zero, a point is met from any side and a line from both.
+    SinewVec3 facing;
+    // What it is. Unused places hold 0.
+    uint64_t tags[4];
+    // 1 if it is the place of a moving object at one moment.
+    uint32_t timed;
+    // The seconds from now to that moment.
+    float due;
+} SinewLocator;
+
+// One character's part in an interaction.
+typedef struct SinewInteraction {
+    // Its stable id, which is that of its name.
+    uint64_t id;
+    // SINEW_STAGE_*.
+    uint32_t stage;
+    // The entry frame.
+    uint32_t frame;
+    // The index of this character's role.
+    uint32_t role;
+    // Seconds into the clips.
+    float time;
+    // Seconds until it is expected to start, while it is approached.
+    float wait;
+    // Its share of the pose, from 0 to 1.
+    float weight;
+    // Its share of the character's movement. If you move the base yourself, scale your own by the rest.
+    float control;
+    // Where it wants the base: now, or at the entry if it has not started.
+    SinewWorldTransform place;
+    // Where the origin of its takes lies.
+    SinewWorldTransform origin;
+} SinewInteraction;
+
+// What fills a role.
+typedef struct SinewMember {
+    // A character's handle.
+    SinewObject object;
+    // Your id of a locator.
+    uint64_t locator;
+    // SINEW_MEMBER_*: which of the two it is.
+    uint32_t kind;
+} SinewMember;
+
+// An interaction's nearest miss.
+typedef struct SinewRejection {
+    // The interaction's stable id.
+    uint64_t interaction;
+    // The character that was tried as its master.
+    SinewObject master;
+    // What came nearest to filling the role.
+    SinewMember member;
+    // The tag or the value concerned.
+    uint64_t name;
+    // The index of the role that could not be filled.
+    uint32_t role;
+    // SINEW_REASON_*.
+    uint32_t reason;
+    // What was measured, in metres, radians and seconds whatever the world's axes, with angles to the master's left.
+    float value;
+    // The least that would pass.
+    float min;
+    // The most that would pass.
+    float max;
+} SinewRejection;
+
+// Replaces what an object is willing to do. Requests stand until they are replaced, beside its graph's. Shared.
+SinewStatus sinew_object_set_interaction_requests(SinewWorld world,
+                                                  SinewObject object,
+                                                  const SinewInteractionRequest *requests,
+                                                  uint32_t count,
+                                                  uint32_t stride);
+
+// Replaces an object's tags, each of which its interaction set must declare. Shared.
+SinewStatus sinew_object_set_interaction_tags(SinewWorld world,
+                                              SinewObject object,
+                                              const uint64_t *tags,
+                                              uint32_t count,
+                                              uint32_t stride);
+
+// Sets one of the values that an object's interaction set declares. Shared.
+SinewStatus sinew_object_set_interaction_value(SinewWorld world, SinewObject object, uint64_t name, float value);
+
+// Sets where any objects' players are heading, which the path rule, approaches and exits go by. Shared.
+SinewStatus sinew_objects_set_intents(SinewWorld world,
+                                      const SinewIntent *intents,
+                                      uint32_t count,
+                                      uint32_t stride);
+
+// Replaces the locators that carry one of your ids: one for a fixed thing, a row of timed ones along the arc of a
+// moving one, or none to remove it. Exclusive.
+SinewStatus sinew_world_set_locators(SinewWorld world,
+                                     uint64_t id,
+                                     const SinewLocator *locators,
+                                     uint32_t count,
+                                     uint32_t stride);
+
+// Gives each object's part in what it is playing, or else in what it is offered or approaching. Shared.
+SinewStatus sinew_objects_get_interactions(SinewWorld world,
+                                           const SinewObject *objects,
+                                           uint32_t count,
+                                           uint32_t stride,
+                                           SinewInteraction *interactions,
+                                           uint32_t interaction_stride);
+
+// Gives what fills each role of an object's interaction, in the order of the roles. Shared.
+SinewStatus sinew_object_get_interaction_members(SinewWorld world,
+                                                 SinewObject object,
+                                                 SinewMember *members,
+                                                 uint32_t capacity,
+                                                 uint32_t stride,
+                                                 uint32_t *out_count);
+
+// Aborts what an object is playing, if anything. All of its characters blend out. Exclusive.
+SinewStatus sinew_object_cancel_interaction(SinewWorld world, SinewObject object);
+
+// Drops what an object has chosen or started, and keeps its characters from leading that interaction for some
+// seconds. Between the match and the animate phase, a start that is vetoed never shows. Exclusive.
+SinewStatus sinew_object_veto_interaction(SinewWorld world, SinewObject object, float seconds);
+
+// Starts an interaction by its id, entry frame and members, whatever its rules say. With a null `origin`, its place
+// follows from where the members stand. Exclusive.
+SinewStatus sinew_world_force_interaction(SinewWorld world,
+                                          uint64_t id,
+                                          uint32_t frame,
+                                          const SinewMember *members,
+                                          uint32_t count,
+                                          uint32_t stride,
+                                          const SinewWorldTransform *origin);
+
+// Says why each interaction that an object asks for would not start now. It allocates: it is for debugging. Shared.
+SinewStatus sinew_object_get_interaction_rejections(SinewWorld world,
+                                                    SinewObject object,
+                                                    SinewRejection *rejections,
+                                                    uint32_t capacity,
+                                                    uint32_t stride,
+                                                    uint32_t *out_count);
+
+// Counts, for each cell of a polar map around the master, the interactions of a name or type that can start with a
+// role there. `counts` takes `rings` rows of `sectors`, from the inside; sectors begin behind the master and pass its
+// right first. `out_radius` is in metres. A null `role` is each interaction's first after the master. `facing`, if not
+// null, is that role's turn to the master's left in radians. Any thread.
+SinewStatus sinew_interactions_get_coverage(SinewAsset set,
+                                            const char *name,
+                                            const char *role,
+                                            const float *facing,
+                                            uint32_t rings,
+                                            uint32_t sectors,
+                                            uint32_t *counts,
+                                            float *out_radius);
 
 // =====================================================================================================================
 // Retargeting: one rig's motion on another

@@ -32,6 +32,7 @@ pub mod cook;
 mod ik;
 #[cfg(feature = "import")]
 pub mod import;
+mod interaction;
 mod object;
 mod procedural;
 mod rig;
@@ -60,6 +61,10 @@ pub use base::transform::{Transform, WorldTransform};
 pub use base::value::Value;
 pub use glam;
 pub use ik::two_bone::{TwoBone, TwoBoneTurns};
+pub use interaction::{
+    Contact, ContactPoint, Coverage as InteractionCoverage, Interaction, InteractionRequest, InteractionSet,
+    InteractionStage, InteractionStart, InteractionStatus, Locator, Member, Reason, Rejection, Role, RoleKind,
+};
 pub use object::placement::Attachment;
 pub use procedural::feet::FootPlacement;
 pub use procedural::ik_rig::{IkObstacle, IkRig, IkTarget};

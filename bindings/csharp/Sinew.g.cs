@@ -396,6 +396,26 @@ namespace Sinew.Interop
         /// </summary>
         public const uint SINEW_EVENT_STATE_EXITED = 8;
         /// <summary>
+        ///  An interaction started. `name` is its id, `index` the object's role, `value` the clips' time and `other` a partner.
+        /// </summary>
+        public const uint SINEW_EVENT_INTERACTION_STARTED = 9;
+        /// <summary>
+        ///  A contact of the object's began. `name` is the contact's, and `other` is whom it touches, or null for a locator.
+        /// </summary>
+        public const uint SINEW_EVENT_INTERACTION_CONTACT = 10;
+        /// <summary>
+        ///  A running interaction jumped to another frame or interaction. The fields are those of a start.
+        /// </summary>
+        public const uint SINEW_EVENT_INTERACTION_SWITCHED = 11;
+        /// <summary>
+        ///  The object left an interaction at its exit. The fields are those of a start.
+        /// </summary>
+        public const uint SINEW_EVENT_INTERACTION_ENDED = 12;
+        /// <summary>
+        ///  An interaction was cancelled or vetoed, or lost a member. The fields are those of a start.
+        /// </summary>
+        public const uint SINEW_EVENT_INTERACTION_ABORTED = 13;
+        /// <summary>
         ///  Bones.
         /// </summary>
         public const uint SINEW_OVERLAY_SKELETON = 1;
@@ -487,6 +507,122 @@ namespace Sinew.Interop
         ///  Repeats.
         /// </summary>
         public const uint SINEW_LOOPING_ON = 2;
+        /// <summary>
+        ///  The most roles in an interaction.
+        /// </summary>
+        public const uint SINEW_MAX_ROLES = 6;
+        /// <summary>
+        ///  The interaction is chosen but not started, as for a button prompt.
+        /// </summary>
+        public const uint SINEW_REQUEST_PREVIEW = 1;
+        /// <summary>
+        ///  The request is dropped once it has started something.
+        /// </summary>
+        public const uint SINEW_REQUEST_ONCE = 2;
+        /// <summary>
+        ///  No interaction is chosen.
+        /// </summary>
+        public const uint SINEW_STAGE_NONE = 0;
+        /// <summary>
+        ///  It would start now, but somebody's request is only a preview.
+        /// </summary>
+        public const uint SINEW_STAGE_OFFERED = 1;
+        /// <summary>
+        ///  It is chosen for a moment ahead.
+        /// </summary>
+        public const uint SINEW_STAGE_APPROACHING = 2;
+        /// <summary>
+        ///  It is playing.
+        /// </summary>
+        public const uint SINEW_STAGE_PLAYING = 3;
+        /// <summary>
+        ///  It has ended, and is blending out.
+        /// </summary>
+        public const uint SINEW_STAGE_LEAVING = 4;
+        /// <summary>
+        ///  There is no such role.
+        /// </summary>
+        public const uint SINEW_MEMBER_NONE = 0;
+        /// <summary>
+        ///  A character, active or a ghost.
+        /// </summary>
+        public const uint SINEW_MEMBER_CHARACTER = 1;
+        /// <summary>
+        ///  One of the world's locators.
+        /// </summary>
+        public const uint SINEW_MEMBER_LOCATOR = 2;
+        /// <summary>
+        ///  Rejected: it is too near or too far.
+        /// </summary>
+        public const uint SINEW_REASON_DISTANCE = 0;
+        /// <summary>
+        ///  Rejected: it is not on the right side of the master.
+        /// </summary>
+        public const uint SINEW_REASON_ANGLE = 1;
+        /// <summary>
+        ///  Rejected: it is turned the wrong way.
+        /// </summary>
+        public const uint SINEW_REASON_FACING = 2;
+        /// <summary>
+        ///  Rejected: it is too slow or too fast.
+        /// </summary>
+        public const uint SINEW_REASON_SPEED = 3;
+        /// <summary>
+        ///  Rejected: the clip leads away from where its player is heading.
+        /// </summary>
+        public const uint SINEW_REASON_PATH = 4;
+        /// <summary>
+        ///  Rejected: it is too high or too low.
+        /// </summary>
+        public const uint SINEW_REASON_HEIGHT = 5;
+        /// <summary>
+        ///  Rejected: it is due too soon or too late.
+        /// </summary>
+        public const uint SINEW_REASON_TIME = 6;
+        /// <summary>
+        ///  Rejected: it lacks a tag.
+        /// </summary>
+        public const uint SINEW_REASON_MISSING_TAG = 7;
+        /// <summary>
+        ///  Rejected: it has a tag that it must not.
+        /// </summary>
+        public const uint SINEW_REASON_FORBIDDEN_TAG = 8;
+        /// <summary>
+        ///  Rejected: a value of it is out of range.
+        /// </summary>
+        public const uint SINEW_REASON_VALUE = 9;
+        /// <summary>
+        ///  Rejected: it has not asked for the role.
+        /// </summary>
+        public const uint SINEW_REASON_UNWILLING = 10;
+        /// <summary>
+        ///  Rejected: it is claimed, paused, or has only just ended an interaction.
+        /// </summary>
+        public const uint SINEW_REASON_BUSY = 11;
+        /// <summary>
+        ///  Rejected: it cannot play the role's clip.
+        /// </summary>
+        public const uint SINEW_REASON_SKELETON = 12;
+        /// <summary>
+        ///  Rejected: there is nothing of the role's sort.
+        /// </summary>
+        public const uint SINEW_REASON_NOBODY = 13;
+        /// <summary>
+        ///  Rejected: the host has vetoed the interaction.
+        /// </summary>
+        public const uint SINEW_REASON_VETOED = 14;
+        /// <summary>
+        ///  Rejected: the line ends before the point at which it would be met.
+        /// </summary>
+        public const uint SINEW_REASON_PAST_THE_END = 15;
+        /// <summary>
+        ///  Rejected: a request names a partner that has no part in it.
+        /// </summary>
+        public const uint SINEW_REASON_PARTNER = 16;
+        /// <summary>
+        ///  Rejected: every rule passes, but it is not what was chosen.
+        /// </summary>
+        public const uint SINEW_REASON_OUTRANKED = 17;
 
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -1118,6 +1254,84 @@ namespace Sinew.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_object_set_root_motion_applied", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_object_set_root_motion_applied(SinewWorld world, SinewObject @object, uint applied);
+
+        /// <summary>
+        ///  Replaces what an object is willing to do. Requests stand until they are replaced, beside its graph's. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_set_interaction_requests", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_interaction_requests(SinewWorld world, SinewObject @object, SinewInteractionRequest* requests, uint count, uint stride);
+
+        /// <summary>
+        ///  Replaces an object's tags, each of which its interaction set must declare. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_set_interaction_tags", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_interaction_tags(SinewWorld world, SinewObject @object, ulong* tags, uint count, uint stride);
+
+        /// <summary>
+        ///  Sets one of the values that an object's interaction set declares. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_set_interaction_value", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_interaction_value(SinewWorld world, SinewObject @object, ulong name, float value);
+
+        /// <summary>
+        ///  Sets where any objects' players are heading, which the path rule, approaches and exits go by. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_objects_set_intents", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_set_intents(SinewWorld world, SinewIntent* intents, uint count, uint stride);
+
+        /// <summary>
+        ///  Replaces the locators that carry one of your ids: one for a fixed thing, a row of timed ones along the arc of a
+        ///  moving one, or none to remove it. Exclusive.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_world_set_locators", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_set_locators(SinewWorld world, ulong id, SinewLocator* locators, uint count, uint stride);
+
+        /// <summary>
+        ///  Gives each object's part in what it is playing, or else in what it is offered or approaching. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_objects_get_interactions", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_get_interactions(SinewWorld world, SinewObject* objects, uint count, uint stride, SinewInteraction* interactions, uint interaction_stride);
+
+        /// <summary>
+        ///  Gives what fills each role of an object's interaction, in the order of the roles. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_get_interaction_members", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_interaction_members(SinewWorld world, SinewObject @object, SinewMember* members, uint capacity, uint stride, uint* out_count);
+
+        /// <summary>
+        ///  Aborts what an object is playing, if anything. All of its characters blend out. Exclusive.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_cancel_interaction", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_cancel_interaction(SinewWorld world, SinewObject @object);
+
+        /// <summary>
+        ///  Drops what an object has chosen or started, and keeps its characters from leading that interaction for some
+        ///  seconds. Between the match and the animate phase, a start that is vetoed never shows. Exclusive.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_veto_interaction", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_veto_interaction(SinewWorld world, SinewObject @object, float seconds);
+
+        /// <summary>
+        ///  Starts an interaction by its id, entry frame and members, whatever its rules say. With a null `origin`, its place
+        ///  follows from where the members stand. Exclusive.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_world_force_interaction", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_force_interaction(SinewWorld world, ulong id, uint frame, SinewMember* members, uint count, uint stride, SinewWorldTransform* origin);
+
+        /// <summary>
+        ///  Says why each interaction that an object asks for would not start now. It allocates: it is for debugging. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_get_interaction_rejections", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_interaction_rejections(SinewWorld world, SinewObject @object, SinewRejection* rejections, uint capacity, uint stride, uint* out_count);
+
+        /// <summary>
+        ///  Counts, for each cell of a polar map around the master, the interactions of a name or type that can start with a
+        ///  role there. `counts` takes `rings` rows of `sectors`, from the inside; sectors begin behind the master and pass its
+        ///  right first. `out_radius` is in metres. A null `role` is each interaction's first after the master. `facing`, if not
+        ///  null, is that role's turn to the master's left in radians. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_interactions_get_coverage", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_interactions_get_coverage(SinewAsset set, byte* name, byte* role, float* facing, uint rings, uint sectors, uint* counts, float* out_radius);
 
         /// <summary>
         ///  Describes a retargeter. Any thread.
@@ -2291,6 +2505,194 @@ namespace Sinew.Interop
         ///  Multiplies the base's rotation from the left.
         /// </summary>
         public SinewQuat rotation;
+    }
+
+    /// <summary>
+    ///  Something that a character is willing to do.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewInteractionRequest
+    {
+        /// <summary>
+        ///  The type of interaction.
+        /// </summary>
+        public ulong kind;
+        /// <summary>
+        ///  The role to take, or 0 for any.
+        /// </summary>
+        public ulong role;
+        /// <summary>
+        ///  A character that must take part, or null for anybody.
+        /// </summary>
+        public SinewObject partner;
+        /// <summary>
+        ///  SINEW_REQUEST_* bits.
+        /// </summary>
+        public uint flags;
+    }
+
+    /// <summary>
+    ///  The velocity that a character's player asks for.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewIntent
+    {
+        /// <summary>
+        ///  Whose.
+        /// </summary>
+        public SinewObject @object;
+        /// <summary>
+        ///  In the world's axes and unit, a second.
+        /// </summary>
+        public SinewVec3 velocity;
+        /// <summary>
+        ///  With 0 the intent is cleared, and the character is taken to go on as it moves.
+        /// </summary>
+        public uint known;
+    }
+
+    /// <summary>
+    ///  A point or a line of the world that can fill a role.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewLocator
+    {
+        /// <summary>
+        ///  The point, or where the line starts.
+        /// </summary>
+        public SinewPosition position;
+        /// <summary>
+        ///  From the start of the line to its end. It is zero for a point.
+        /// </summary>
+        public SinewVec3 line;
+        /// <summary>
+        ///  The way that it faces. With zero, a point is met from any side and a line from both.
+        /// </summary>
+        public SinewVec3 facing;
+        /// <summary>
+        ///  What it is. Unused places hold 0.
+        /// </summary>
+        public fixed ulong tags[4];
+        /// <summary>
+        ///  1 if it is the place of a moving object at one moment.
+        /// </summary>
+        public uint timed;
+        /// <summary>
+        ///  The seconds from now to that moment.
+        /// </summary>
+        public float due;
+    }
+
+    /// <summary>
+    ///  What fills a role.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewMember
+    {
+        /// <summary>
+        ///  A character's handle.
+        /// </summary>
+        public SinewObject @object;
+        /// <summary>
+        ///  Your id of a locator.
+        /// </summary>
+        public ulong locator;
+        /// <summary>
+        ///  SINEW_MEMBER_*: which of the two it is.
+        /// </summary>
+        public uint kind;
+    }
+
+    /// <summary>
+    ///  One character's part in an interaction.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewInteraction
+    {
+        /// <summary>
+        ///  Its stable id, which is that of its name.
+        /// </summary>
+        public ulong id;
+        /// <summary>
+        ///  SINEW_STAGE_*.
+        /// </summary>
+        public uint stage;
+        /// <summary>
+        ///  The entry frame.
+        /// </summary>
+        public uint frame;
+        /// <summary>
+        ///  The index of this character's role.
+        /// </summary>
+        public uint role;
+        /// <summary>
+        ///  Seconds into the clips.
+        /// </summary>
+        public float time;
+        /// <summary>
+        ///  Seconds until it is expected to start, while it is approached.
+        /// </summary>
+        public float wait;
+        /// <summary>
+        ///  Its share of the pose, from 0 to 1.
+        /// </summary>
+        public float weight;
+        /// <summary>
+        ///  Its share of the character's movement. If you move the base yourself, scale your own by the rest.
+        /// </summary>
+        public float control;
+        /// <summary>
+        ///  Where it wants the base: now, or at the entry if it has not started.
+        /// </summary>
+        public SinewWorldTransform place;
+        /// <summary>
+        ///  Where the origin of its takes lies.
+        /// </summary>
+        public SinewWorldTransform origin;
+    }
+
+    /// <summary>
+    ///  An interaction's nearest miss.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewRejection
+    {
+        /// <summary>
+        ///  The interaction's stable id.
+        /// </summary>
+        public ulong interaction;
+        /// <summary>
+        ///  The character that was tried as its master.
+        /// </summary>
+        public SinewObject master;
+        /// <summary>
+        ///  What came nearest to filling the role.
+        /// </summary>
+        public SinewMember member;
+        /// <summary>
+        ///  The tag or the value concerned.
+        /// </summary>
+        public ulong name;
+        /// <summary>
+        ///  The index of the role that could not be filled.
+        /// </summary>
+        public uint role;
+        /// <summary>
+        ///  SINEW_REASON_*.
+        /// </summary>
+        public uint reason;
+        /// <summary>
+        ///  What was measured, in metres, radians and seconds whatever the world's axes, with angles to the master's left.
+        /// </summary>
+        public float value;
+        /// <summary>
+        ///  The least that would pass.
+        /// </summary>
+        public float min;
+        /// <summary>
+        ///  The most that would pass.
+        /// </summary>
+        public float max;
     }
 
     /// <summary>

@@ -26,9 +26,19 @@ pub enum EventKind {
     StateEntered,
     /// A state machine left the state `name`, which may still be fading out.
     StateExited,
+    /// An interaction started. `name` is its id, `index` the object's role, `value` the clips' time and `other` a partner.
+    InteractionStarted,
+    /// A contact of the object's began. `name` is the contact's, and `other` is whom it touches, or null for a locator.
+    InteractionContact,
+    /// A running interaction jumped to another frame or interaction. The fields are those of a start.
+    InteractionSwitched,
+    /// The object left an interaction at its exit. The fields are those of a start.
+    InteractionEnded,
+    /// An interaction was cancelled or vetoed, or lost a member. The fields are those of a start.
+    InteractionAborted,
 }
 
-persist_enum!(EventKind { 0 => LayerLooped, 1 => LayerFinished, 2 => Point, 3 => WindowBegan, 4 => WindowEnded, 5 => Footstep, 6 => ClipFinished, 7 => StateEntered, 8 => StateExited });
+persist_enum!(EventKind { 0 => LayerLooped, 1 => LayerFinished, 2 => Point, 3 => WindowBegan, 4 => WindowEnded, 5 => Footstep, 6 => ClipFinished, 7 => StateEntered, 8 => StateExited, 9 => InteractionStarted, 10 => InteractionContact, 11 => InteractionSwitched, 12 => InteractionEnded, 13 => InteractionAborted });
 
 /// Something that happened to an object during a frame.
 #[derive(Clone, Copy, Debug, PartialEq)]

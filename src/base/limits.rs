@@ -35,6 +35,22 @@ pub const MAX_MOTION_VALUES: usize = 1 << 26;
 pub const MAX_MOTION_TAGS: usize = 64;
 /// Waypoints in a goal.
 pub const MAX_WAYPOINTS: usize = 4096;
+/// Roles in an interaction.
+pub const MAX_ROLES: usize = 6;
+/// Contacts in an interaction.
+pub const MAX_CONTACTS: usize = 64;
+/// Frames at which one interaction can start.
+pub const MAX_ENTRY_FRAMES: usize = 1 << 14;
+/// Requests to interact that one object makes, the host's first and then its graph's.
+pub const MAX_REQUESTS: usize = 8;
+/// Interaction tags on one object.
+pub const MAX_TAGS: usize = 16;
+/// Interaction values on one object.
+pub const MAX_VALUES: usize = 16;
+/// Tags on one locator.
+pub const MAX_LOCATOR_TAGS: usize = 4;
+/// Locators in a world.
+pub const MAX_LOCATORS: usize = 1 << 20;
 /// Bytes in an authored JSON file.
 pub const MAX_JSON_BYTES: usize = 1 << 24;
 /// Objects and lists inside one another in an authored JSON file.

@@ -13,6 +13,7 @@ use crate::base::json::JsonDocument;
 const KINDS: &[Kind] = &[
     Kind::of::<crate::MotionDatabase>(),
     Kind::of::<crate::Graph>(),
+    Kind::of::<crate::InteractionSet>(),
     Kind::of::<crate::Move>(),
     Kind::of::<crate::rig::retarget::Retargeter>(),
     Kind::of::<crate::procedural::ik_rig::IkRig>(),

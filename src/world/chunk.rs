@@ -83,6 +83,7 @@ stores! {
     retargetings: Retargeting,
     queries: Queries,
     adjustments: Adjustments,
+    participants: crate::interaction::Participants,
 }
 
 impl Chunk {

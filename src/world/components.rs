@@ -5,6 +5,7 @@ use crate::animation::graph::{Animator, Graph};
 use crate::base::asset::{Asset, AssetType};
 use crate::base::error::{Error, Result, error};
 use crate::base::handle::Object;
+use crate::interaction::InteractionSet;
 use crate::procedural::feet::FootPlacement;
 use crate::procedural::ik_rig::IkRig;
 use crate::rig::Mesh;
@@ -28,6 +29,7 @@ impl World {
             FootPlacement::KIND => {
                 chunk.adjustments[row].set_feet(asset.downcast()?, &chunk.postures[row], &mut chunk.queries[row])
             }
+            InteractionSet::KIND => chunk.set_interactions(row, asset.downcast()?),
             Retargeter::KIND => chunk.retargetings[row].set(asset.downcast()?, &chunk.postures[row]),
             _ => Err(not_a_component(&asset)),
         })
@@ -48,6 +50,7 @@ impl World {
             IkRig::KIND | FootPlacement::KIND => {
                 chunk.adjustments[row].remove(&asset, &mut chunk.postures[row], &mut chunk.queries[row])
             }
+            InteractionSet::KIND => chunk.remove_interactions(row, &*asset.downcast()?),
             Retargeter::KIND => chunk.retargetings[row].remove(&*asset.downcast()?),
             _ => Err(not_a_component(&asset)),
         })
@@ -60,6 +63,7 @@ impl World {
             assets.extend(chunk.animators[row].iter().filter_map(|animator| animator.graph()).map(Asset::from));
             assets.extend(chunk.retargetings[row].retargeter.iter().map(Asset::from));
             assets.extend(chunk.adjustments[row].components());
+            assets.extend(chunk.participants[row].iter().map(|participant| Asset::from(&participant.set)));
             Ok(assets)
         })
     }

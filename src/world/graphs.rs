@@ -80,7 +80,7 @@ impl Chunk {
             .ok_or_else(|| error!(NotFound, "the object has no graph, and has played nothing"))
     }
 
-    fn with_animator(&mut self, row: usize, call: impl FnOnce(&mut Animator) -> Result<()>) -> Result<()> {
+    pub(super) fn with_animator(&mut self, row: usize, call: impl FnOnce(&mut Animator) -> Result<()>) -> Result<()> {
         Animator::with(&mut self.animators[row], &self.postures[row], call)
     }
 }
@@ -136,7 +136,12 @@ impl World {
         let find = |chunk: &Chunk, row: usize| {
             let layers = chunk.layers[row].as_slice().iter().map(|layer| layer.clip.name());
             let own = chunk.animators[row].as_ref().and_then(|animator| animator.name_of(event.name));
-            Ok(own.into_iter().chain(layers).find(|&name| NameId::of(name) == event.name).map(str::to_owned))
+            Ok(own
+                .into_iter()
+                .chain(layers)
+                .chain(chunk.participants[row].iter().flat_map(|it| it.set.names()))
+                .find(|&name| NameId::of(name) == event.name)
+                .map(str::to_owned))
         };
         self.read(event.object, find).ok().flatten()
     }

@@ -16,6 +16,9 @@ impl World {
             chunk.animators[row].iter().for_each(|animator| animator.draw(chunk.families(), row, draw));
             chunk.queries[row].draw(self.frame().index, draw);
             chunk.adjustments[row].draw(&chunk.families().base(row), &chunk.postures[row], draw);
+            chunk.participants[row]
+                .iter()
+                .for_each(|it| it.draw(&chunk.families().base(row), &self.matcher.locators, draw));
             let outward = self.outward();
             for line in &mut lines[first..] {
                 (line.from, line.to) = (outward.position(line.from), outward.position(line.to));
@@ -26,12 +29,14 @@ impl World {
 
     /// What an object is doing, and why.
     pub fn explain(&self, object: Object) -> Result<Vec<Decision>> {
+        let rejections = self.interaction_rejections(object)?;
         self.read(object, |chunk, row| {
             let mut decisions = Vec::new();
             chunk.retargetings[row].explain(&mut decisions);
             chunk.animators[row].iter().for_each(|animator| animator.explain(&mut decisions));
             chunk.layers[row].explain(&mut decisions);
             chunk.adjustments[row].explain(&chunk.families().base(row), &chunk.postures[row], &mut decisions);
+            chunk.participants[row].iter().for_each(|participant| participant.explain(&rejections, &mut decisions));
             Ok(decisions)
         })
     }

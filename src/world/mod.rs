@@ -10,10 +10,12 @@ mod ffi_support;
 mod graphs;
 mod hierarchy;
 mod inspect;
+mod interactions;
 mod matching;
 mod meshes;
 mod objects;
 mod packages;
+mod pairing;
 mod parameters;
 mod phases;
 mod poses;
@@ -70,6 +72,7 @@ pub struct World {
     level: Level,
     storage: Storage,
     scenery: Scenery,
+    matcher: crate::interaction::Matcher,
     runner: Runner,
 }
 
@@ -89,6 +92,7 @@ impl World {
             level: settings.simd.resolve(),
             storage: Storage::new(HandleTable::new(tag)),
             scenery: Scenery::default(),
+            matcher: Default::default(),
             runner: Runner::default(),
         }
     }

@@ -104,7 +104,13 @@ impl World {
     /// Each range goes through the phases while its data is in the cache, so this is the fastest way to run a frame.
     pub fn step_with(&mut self, dt: f32, jobs: &dyn Jobs) -> Result<()> {
         self.begin_frame(dt)?;
-        self.run_together(Phase::ALL, jobs);
+        if self.has_participants() {
+            // Matching reads every family, so it is a barrier on both sides.
+            let (before, rest) = Phase::ALL.split_at(Phase::Match as usize);
+            [before, &rest[..1], &rest[1..]].into_iter().for_each(|phases| self.run_together(phases, jobs));
+        } else {
+            self.run_together(Phase::ALL, jobs);
+        }
         Ok(())
     }
 
@@ -210,6 +216,7 @@ impl World {
     /// Runs phases that no object needs another family's results between.
     fn run_together(&mut self, phases: &[Phase], jobs: &dyn Jobs) {
         let count = self.open_run(phases);
+        let jobs = if phases == [Phase::Match] && !self.matcher.scene.is_worth_threads() { &Inline } else { jobs };
         if count > 0 {
             jobs.run(count, &|ranges| {
                 self.run_chunks(phases, ranges.start.min(ranges.end).min(count)..ranges.end.min(count))
@@ -223,6 +230,7 @@ impl World {
         *self.runner.ranges_done.get_mut() = 0;
         let mut chunks = self.storage.chunks.iter_mut().map(|chunk| &*chunk.get_mut());
         if chunks.any(|chunk| phases.iter().any(|&phase| chunk.has_work(phase))) {
+            self.around_ranges(phases, Self::begin_matching);
             self.storage.chunks.len()
         } else {
             0
@@ -233,14 +241,28 @@ impl World {
         if *self.runner.ranges_done.get_mut() < count {
             self.run_chunks(phases, 0..count);
         }
+        if count > 0 {
+            self.around_ranges(phases, Self::end_matching);
+        }
         self.runner.publish();
         self.runner.progress.ended = phases.last().copied();
+    }
+
+    /// Runs a step of the match phase that needs the whole world, if that is the phase.
+    fn around_ranges(&mut self, phases: &[Phase], step: fn(&mut Self)) {
+        if phases == [Phase::Match] {
+            let start = self.settings.time_phases.then(Instant::now);
+            step(self);
+            let spent = start.map_or(0, |start| start.elapsed().as_nanos() as u64);
+            *self.runner.nanoseconds[Phase::Match as usize].get_mut() += spent;
+        }
     }
 
     /// Runs each of these chunks that has not had its turn.
     fn run_chunks(&self, phases: &[Phase], chunks: Range<usize>) {
         let _mode = FloatMode::standard();
-        let context = Context { level: self.level, frame: self.frame(), scenery: &self.scenery };
+        let context =
+            Context { level: self.level, frame: self.frame(), scenery: &self.scenery, meeting: &self.matcher.scene };
         let mut scratch = self.runner.scratch.lock().pop().unwrap_or_default();
         scratch.reports.events.reserve(REPORTS_PER_RANGE);
         let mut done = 0;

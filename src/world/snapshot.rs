@@ -19,7 +19,7 @@ const MAGIC: &[u8] = b"SINEWSNP";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// What only a snapshot of a whole world has.
-type WholeWorld = (HandleTable<Location>, (Progress, Scenery));
+type WholeWorld = (HandleTable<Location>, ((Progress, Scenery), crate::interaction::Locators));
 
 impl World {
     /// All of the world's state, for rollback. It refers to assets by their content hashes, and is no storage format:
@@ -96,6 +96,7 @@ impl World {
             writer.put(&self.storage.table);
             writer.put(&self.runner.progress);
             writer.put(&self.scenery);
+            writer.put(&self.matcher.locators);
             locations.extend(self.storage.table.iter().map(|(_, location)| *location));
         }
         writer.put(&(locations.len() as u32));
@@ -123,14 +124,15 @@ impl World {
         let whole: Option<WholeWorld> = reader.get()?;
         let rows = (0..reader.count()?).map(|_| Row::load(&mut reader)).collect::<Result<Vec<_>>>()?;
         ensure!(reader.remaining().is_empty(), InvalidData, "it has bytes left over");
-        if let Some((table, _)) = &whole {
+        if let Some((table, (_, locators))) = &whole {
+            locators.check()?;
             let fits = table.iter().map(|(object, _)| object).eq(rows.iter().map(|row| row.object));
             ensure!(fits, InvalidData, "its objects do not match its handles");
         }
         let rows = parents_first(rows)?;
         match whole {
-            Some((table, (progress, scenery))) => {
-                self.scenery = scenery;
+            Some((table, ((progress, scenery), locators))) => {
+                (self.scenery, self.matcher.locators) = (scenery, locators);
                 (self.storage, self.runner.progress) = (Storage::new(table), progress);
                 self.runner.warnings.clear();
             }

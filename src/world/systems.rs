@@ -16,6 +16,8 @@ pub(super) struct Context<'a> {
     pub level: Level,
     pub frame: Frame,
     pub scenery: &'a Scenery,
+    /// Everybody that can interact, during the match phase.
+    pub meeting: &'a crate::interaction::Scene,
 }
 
 /// Working memory that one thread uses for range after range.
@@ -26,6 +28,8 @@ pub(super) struct Scratch {
     pub graph: GraphScratch,
     pub adjusting: crate::procedural::Workspace,
     pub retargeting: RetargetingScratch,
+    pub search: crate::interaction::SearchScratch,
+    pub play: crate::interaction::PlayScratch,
 }
 
 impl Chunk {
@@ -35,7 +39,8 @@ impl Chunk {
         match phase {
             Phase::Animate | Phase::Pose | Phase::Output => !self.objects.is_empty(),
             Phase::Adjust => self.has_adjustments(),
-            Phase::Decide | Phase::Match | Phase::Physics | Phase::Secondary => false,
+            Phase::Match | Phase::Physics => self.has_participants(),
+            Phase::Decide | Phase::Secondary => false,
         }
     }
 
@@ -50,7 +55,9 @@ impl Chunk {
                 &mut scratch.adjusting,
                 &mut scratch.reports,
             ),
-            Phase::Decide | Phase::Match | Phase::Physics | Phase::Secondary => {}
+            Phase::Match => self.propose(context, scratch),
+            Phase::Physics => self.close_contacts(),
+            Phase::Decide | Phase::Secondary => {}
         }
     }
 
@@ -59,6 +66,7 @@ impl Chunk {
         for row in 0..self.len() {
             let dt = own_dt(&self.placements, row, context.frame.dt);
             self.animate_graph(row, dt, context, scratch);
+            self.animate_interaction(row, context, scratch);
             self.layers[row].advance(self.objects[row], dt, &mut scratch.reports);
         }
     }
@@ -70,6 +78,11 @@ impl Chunk {
                 if self.retargetings[row].retargeter.is_some() {
                     let Scratch { retargeting, stack, reports, .. } = scratch;
                     self.retargetings[row].run(simd, (self.families(), row, self.objects[row]), retargeting, stack, reports);
+                }
+                if self.participants[row].is_some() {
+                    self.pose_participant(simd, row, scratch);
+                    scratch.stack.finish(simd, &mut self.postures[row].pose);
+                    continue;
                 }
                 let posture = &mut self.postures[row];
                 if let Some(animator) = &self.animators[row] && scratch.stack.is_empty() && self.layers[row].lowest_visible().is_none() {

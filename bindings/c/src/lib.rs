@@ -42,4 +42,5 @@ pub mod snapshots;
 
 // The systems.
 pub mod graphs;
+pub mod interactions;
 pub mod retargeting;

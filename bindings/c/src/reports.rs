@@ -24,6 +24,16 @@ pub const SINEW_EVENT_CLIP_FINISHED: u32 = 6;
 pub const SINEW_EVENT_STATE_ENTERED: u32 = 7;
 /// A state machine left the state `name`, which may still be fading out.
 pub const SINEW_EVENT_STATE_EXITED: u32 = 8;
+/// An interaction started. `name` is its id, `index` the object's role, `value` the clips' time and `other` a partner.
+pub const SINEW_EVENT_INTERACTION_STARTED: u32 = 9;
+/// A contact of the object's began. `name` is the contact's, and `other` is whom it touches, or null for a locator.
+pub const SINEW_EVENT_INTERACTION_CONTACT: u32 = 10;
+/// A running interaction jumped to another frame or interaction. The fields are those of a start.
+pub const SINEW_EVENT_INTERACTION_SWITCHED: u32 = 11;
+/// The object left an interaction at its exit. The fields are those of a start.
+pub const SINEW_EVENT_INTERACTION_ENDED: u32 = 12;
+/// An interaction was cancelled or vetoed, or lost a member. The fields are those of a start.
+pub const SINEW_EVENT_INTERACTION_ABORTED: u32 = 13;
 
 /// Bones.
 pub const SINEW_OVERLAY_SKELETON: u32 = 1;
@@ -53,6 +63,11 @@ const _: () = {
     assert!(SINEW_EVENT_CLIP_FINISHED == EventKind::ClipFinished as u32);
     assert!(SINEW_EVENT_STATE_ENTERED == EventKind::StateEntered as u32);
     assert!(SINEW_EVENT_STATE_EXITED == EventKind::StateExited as u32);
+    assert!(SINEW_EVENT_INTERACTION_STARTED == EventKind::InteractionStarted as u32);
+    assert!(SINEW_EVENT_INTERACTION_CONTACT == EventKind::InteractionContact as u32);
+    assert!(SINEW_EVENT_INTERACTION_SWITCHED == EventKind::InteractionSwitched as u32);
+    assert!(SINEW_EVENT_INTERACTION_ENDED == EventKind::InteractionEnded as u32);
+    assert!(SINEW_EVENT_INTERACTION_ABORTED == EventKind::InteractionAborted as u32);
     assert!(SINEW_OVERLAY_SKELETON == Overlay::Skeleton.bit());
     assert!(SINEW_OVERLAY_BASE == Overlay::Base.bit());
     assert!(SINEW_OVERLAY_BOUNDS == Overlay::Bounds.bit());

@@ -96,6 +96,10 @@ pub(super) struct Node {
     pub speed: Option<Expression>,
     pub match_speed: Option<Expression>,
     pub mirror: Option<Expression>,
+    /// The types of interaction that it asks for, each with a role or none.
+    pub requests: Vec<(NameId, NameId)>,
+    /// Whether an interaction's pose enters here.
+    pub interaction: bool,
     /// The sync group of a clip.
     pub group: u32,
 }

@@ -1,6 +1,7 @@
 //! The subcommands of `sinew`.
 
 mod check;
+mod coverage;
 mod demo;
 mod import_flags;
 mod inspect;
@@ -41,6 +42,7 @@ commands! {
     View(view::View),
     Inspect(inspect::Inspect),
     Pose(pose::Pose),
+    Coverage(coverage::Coverage),
 }
 
 const EXIT_CODES: &str = "Exits with 1 on bad input, 2 on bad arguments, and 3 when a scene misses what it expects.";

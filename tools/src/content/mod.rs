@@ -9,12 +9,14 @@ mod face;
 mod human;
 pub mod level;
 mod shape;
+mod staged;
 mod tracks;
 
 use std::sync::Arc;
 
 pub use human::{Arm, Body, Foot, Gait, Place, Rig, Side, Stance, gait_speed};
 use sinew::{ClipSource, Joint, MeshSource, Skeleton, Transform};
+pub use staged::NAMES as STAGED_NAMES;
 
 /// A character or a prop, as sources from which assets are built.
 #[derive(Clone, Debug)]
@@ -40,7 +42,7 @@ impl Model {
     }
 }
 
-/// The names that [`model`] knows.
+/// The names that [`model`] knows, besides the [`STAGED_NAMES`] of the interaction demos.
 pub const NAMES: &[&str] =
     &["mannequin", "stocky", "actor", "sword", "shield", "helmet", "vest", "robot", "bird", "face"];
 
@@ -67,7 +69,7 @@ pub fn model(name: &str) -> Option<Model> {
         "robot" => human::robot(),
         "bird" => bird::bird(),
         "face" => face::face(),
-        _ => return None,
+        _ => return staged::model(name),
     })
 }
 

@@ -29,6 +29,19 @@ macro_rules! demo {
 /// Every demo. The first is the default.
 pub const DEMOS: &[Demo] = &[
     demo!("crowd", "a thousand characters with layers and equipment: skinned, segmented and vertex-animated"),
+    demo!(
+        "tackle",
+        "22 players: tackles by one and by two, a lunge at a ghost, blocks and a sideline",
+        "football.json",
+        "player.json"
+    ),
+    demo!("props", "characters of several sizes walk up to a wall, a door, a chest and a chair", "chores.json"),
+    demo!(
+        "catch",
+        "thrown balls are caught where they will be, on the run and standing",
+        "football.json",
+        "player.json"
+    ),
     demo!("face", "52 morph targets, driven by clips and by the host"),
     demo!("retarget", "one take on bodies of other sizes and joint counts, live and baked"),
     demo!(

@@ -15,5 +15,6 @@ mod dual_quaternions;
 mod files;
 mod frames;
 mod graphs;
+mod interactions;
 mod retargeting;
 mod threads;

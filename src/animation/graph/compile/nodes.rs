@@ -67,6 +67,9 @@ impl Compiler {
         let formula = |key: &str, formula: &Option<Formula>, wanted| {
             formula.as_ref().map(|it| self.formula(scope, format_args!("{}.{key}", site.path), it, wanted)).transpose()
         };
+        let request = |text: &str| {
+            text.split_once('/').map_or((text.into(), NameId::NONE), |(kind, role)| (kind.into(), role.into()))
+        };
         let node = Node {
             id: site.id,
             parent: site.parent,
@@ -79,6 +82,8 @@ impl Compiler {
             speed: formula("speed", &format.speed, Type::Number)?,
             match_speed: formula("match_speed", &format.match_speed, Type::Number)?,
             mirror: formula("mirror", &format.mirror, Type::Condition)?,
+            requests: format.requests.iter().flat_map(|all| &all.0).map(|it| request(it)).collect(),
+            interaction: format.interaction == Some(true),
             group: site.group.unwrap_or(NONE),
         };
         let index = self.program.nodes.len() as u32;

@@ -200,6 +200,10 @@ formats! {
         pub sync: Option<Formula>,
         /// Whether left and right are swapped.
         pub mirror: Option<Formula>,
+        /// Interactions that it asks for while it gives most of the pose, each as `TYPE` or `TYPE/ROLE`.
+        pub requests: Option<OneOrMore<String>>,
+        /// Whether an interaction plays in its place, below later layers. By default one plays over the whole graph.
+        pub interaction: Option<bool>,
 
         /// In a blend space: its place, as one number or two.
         pub at: Option<OneOrMore<f32>>,

@@ -6,6 +6,7 @@
 
 mod decide;
 mod explain;
+mod guest;
 mod host;
 mod matching;
 mod player;

@@ -1,6 +1,7 @@
 //! The pose tasks of the live nodes.
 
 use super::Animator;
+use super::guest::Guest;
 use super::tree::{Live, Moment, State, Tree};
 use crate::animation::graph::Move;
 use crate::animation::tasks::{PoseStack, PoseTask};
@@ -17,6 +18,26 @@ impl Animator {
             self.tree().push_whole(simd, skeleton, stack, 0.0, Some(&self.inertia));
         }
     }
+
+    /// The same, with a guest's pose in the place of the first live `interaction` node, which takes it.
+    #[inline]
+    pub fn run_with_guest<S: Simd>(&self, simd: S, skeleton: &Skeleton, stack: &mut PoseStack, guest: &mut Guest) {
+        let tree = self.tree();
+        let hosts = |&at: &usize| tree.node(at).is_some_and(|node| node.interaction) && tree.weight(at) >= 0.999;
+        let Some(host) = (0..self.lives.len()).filter(|_| guest.is_some()).find(hosts) else {
+            return self.run(simd, skeleton, stack);
+        };
+        let mut emitter = Emitter { simd, tree, skeleton, stack, ahead: 0.0, guest: *guest, host };
+        let cover = emitter.emit(0).1;
+        let taken = emitter.guest.is_none();
+        guest.take_if(|_| taken);
+        if cover == 0.0 {
+            stack.run(simd, PoseTask::Push(skeleton.rest_pose()));
+        }
+        if self.inertia.is_active() {
+            stack.run(simd, PoseTask::Inertia(&self.inertia, 0.0));
+        }
+    }
 }
 
 struct Emitter<'a, S: Simd> {
@@ -26,6 +47,9 @@ struct Emitter<'a, S: Simd> {
     stack: &'a mut PoseStack,
     /// Seconds from now.
     ahead: f32,
+    /// A pose from outside, and the live node that it enters at.
+    guest: Guest<'a>,
+    host: usize,
 }
 
 impl Tree<'_> {
@@ -45,7 +69,9 @@ impl Tree<'_> {
             alone && !live.mirrored && matches!(live.state, State::Fader | State::Blend)
         };
         let top = self.lives.iter().enumerate().take_while(passes_on).count();
-        if self.lives.is_empty() || (Emitter { simd, tree: self, skeleton, stack, ahead }).emit(top).1 == 0.0 {
+        if self.lives.is_empty()
+            || (Emitter { simd, tree: self, skeleton, stack, ahead, guest: None, host: usize::MAX }).emit(top).1 == 0.0
+        {
             stack.run(simd, PoseTask::Push(skeleton.rest_pose()));
         }
         if let Some(inertia) = inertia.filter(|inertia| inertia.is_active()) {
@@ -76,6 +102,10 @@ impl<S: Simd> Emitter<'_, S> {
         };
         if live.mirrored && cover > 0.0 {
             self.mirror();
+        }
+        if let Some((pose, weight, mask)) = self.guest.take_if(|_| at == self.host && cover > 0.0) {
+            self.stack.run(self.simd, PoseTask::Push(pose));
+            self.stack.run(self.simd, PoseTask::Blend(weight, mask));
         }
         (end, cover)
     }

@@ -3,11 +3,15 @@
 mod control;
 mod equipment;
 mod graphs;
+mod interacting;
 mod mimic;
 mod movement;
 mod playback;
+mod sport;
 
+pub(crate) use interacting::ASKED;
 use sinew::Result;
+pub(crate) use sport::STEERED_TO;
 
 use super::stage::Stage;
 
@@ -41,6 +45,11 @@ kinds! {
         SetParameters(graphs::SetParameters),
         Play(graphs::PlayClip),
         StopClip(graphs::StopClip),
+        RunTo(sport::RunTo),
+        Pass(sport::Pass),
+        Interact(interacting::Interact),
+        Locate(interacting::Locate),
+        Trial(interacting::Trial),
         SetLayers(playback::SetLayers),
         FadeLayer(playback::FadeLayer),
         SetCurves(playback::SetCurves),

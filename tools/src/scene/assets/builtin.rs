@@ -24,7 +24,13 @@ pub(crate) struct Builtin {
 
 impl AssetStep for Builtin {
     fn load(&self, assets: &mut Assets) -> Result<()> {
-        let unknown = || Error::unknown_name("built-in model", &self.name, content::NAMES.iter().copied());
+        let unknown = || {
+            Error::unknown_name(
+                "built-in model",
+                &self.name,
+                content::NAMES.iter().chain(content::STAGED_NAMES).copied(),
+            )
+        };
         let content::Model { name, skeleton, meshes, clips } = content::model(&self.name).ok_or_else(unknown)?;
         let take = |mut source: ClipSource| {
             source.name.insert_str(0, &self.prefix);

@@ -3,6 +3,7 @@
 mod acceleration;
 mod attachments;
 mod feet;
+mod interactions;
 mod limbs;
 mod skin;
 
@@ -39,6 +40,7 @@ kinds! {
     MetricKind: Metric {
         AttachmentError(attachments::AttachmentError),
         FootSkate(feet::FootSkate),
+        Interactions(interactions::Interactions),
         JointAccel(acceleration::JointAccel),
         LimbDirection(limbs::LimbDirection),
         Skin(skin::Skin),

@@ -1,0 +1,466 @@
+//! Interactions
+//!
+//! Load an asset of the kind "interactions", and add it to each character as a component. Names are name ids.
+
+use sinew::limits::{MAX_LOCATOR_TAGS, MAX_ROLES};
+use sinew::{
+    InteractionRequest, InteractionSet, InteractionStage, InteractionStart, InteractionStatus, Locator, Member, NameId,
+    Reason,
+};
+
+use crate::support::*;
+
+/// The most roles in an interaction.
+pub const SINEW_MAX_ROLES: u32 = 6;
+
+/// The interaction is chosen but not started, as for a button prompt.
+pub const SINEW_REQUEST_PREVIEW: u32 = 1;
+/// The request is dropped once it has started something.
+pub const SINEW_REQUEST_ONCE: u32 = 2;
+
+/// No interaction is chosen.
+pub const SINEW_STAGE_NONE: u32 = 0;
+/// It would start now, but somebody's request is only a preview.
+pub const SINEW_STAGE_OFFERED: u32 = 1;
+/// It is chosen for a moment ahead.
+pub const SINEW_STAGE_APPROACHING: u32 = 2;
+/// It is playing.
+pub const SINEW_STAGE_PLAYING: u32 = 3;
+/// It has ended, and is blending out.
+pub const SINEW_STAGE_LEAVING: u32 = 4;
+
+/// There is no such role.
+pub const SINEW_MEMBER_NONE: u32 = 0;
+/// A character, active or a ghost.
+pub const SINEW_MEMBER_CHARACTER: u32 = 1;
+/// One of the world's locators.
+pub const SINEW_MEMBER_LOCATOR: u32 = 2;
+
+/// Rejected: it is too near or too far.
+pub const SINEW_REASON_DISTANCE: u32 = 0;
+/// Rejected: it is not on the right side of the master.
+pub const SINEW_REASON_ANGLE: u32 = 1;
+/// Rejected: it is turned the wrong way.
+pub const SINEW_REASON_FACING: u32 = 2;
+/// Rejected: it is too slow or too fast.
+pub const SINEW_REASON_SPEED: u32 = 3;
+/// Rejected: the clip leads away from where its player is heading.
+pub const SINEW_REASON_PATH: u32 = 4;
+/// Rejected: it is too high or too low.
+pub const SINEW_REASON_HEIGHT: u32 = 5;
+/// Rejected: it is due too soon or too late.
+pub const SINEW_REASON_TIME: u32 = 6;
+/// Rejected: it lacks a tag.
+pub const SINEW_REASON_MISSING_TAG: u32 = 7;
+/// Rejected: it has a tag that it must not.
+pub const SINEW_REASON_FORBIDDEN_TAG: u32 = 8;
+/// Rejected: a value of it is out of range.
+pub const SINEW_REASON_VALUE: u32 = 9;
+/// Rejected: it has not asked for the role.
+pub const SINEW_REASON_UNWILLING: u32 = 10;
+/// Rejected: it is claimed, paused, or has only just ended an interaction.
+pub const SINEW_REASON_BUSY: u32 = 11;
+/// Rejected: it cannot play the role's clip.
+pub const SINEW_REASON_SKELETON: u32 = 12;
+/// Rejected: there is nothing of the role's sort.
+pub const SINEW_REASON_NOBODY: u32 = 13;
+/// Rejected: the host has vetoed the interaction.
+pub const SINEW_REASON_VETOED: u32 = 14;
+/// Rejected: the line ends before the point at which it would be met.
+pub const SINEW_REASON_PAST_THE_END: u32 = 15;
+/// Rejected: a request names a partner that has no part in it.
+pub const SINEW_REASON_PARTNER: u32 = 16;
+/// Rejected: every rule passes, but it is not what was chosen.
+pub const SINEW_REASON_OUTRANKED: u32 = 17;
+
+// The constants are the library's own numbers.
+const _: () = {
+    assert!(SINEW_MAX_ROLES as usize == MAX_ROLES && MAX_LOCATOR_TAGS == 4);
+    assert!(SINEW_REASON_DISTANCE == Reason::Distance as u32);
+    assert!(SINEW_REASON_ANGLE == Reason::Angle as u32);
+    assert!(SINEW_REASON_FACING == Reason::Facing as u32);
+    assert!(SINEW_REASON_SPEED == Reason::Speed as u32);
+    assert!(SINEW_REASON_PATH == Reason::Path as u32);
+    assert!(SINEW_REASON_HEIGHT == Reason::Height as u32);
+    assert!(SINEW_REASON_TIME == Reason::Time as u32);
+    assert!(SINEW_REASON_MISSING_TAG == Reason::MissingTag as u32);
+    assert!(SINEW_REASON_FORBIDDEN_TAG == Reason::ForbiddenTag as u32);
+    assert!(SINEW_REASON_VALUE == Reason::Value as u32);
+    assert!(SINEW_REASON_UNWILLING == Reason::Unwilling as u32);
+    assert!(SINEW_REASON_BUSY == Reason::Busy as u32);
+    assert!(SINEW_REASON_SKELETON == Reason::Skeleton as u32);
+    assert!(SINEW_REASON_NOBODY == Reason::Nobody as u32);
+    assert!(SINEW_REASON_VETOED == Reason::Vetoed as u32);
+    assert!(SINEW_REASON_PAST_THE_END == Reason::PastTheEnd as u32);
+    assert!(SINEW_REASON_PARTNER == Reason::Partner as u32);
+    assert!(SINEW_REASON_OUTRANKED == Reason::Outranked as u32);
+};
+
+/// Something that a character is willing to do.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SinewInteractionRequest {
+    /// The type of interaction.
+    pub kind: u64,
+    /// The role to take, or 0 for any.
+    pub role: u64,
+    /// A character that must take part, or null for anybody.
+    pub partner: SinewObject,
+    /// SINEW_REQUEST_* bits.
+    pub flags: u32,
+}
+
+/// The velocity that a character's player asks for.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SinewIntent {
+    /// Whose.
+    pub object: SinewObject,
+    /// In the world's axes and unit, a second.
+    pub velocity: SinewVec3,
+    /// With 0 the intent is cleared, and the character is taken to go on as it moves.
+    pub known: u32,
+}
+
+/// A point or a line of the world that can fill a role.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SinewLocator {
+    /// The point, or where the line starts.
+    pub position: SinewPosition,
+    /// From the start of the line to its end. It is zero for a point.
+    pub line: SinewVec3,
+    /// The way that it faces. With zero, a point is met from any side and a line from both.
+    pub facing: SinewVec3,
+    /// What it is. Unused places hold 0.
+    pub tags: [u64; 4],
+    /// 1 if it is the place of a moving object at one moment.
+    pub timed: u32,
+    /// The seconds from now to that moment.
+    pub due: f32,
+}
+
+/// What fills a role.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SinewMember {
+    /// A character's handle.
+    pub object: SinewObject,
+    /// Your id of a locator.
+    pub locator: u64,
+    /// SINEW_MEMBER_*: which of the two it is.
+    pub kind: u32,
+}
+
+/// One character's part in an interaction.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SinewInteraction {
+    /// Its stable id, which is that of its name.
+    pub id: u64,
+    /// SINEW_STAGE_*.
+    pub stage: u32,
+    /// The entry frame.
+    pub frame: u32,
+    /// The index of this character's role.
+    pub role: u32,
+    /// Seconds into the clips.
+    pub time: f32,
+    /// Seconds until it is expected to start, while it is approached.
+    pub wait: f32,
+    /// Its share of the pose, from 0 to 1.
+    pub weight: f32,
+    /// Its share of the character's movement. If you move the base yourself, scale your own by the rest.
+    pub control: f32,
+    /// Where it wants the base: now, or at the entry if it has not started.
+    pub place: SinewWorldTransform,
+    /// Where the origin of its takes lies.
+    pub origin: SinewWorldTransform,
+}
+
+/// An interaction's nearest miss.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SinewRejection {
+    /// The interaction's stable id.
+    pub interaction: u64,
+    /// The character that was tried as its master.
+    pub master: SinewObject,
+    /// What came nearest to filling the role.
+    pub member: SinewMember,
+    /// The tag or the value concerned.
+    pub name: u64,
+    /// The index of the role that could not be filled.
+    pub role: u32,
+    /// SINEW_REASON_*.
+    pub reason: u32,
+    /// What was measured, in metres, radians and seconds whatever the world's axes, with angles to the master's left.
+    pub value: f32,
+    /// The least that would pass.
+    pub min: f32,
+    /// The most that would pass.
+    pub max: f32,
+}
+
+/// Replaces what an object is willing to do. Requests stand until they are replaced, beside its graph's. Shared.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_object_set_interaction_requests(
+    world: SinewWorld,
+    object: SinewObject,
+    requests: *const SinewInteractionRequest,
+    count: u32,
+    stride: u32,
+) -> SinewStatus {
+    with_world(world, |world| {
+        world.scratch(|made: &mut Vec<InteractionRequest>| {
+            Input::new("requests", requests, count, stride)?.try_each(
+                |SinewInteractionRequest { kind, role, partner, flags }| {
+                    require!(
+                        flags & !(SINEW_REQUEST_PREVIEW | SINEW_REQUEST_ONCE) == 0,
+                        "flags is {flags}, which has unknown bits"
+                    );
+                    let mut request =
+                        InteractionRequest::new(NameId(kind)).as_role(NameId(role)).with_partner(partner.into());
+                    (request.preview, request.once) =
+                        (flags & SINEW_REQUEST_PREVIEW != 0, flags & SINEW_REQUEST_ONCE != 0);
+                    made.push(request);
+                    Ok(())
+                },
+            )?;
+            Ok(world.set_interaction_requests(object.into(), made)?)
+        })
+    })
+}
+
+/// Replaces an object's tags, each of which its interaction set must declare. Shared.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_object_set_interaction_tags(
+    world: SinewWorld,
+    object: SinewObject,
+    tags: *const u64,
+    count: u32,
+    stride: u32,
+) -> SinewStatus {
+    with_world(world, |world| {
+        world.scratch(|made: &mut Vec<NameId>| {
+            made.extend(Input::new("tags", tags, count, stride)?.iter().map(NameId));
+            Ok(world.set_interaction_tags(object.into(), made)?)
+        })
+    })
+}
+
+/// Sets one of the values that an object's interaction set declares. Shared.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_object_set_interaction_value(
+    world: SinewWorld,
+    object: SinewObject,
+    name: u64,
+    value: f32,
+) -> SinewStatus {
+    with_world(world, |world| Ok(world.set_interaction_value(object.into(), NameId(name), value)?))
+}
+
+/// Sets where any objects' players are heading, which the path rule, approaches and exits go by. Shared.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_objects_set_intents(
+    world: SinewWorld,
+    intents: *const SinewIntent,
+    count: u32,
+    stride: u32,
+) -> SinewStatus {
+    with_world(world, |world| {
+        let intents = Input::new("intents", intents, count, stride)?;
+        intents.try_each(|intent| flag("known", intent.known).map(drop))?;
+        Ok(world
+            .set_intents(intents.iter().map(|it| (it.object.into(), (it.known != 0).then(|| it.velocity.into()))))?)
+    })
+}
+
+/// Replaces the locators that carry one of your ids: one for a fixed thing, a row of timed ones along the arc of a
+/// moving one, or none to remove it. Exclusive.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_world_set_locators(
+    world: SinewWorld,
+    id: u64,
+    locators: *const SinewLocator,
+    count: u32,
+    stride: u32,
+) -> SinewStatus {
+    with_world_mut(world, |world| {
+        // The scratch buffer borrows the world, so it is taken out for the call and put back.
+        let mut made: Vec<Locator> = world.scratch(std::mem::take);
+        Input::new("locators", locators, count, stride)?.try_each(|it| {
+            let mut locator = Locator::point(NameId::NONE, it.position.into()).facing(it.facing.into());
+            (locator.line, locator.tags) = (it.line.into(), it.tags.map(NameId));
+            locator.due = flag("timed", it.timed)?.then_some(it.due);
+            made.push(locator);
+            Ok(())
+        })?;
+        let result = world.set_locators(id, &made);
+        world.scratch(|held| *held = made);
+        Ok(result?)
+    })
+}
+
+/// Gives each object's part in what it is playing, or else in what it is offered or approaching. Shared.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_objects_get_interactions(
+    world: SinewWorld,
+    objects: *const SinewObject,
+    count: u32,
+    stride: u32,
+    interactions: *mut SinewInteraction,
+    interaction_stride: u32,
+) -> SinewStatus {
+    with_world(world, |world| {
+        world.scratch(|found: &mut Vec<SinewInteraction>| {
+            Input::new("objects", objects, count, stride)?.try_each(|object| {
+                found.push(world.interaction(object.into())?.as_ref().map(status_to_c).unwrap_or_default());
+                Ok(())
+            })?;
+            Output::exact("interactions", interactions, count, interaction_stride)?.write_all(found.iter().copied())
+        })
+    })
+}
+
+/// Gives what fills each role of an object's interaction, in the order of the roles. Shared.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_object_get_interaction_members(
+    world: SinewWorld,
+    object: SinewObject,
+    members: *mut SinewMember,
+    capacity: u32,
+    stride: u32,
+    out_count: *mut u32,
+) -> SinewStatus {
+    with_world(world, |world| {
+        let cast = world.interaction(object.into())?.map(|status| status.start.members).unwrap_or_default();
+        let roles = cast.iter().take_while(|&&member| member != Member::None).count();
+        Output::new("members", members, capacity, stride, out_count)?
+            .write_all(cast[..roles].iter().copied().map(member_to_c))
+    })
+}
+
+/// Aborts what an object is playing, if anything. All of its characters blend out. Exclusive.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_object_cancel_interaction(world: SinewWorld, object: SinewObject) -> SinewStatus {
+    with_world_mut(world, |world| Ok(world.cancel_interaction(object.into())?))
+}
+
+/// Drops what an object has chosen or started, and keeps its characters from leading that interaction for some
+/// seconds. Between the match and the animate phase, a start that is vetoed never shows. Exclusive.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_object_veto_interaction(world: SinewWorld, object: SinewObject, seconds: f32) -> SinewStatus {
+    with_world_mut(world, |world| Ok(world.veto_interaction(object.into(), seconds)?))
+}
+
+/// Starts an interaction by its id, entry frame and members, whatever its rules say. With a null `origin`, its place
+/// follows from where the members stand. Exclusive.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_world_force_interaction(
+    world: SinewWorld,
+    id: u64,
+    frame: u32,
+    members: *const SinewMember,
+    count: u32,
+    stride: u32,
+    origin: *const SinewWorldTransform,
+) -> SinewStatus {
+    with_world_mut(world, |world| {
+        require!(count <= SINEW_MAX_ROLES, "count is {count}, but an interaction has at most {SINEW_MAX_ROLES} roles");
+        let (mut start, mut role) = (InteractionStart::new(NameId(id), frame, &[]), 0);
+        Input::new("members", members, count, stride)?.try_each(|SinewMember { object, locator, kind }| {
+            let sorts = [Member::None, Member::Character { object: object.into() }, Member::Locator { id: locator }];
+            start.members[role] = choose("kind", kind, &sorts)?;
+            role += 1;
+            Ok(())
+        })?;
+        if !origin.is_null() {
+            start.origin = Some(read("origin", origin)?.into());
+        }
+        Ok(world.force_interaction(&start)?)
+    })
+}
+
+/// Says why each interaction that an object asks for would not start now. It allocates: it is for debugging. Shared.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_object_get_interaction_rejections(
+    world: SinewWorld,
+    object: SinewObject,
+    rejections: *mut SinewRejection,
+    capacity: u32,
+    stride: u32,
+    out_count: *mut u32,
+) -> SinewStatus {
+    with_world(world, |world| {
+        let found = world.interaction_rejections(object.into())?.into_iter().map(|it| SinewRejection {
+            interaction: it.interaction.0,
+            master: it.master.into(),
+            member: member_to_c(it.member),
+            name: it.name.0,
+            role: it.role as u32,
+            reason: it.reason as u32,
+            value: it.value,
+            min: it.range[0],
+            max: it.range[1],
+        });
+        Output::new("rejections", rejections, capacity, stride, out_count)?.write_all(found)
+    })
+}
+
+/// Counts, for each cell of a polar map around the master, the interactions of a name or type that can start with a
+/// role there. `counts` takes `rings` rows of `sectors`, from the inside; sectors begin behind the master and pass its
+/// right first. `out_radius` is in metres. A null `role` is each interaction's first after the master. `facing`, if not
+/// null, is that role's turn to the master's left in radians. Any thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_interactions_get_coverage(
+    set: SinewAsset,
+    name: *const c_char,
+    role: *const c_char,
+    facing: *const f32,
+    rings: u32,
+    sectors: u32,
+    counts: *mut u32,
+    out_radius: *mut f32,
+) -> SinewStatus {
+    guard(|| {
+        let (set, radius) = (asset_of::<InteractionSet>("set", set)?, Out::new("out_radius", out_radius)?);
+        let facing = if facing.is_null() { None } else { Some(read("facing", facing)?) };
+        let map = set.coverage(
+            text("name", name)?,
+            optional_text("role", role)?,
+            facing,
+            (rings as usize, sectors as usize),
+        )?;
+        Output::exact("counts", counts, rings * sectors, 4)?.write_all(map.counts)?;
+        radius.set(map.radius)
+    })
+}
+
+fn member_to_c(member: Member) -> SinewMember {
+    match member {
+        Member::None => SinewMember::default(),
+        Member::Character { object } => SinewMember { object: object.into(), locator: 0, kind: SINEW_MEMBER_CHARACTER },
+        Member::Locator { id } => SinewMember { locator: id, kind: SINEW_MEMBER_LOCATOR, ..SinewMember::default() },
+    }
+}
+
+fn status_to_c(status: &InteractionStatus) -> SinewInteraction {
+    SinewInteraction {
+        id: status.start.interaction.0,
+        stage: match status.stage {
+            InteractionStage::Offered => SINEW_STAGE_OFFERED,
+            InteractionStage::Approaching => SINEW_STAGE_APPROACHING,
+            InteractionStage::Playing => SINEW_STAGE_PLAYING,
+            _ => SINEW_STAGE_LEAVING,
+        },
+        frame: status.start.frame,
+        role: status.role as u32,
+        time: status.time,
+        wait: status.wait,
+        weight: status.weight,
+        control: status.control,
+        place: status.place.into(),
+        origin: status.start.origin.unwrap_or_default().into(),
+    }
+}

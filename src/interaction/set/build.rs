@@ -1,0 +1,278 @@
+//! From the JSON to the database, with every name resolved and every number checked.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::contacts::Contact;
+use super::format::{InteractionFormat, SetFormat};
+use super::index::Group;
+use super::take::{POSE_JOINTS, PoseJoints, Take};
+use super::{Interaction, InteractionSet, Role, RoleKind};
+use crate::base::asset::{AssetType, Library};
+use crate::base::authored::Authored;
+use crate::base::error::{Error, Result, error};
+use crate::base::json::JsonDocument;
+use crate::base::limits::{MAX_CONTACTS, MAX_ROLES, MAX_STEP};
+use crate::base::name::NameId;
+use crate::base::persist::content_hash;
+use crate::base::simd::FloatMode;
+use crate::rig::Clip;
+
+/// Seconds by which a typed time, or a clip's length, may be off through rounding.
+const ROUNDING: f32 = 2e-3;
+/// By default, an interaction starts at least this many seconds before its first contact.
+const LEAD: f32 = 0.3;
+/// The most seconds ahead that an interaction can be chosen.
+pub(crate) const MAX_APPROACH: f32 = 2.0;
+
+/// A place in the file, and what it is called there.
+#[derive(Clone)]
+pub(super) struct Site<'a> {
+    document: &'a JsonDocument,
+    path: String,
+    label: String,
+}
+
+impl Site<'_> {
+    /// An item of a list, such as a role.
+    pub fn item(&self, list: &str, index: usize, what: &str, name: &str) -> Self {
+        let (path, label) = (format!("{}{list}[{index}].", self.path), format!("{}{what} \"{name}\": ", self.label));
+        Self { path, label, ..*self }
+    }
+
+    pub fn at(&self, key: &str, error: Error) -> Error {
+        self.document.at(format!("{}{key}", self.path), Error::new(error.kind(), format!("{}{error}", self.label)))
+    }
+
+    pub fn refuse<T>(&self, key: &str, message: impl std::fmt::Display) -> Result<T> {
+        Err(self.at(key, error!(InvalidData, "{message}")))
+    }
+
+    pub fn number(&self, key: &str, value: f32, range: RangeInclusive<f32>) -> Result<f32> {
+        if range.contains(&value) {
+            Ok(value)
+        } else {
+            self.refuse(key, format_args!("{value} is outside {} to {}", range.start(), range.end()))
+        }
+    }
+
+    pub fn time(&self, key: &str, time: f32, [first, last]: [f32; 2]) -> Result<f32> {
+        if (first - ROUNDING..=last + ROUNDING).contains(&time) {
+            Ok(time.clamp(first, last))
+        } else {
+            self.refuse(key, format_args!("{time} s is outside {first} to {last} s of its clips"))
+        }
+    }
+
+    pub fn span(&self, key: &str, [from, to]: [f32; 2], within: [f32; 2]) -> Result<[f32; 2]> {
+        if from > to {
+            return self.refuse(key, format_args!("it ends at {to} s, before it begins at {from} s"));
+        }
+        Ok([self.time(key, from, within)?, self.time(key, to, within)?])
+    }
+
+    /// Refuses an empty name, and one that comes twice.
+    pub fn distinct<'a>(&self, list: &str, key: &str, names: impl Iterator<Item = &'a String>) -> Result<()> {
+        let mut seen = BTreeSet::new();
+        for (index, name) in names.enumerate() {
+            if name.is_empty() || !seen.insert(NameId::of(name)) {
+                let fault =
+                    if name.is_empty() { "a name is empty".into() } else { format!("two are named \"{name}\"") };
+                return self.refuse(&format!("{list}[{index}]{key}"), fault);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What the parts of one set share while it is built.
+pub(super) struct Builder<'a> {
+    pub format: &'a SetFormat,
+    pub pose_joints: PoseJoints,
+    library: &'a Library,
+    takes: Vec<Take>,
+}
+
+impl Builder<'_> {
+    /// Many interactions may be cut from the same clips.
+    pub fn take(&mut self, clip: &Arc<Clip>, trim: [f32; 2]) -> Take {
+        let known = self.takes.iter().find(|take| Arc::ptr_eq(&take.clip, clip) && take.trim() == trim).cloned();
+        known.unwrap_or_else(|| self.takes.push_mut(Take::new(clip, trim)).clone())
+    }
+
+    /// Each role's clip, if it has one, and the length that all of them have.
+    fn clips(&self, format: &InteractionFormat, site: &Site) -> Result<(Vec<Option<Arc<Clip>>>, f32)> {
+        let (mut clips, mut first): (_, Option<(&str, Arc<Clip>)>) = (Vec::new(), None);
+        for (index, role) in format.roles.iter().enumerate() {
+            let site = site.item("roles", index, "role", &role.name);
+            let (key, name) = match (&role.clip, &role.ghost, &role.locator) {
+                (Some(name), None, None) => ("clip", name),
+                (None, Some(name), None) => ("ghost", name),
+                (None, None, Some(_)) => {
+                    clips.push(None);
+                    continue;
+                }
+                _ => return site.refuse("name", "it needs exactly one of clip, ghost and locator"),
+            };
+            let clip = self.library.get::<Clip>(name).map_err(|error| site.at(key, error))?;
+            let (other, theirs) = first.get_or_insert((&role.name, clip.clone()));
+            if (clip.duration() - theirs.duration()).abs() > ROUNDING {
+                let (own, length) = (clip.duration(), theirs.duration());
+                let fault = format!(
+                    "clip \"{name}\" lasts {own} s, but \"{}\" of role \"{other}\" lasts {length} s",
+                    theirs.name()
+                );
+                return site.refuse(key, fault);
+            }
+            clips.push(Some(clip));
+        }
+        let length = clips.iter().flatten().map(|clip| clip.duration()).reduce(f32::min);
+        length.map_or_else(|| site.refuse("roles", "no role has a clip"), |length| Ok((clips, length)))
+    }
+
+    fn interaction(&mut self, format: &InteractionFormat, site: &Site) -> Result<Interaction> {
+        if !(2..=MAX_ROLES).contains(&format.roles.len()) {
+            return site.refuse("roles", format_args!("it needs 2 to {MAX_ROLES} roles, not {}", format.roles.len()));
+        }
+        if format.contacts.len() > MAX_CONTACTS {
+            return site.refuse("contacts", format_args!("it can have at most {MAX_CONTACTS} contacts"));
+        }
+        if format.kind.as_deref() == Some("") {
+            return site.refuse("type", "its type is empty");
+        }
+        site.distinct("roles", ".name", format.roles.iter().map(|role| &role.name))?;
+        let (clips, length) = self.clips(format, site)?;
+        let trim = site.span("trim", format.trim.unwrap_or([0.0, length]), [0.0, length])?;
+        if trim[1] - trim[0] < 0.05 {
+            return site.refuse("trim", "it lasts less than 0.05 s");
+        }
+        let master = format
+            .master
+            .as_ref()
+            .map_or(Ok(0), |name| role_index(format, name).map_err(|error| site.at("master", error)))?;
+        let (Some(_), Some(leading)) = (&format.roles[master].clip, &clips[master]) else {
+            return site.refuse(
+                "master",
+                format_args!("the master, \"{}\", must be a character with a clip", format.roles[master].name),
+            );
+        };
+        let leading = self.take(leading, trim);
+        let role = |index: usize| {
+            let site = site.item("roles", index, "role", &format.roles[index].name);
+            let take = clips[index].as_ref().map(|clip| self.take(clip, trim));
+            Role::new(self, format, (index, master), take, &leading, &site)
+        };
+        let roles: Vec<Role> = (0..clips.len()).map(role).collect::<Result<_>>()?;
+        let contact = |index: usize| {
+            Contact::new(
+                format,
+                index,
+                &roles,
+                trim,
+                &site.item("contacts", index, "contact", &format.contacts[index].name),
+            )
+        };
+        let contacts: Vec<Contact> = (0..format.contacts.len()).map(contact).collect::<Result<_>>()?;
+
+        let seconds =
+            |key: &str, value: Option<f32>, default: f32| site.number(key, value.unwrap_or(default), 0.0..=MAX_STEP);
+        let blend = seconds("blend", format.blend, 0.3)?;
+        // The clips play on while they blend out.
+        let end =
+            contacts.iter().fold((trim[1] - blend).max(0.5 * (trim[0] + trim[1])), |end, it| end.max(it.during[1]));
+        let exit = site.span("exit", format.exit.unwrap_or([end; 2]), trim)?;
+        let timed = roles.iter().filter_map(Role::mark).filter(|mark| mark.timed).map(|mark| mark.time);
+        let met = contacts.iter().map(|contact| contact.during[0]).chain(timed).reduce(f32::min);
+        let latest = met.map_or(trim[0] + (exit[1] - trim[0]) / 3.0, |time| (time - LEAD).min(exit[0]).max(trim[0]));
+        let entry = site.span("entry", format.entry.unwrap_or([trim[0], latest]), trim)?;
+        if entry[0] >= exit[1] {
+            return site
+                .refuse("exit", format_args!("it ends at {} s, and cannot start before {} s", exit[1], entry[0]));
+        }
+        // The index is made for a role that narrows the search, and a line is near too much.
+        let mut others: Vec<usize> = (0..roles.len()).filter(|&role| role != master).collect();
+        others.sort_by_key(|&role| {
+            (roles[role].mark().is_some_and(|mark| mark.line), roles[role].kind == RoleKind::Ghost)
+        });
+        let kind = format.kind.as_ref().unwrap_or(&format.name);
+        let mut interaction = Interaction {
+            name: format.name.clone(),
+            kind_name: kind.clone(),
+            id: NameId::of(&format.name),
+            kind: NameId::of(kind),
+            requery: site.span("requery", format.requery.unwrap_or(entry), trim)?,
+            priority: format.priority,
+            approach: site.number("approach", format.approach, 0.0..=MAX_APPROACH)?,
+            warp: seconds("warp", format.warp, 0.5)?,
+            cooldown: seconds("cooldown", format.cooldown, 0.5)?,
+            fps: site.number("fps", format.fps.unwrap_or(30.0), 1.0..=1000.0)?,
+            entries: Vec::new(),
+            bands: Vec::new(),
+            frames: Vec::new(),
+            samples: Vec::new(),
+            roles,
+            master,
+            others,
+            contacts,
+            trim,
+            entry,
+            exit,
+            blend,
+        };
+        interaction.derive_entries(format, &self.pose_joints, site)?;
+        Ok(interaction)
+    }
+}
+
+pub(super) fn role_index(format: &InteractionFormat, name: &str) -> Result<usize> {
+    let names = || format.roles.iter().map(|role| role.name.as_str());
+    names().position(|role| role == name).ok_or_else(|| Error::unknown_name("role", name, names()))
+}
+
+impl Authored for InteractionSet {
+    const VERSION: u32 = 1;
+    type Format = SetFormat;
+
+    fn build(name: &str, format: SetFormat, document: &JsonDocument, library: &Library) -> Result<Self> {
+        let _mode = FloatMode::standard();
+        let site = Site { document, path: String::new(), label: String::new() };
+        site.distinct("tags", "", format.tags.iter())?;
+        site.distinct("values", "", format.values.iter())?;
+        site.distinct("interactions", ".name", format.interactions.iter().map(|it| &it.name))?;
+        if format.interactions.is_empty() {
+            return site.refuse("interactions", "the list is empty");
+        }
+        if format.pose_joints.as_ref().is_some_and(|joints| !(1..=POSE_JOINTS).contains(&joints.len())) {
+            return site.refuse("pose_joints", format_args!("name 1 to {POSE_JOINTS} joints"));
+        }
+        let widening = 1.0 + site.number("widen", format.widen.unwrap_or(0.3), 0.0..=4.0)?;
+        let mut builder = Builder {
+            format: &format,
+            pose_joints: PoseJoints(format.pose_joints.clone()),
+            library,
+            takes: Vec::new(),
+        };
+        let interaction = |(index, it): (usize, &InteractionFormat)| {
+            builder.interaction(it, &site.item("interactions", index, "interaction", &it.name))
+        };
+        let interactions: Vec<Interaction> =
+            format.interactions.iter().enumerate().map(interaction).collect::<Result<_>>()?;
+        let hash = content_hash(|writer| {
+            writer.put_slice(name.as_bytes());
+            writer.put_slice(document.text().as_bytes());
+            builder.takes.iter().for_each(|take| writer.put(&take.clip.content_hash()));
+        });
+        Ok(Self {
+            name: name.into(),
+            hash,
+            groups: Group::all(&interactions, widening),
+            compares_poses: interactions.iter().flat_map(|it| &it.roles).any(|role| role.pose_weight > 0.0),
+            interactions,
+            tags: format.tags.clone(),
+            values: format.values.clone(),
+            widening,
+            pose_joints: builder.pose_joints,
+        })
+    }
+}

@@ -1,0 +1,232 @@
+//! Who does what with whom.
+
+use serde_json::{Value, json};
+use sinew::glam::{DVec3, Vec3};
+use sinew::*;
+
+use crate::stage::*;
+
+#[test]
+fn the_evaluator_chooses_what_an_exhaustive_search_does_and_claims_nobody_twice() {
+    let (mut stage, mut chosen) = (many_interactions(1000), 0);
+    for seed in 0..6 {
+        let [fast, exhaustive] = [false, true].map(|exhaustive| {
+            let cast = scatter(&mut stage, 22, seed, InteractionRequest::new("clash"));
+            stage.world.match_exhaustively(exhaustive);
+            stage.run(0.15);
+            for status in cast.iter().filter_map(|&object| stage.world.interaction(object).unwrap()) {
+                let mut members = status.start.members.iter().filter_map(|member| member.object());
+                assert!(members.all(|other| stage.world.interaction(other).unwrap().unwrap().start == status.start));
+                chosen += 1;
+            }
+            stage.world.state_hash().unwrap()
+        });
+        assert_eq!(fast, exhaustive, "seed {seed}");
+    }
+    assert!(chosen > 100, "{chosen}");
+}
+
+#[test]
+fn widening_holds_a_choice_under_noise() {
+    let changes = [0.0, 0.3].map(|widen| {
+        let mut stage = many_interactions(200);
+        let interactions: Vec<Value> = (0..200)
+            .map(|index| {
+                let roles =
+                    json!([{"name": "first", "clip": "stand"}, {"name": "second", "clip": format!("second{index}")}]);
+                json!({"name": format!("clash{index}"), "type": "clash", "entry": [0, 0.9], "roles": roles})
+            })
+            .collect();
+        stage.set = build(&stage.library, json!({"widen": widen, "interactions": interactions})).unwrap();
+        let cast = scatter(&mut stage, 44, 1, InteractionRequest::new("clash").previewed());
+        let homes: Vec<_> = cast.iter().map(|&object| stage.world.base(object).unwrap()).collect();
+        let (random, mut last, mut changes) = (&mut Random::new(2), vec![None; cast.len()], 0);
+        for frame in 0..200 {
+            for (&object, home) in cast.iter().zip(&homes) {
+                let noise = place(random.between(-0.01, 0.01), random.between(-0.01, 0.01), random.between(-1.0, 1.0));
+                stage
+                    .world
+                    .set_base(
+                        object,
+                        WorldTransform::new(home.position + noise.position, home.rotation * noise.rotation),
+                    )
+                    .unwrap();
+            }
+            stage.run(DT);
+            for (&object, last) in cast.iter().zip(&mut last) {
+                let now = stage
+                    .world
+                    .interaction(object)
+                    .unwrap()
+                    .map(|it| (it.start.interaction, it.start.frame, it.start.members));
+                changes += usize::from(std::mem::replace(last, now) != now && frame > 0);
+            }
+        }
+        changes
+    });
+    println!("changes without and with widening: {changes:?}");
+    assert!(changes[0] > 100 && changes[1] * 5 <= changes[0], "{changes:?}");
+}
+
+#[test]
+fn every_rejection_has_its_reason() {
+    let mut strict = shake();
+    strict["roles"][1]["rules"] = json!({"tags": ["ball"], "without": ["wall"], "values": {"stamina": {"min": 0.5}}});
+    let mut stage = Stage::new(&[strict]);
+    let host = stage.add(place(0.0, 0.0, 0.0), &[InteractionRequest::new("greet").as_role("host")]);
+    let expect = |stage: &mut Stage, reason: Reason| {
+        stage.run(DT);
+        assert_eq!((stage.chosen(host), stage.reason(host)), (None, reason));
+    };
+    expect(&mut stage, Reason::Nobody);
+    let guest = stage.add(place(0.0, 3.0, 180.0), &[]);
+    expect(&mut stage, Reason::MissingTag);
+    stage.world.set_interaction_tags(guest, &["ball".into(), "wall".into()]).unwrap();
+    expect(&mut stage, Reason::ForbiddenTag);
+    stage.world.set_interaction_tags(guest, &["ball".into()]).unwrap();
+    expect(&mut stage, Reason::Value);
+    stage.world.set_interaction_value(guest, "stamina", 1.0).unwrap();
+    expect(&mut stage, Reason::Unwilling);
+    stage.world.set_interaction_requests(guest, &[InteractionRequest::new("greet").as_role("guest")]).unwrap();
+    expect(&mut stage, Reason::Distance);
+    assert!(
+        stage
+            .world
+            .explain(host)
+            .unwrap()
+            .iter()
+            .any(|it| it.detail == "guest: distance is 3.00, outside 0.30 to 1.50")
+    );
+    let above = WorldTransform { position: DVec3::new(0.0, 1.0, 1.0), ..place(0.0, 0.0, 180.0) };
+    for (base, reason) in
+        [(place(1.0, 0.0, 180.0), Reason::Angle), (place(0.0, 1.0, 90.0), Reason::Facing), (above, Reason::Height)]
+    {
+        stage.world.teleport(guest, base).unwrap();
+        expect(&mut stage, reason);
+    }
+    stage
+        .world
+        .teleport(guest, place(0.0, 1.0, 180.0))
+        .and(stage.world.set_intents([(guest, Some(Vec3::X * 5.0))]))
+        .unwrap();
+    expect(&mut stage, Reason::Speed);
+    stage.run(0.3);
+    assert_eq!(stage.chosen(host), Some("shake"));
+}
+
+#[test]
+fn the_path_rule_rejects_a_clip_that_leads_away_from_the_player() {
+    let roles = json!([{"name": "a", "clip": "walk"}, {"name": "b", "clip": "face", "unasked": true}]);
+    let mut stage = Stage::new(&[json!({"name": "meet", "roles": roles})]);
+    let walker = stage.asking(place(0.0, 0.0, 0.0), "meet");
+    stage.add(place(0.0, 1.8, 180.0), &[]);
+    stage.world.set_intents([(walker, Some(Vec3::NEG_Z))]).unwrap();
+    stage.run(0.1);
+    assert_eq!((stage.chosen(walker), stage.reason(walker)), (None, Reason::Path));
+    stage.world.set_intents([(walker, Some(Vec3::Z))]).unwrap();
+    stage.run(DT);
+    assert_eq!(stage.chosen(walker), Some("meet"));
+}
+
+#[test]
+fn the_pose_ranks_frames_that_the_rules_cannot_tell_apart() {
+    let (library, mut source) = (takes(), ClipSource::new("raise"));
+    let turns = [0.0, -1.5].map(sinew::glam::Quat::from_rotation_x);
+    source.joints.push(JointTrack {
+        joint: 3,
+        rotation: Some(RotationKeys::linear(vec![0.0, 2.0], turns)),
+        ..Default::default()
+    });
+    let raise = Clip::new(&figure(), &source, &ClipSettings::default()).unwrap();
+    library.insert(&raise);
+    let roles =
+        json!([{"name": "a", "clip": "raise", "pose_weight": 10}, {"name": "b", "clip": "face", "unasked": true}]);
+    let set = json!({"pose_joints": ["hand"], "interactions": [{"name": "hail", "entry": [0, 1.5], "roles": roles}]});
+    let mut stage = Stage::with(library, set);
+    let (hailer, _) = (stage.add(place(0.0, 0.0, 0.0), &[]), stage.add(place(0.0, 0.9, 180.0), &[]));
+    stage.world.set_layers(hailer, &[Layer::new(&raise).at(0.8).with_speed(0.0)]).unwrap();
+    stage.run(0.1);
+    stage.world.set_interaction_requests(hailer, &[InteractionRequest::new("hail")]).unwrap();
+    stage.run(DT);
+    assert_eq!(stage.world.interaction(hailer).unwrap().unwrap().start.frame, 24);
+}
+
+#[test]
+fn a_ghost_is_neither_claimed_nor_moved_and_requery_follows_it_when_it_turns() {
+    let hit = |name: &str| json!({"name": name, "type": "hit", "entry": [0, 1], "roles": [{"name": "hitter", "clip": "stand"}, {"name": "victim", "ghost": name}]});
+    let mut stage = Stage::new(&[hit("face"), hit("back"), shake()]);
+    let (hitter, victim) = (stage.asking(place(0.0, 0.0, 0.0), "hit"), stage.add(place(0.1, 1.0, 180.0), &[]));
+    stage.run(0.3);
+    assert_eq!((stage.chosen(hitter), stage.chosen(victim)), (Some("face"), None));
+    assert_eq!(stage.world.base(victim).unwrap(), place(0.1, 1.0, 180.0));
+    stage.world.set_base(victim, place(0.1, 1.0, 0.0)).unwrap();
+    stage.world.set_interaction_requests(victim, &[InteractionRequest::new("greet")]).unwrap();
+    stage.asking(place(0.1, 1.9, 180.0), "greet");
+    let events = stage.run(0.1);
+    assert_eq!((stage.chosen(hitter), stage.chosen(victim)), (Some("back"), Some("shake")));
+    assert_eq!(events.iter().filter(|event| event.kind == EventKind::InteractionSwitched).count(), 1);
+}
+
+#[test]
+fn a_third_character_joins_a_running_interaction() {
+    let mut trio = shake();
+    trio["roles"].as_array_mut().unwrap().push(json!({"name": "third", "clip": "beside"}));
+    (trio["name"], trio["priority"]) = (json!("trio"), json!(1));
+    let mut stage = Stage::new(&[shake(), trio]);
+    let host = stage.add(place(0.0, 0.0, 0.0), &[InteractionRequest::new("greet").as_role("host").only_once()]);
+    let guest = stage.asking(place(0.0, 1.0, 180.0), "greet");
+    stage.run(0.15);
+    assert_eq!(stage.chosen(guest), Some("shake"));
+    let third = stage.asking(place(1.1, 0.0, -90.0), "greet");
+    let kinds: Vec<_> = stage.run(DT).iter().map(|event| event.kind).collect();
+    assert_eq!(kinds, [EventKind::InteractionSwitched, EventKind::InteractionSwitched, EventKind::InteractionStarted]);
+    assert!([host, guest, third].iter().all(|&object| stage.chosen(object) == Some("trio")));
+}
+
+#[test]
+fn crossing_paths_are_chosen_ahead_and_start_at_the_best_moment() {
+    let mut planned = shake();
+    planned["approach"] = json!(1.5);
+    let mut stage = Stage::new(&[planned]);
+    let (host, guest) = (stage.asking(place(0.0, 0.0, 0.0), "greet"), stage.asking(place(0.0, 3.5, 180.0), "greet"));
+    stage.world.set_intents([(guest, Some(Vec3::NEG_Z))]).unwrap();
+    let (mut z, mut planned_at) = (3.5, 0.0_f32);
+    while z > 0.0 && stage.world.interaction(host).unwrap().is_none_or(|it| it.stage == InteractionStage::Approaching) {
+        z -= DT;
+        stage.world.set_base(guest, place(0.0, z, 180.0)).unwrap();
+        stage.run(DT);
+        planned_at = planned_at.max(if stage.chosen(host).is_some() { z } else { 0.0 });
+    }
+    assert!(planned_at > 2.5 && (z - 0.9).abs() < 0.1, "planned at {planned_at} m, started at {z} m");
+}
+
+#[test]
+fn graph_states_request_interactions_and_host_them_below_later_layers() {
+    let mut stage = Stage::new(&[shake()]);
+    let mut source = ClipSource::new("swing");
+    let turn = sinew::glam::Quat::from_rotation_y(1.0);
+    source.joints.push(JointTrack {
+        joint: HAND,
+        rotation: Some(RotationKeys::linear(vec![0.0, 1.0], [turn; 2])),
+        ..Default::default()
+    });
+    stage.library.insert(Clip::new(&figure(), &source, &ClipSettings::default()).unwrap());
+    let moods = json!([{"clip": "stand", "when": "friendly", "requests": "greet/host"}, {"clip": "stand"}]);
+    let graph = json!({
+        "kind": "graph", "version": 1, "parameters": {"friendly": "bool"}, "masks": {"hand": {"hand": 1}},
+        "root": {"layers": [{"select": moods, "interaction": true}, {"clip": "swing", "mask": "hand"}]}
+    });
+    let (host, _) = (stage.add(place(0.0, 0.0, 0.0), &[]), stage.asking(place(0.0, 0.9, 180.0), "greet"));
+    stage
+        .world
+        .add_component(host, stage.library.load_json("moods.json", graph.to_string().as_bytes()).unwrap())
+        .unwrap();
+    stage.run(0.2);
+    assert_eq!(stage.chosen(host), None);
+    stage.world.set_parameter(host, "friendly", true).unwrap();
+    stage.run(0.5);
+    let mut locals = [Transform::IDENTITY; 6];
+    stage.world.read_pose(host, &mut locals).unwrap();
+    assert_eq!(stage.world.interaction(host).unwrap().unwrap().weight, 1.0);
+    assert!(locals[HAND].rotation.angle_between(turn) < 0.01);
+}

@@ -1,0 +1,110 @@
+//! `sinew coverage`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Args;
+use sinew::{Error, ErrorKind, InteractionCoverage, InteractionSet, Library, Result};
+
+use super::output::{print, printable};
+use crate::demos;
+use crate::scene::{Files, Scene};
+
+/// Rings and sectors of the map, and rows of its picture.
+const CELLS: (usize, usize) = (40, 72);
+const ROWS: usize = 25;
+
+/// Shows from which distances and angles interactions can start
+#[derive(Args)]
+#[command(allow_negative_numbers = true)]
+pub(super) struct Coverage {
+    /// A package or a scene that holds interactions, or the name of a demo
+    source: PathBuf,
+    /// An interaction or a type [default: each type]
+    name: Option<String>,
+    /// The role that is placed around the master [default: each interaction's first]
+    #[arg(long)]
+    role: Option<String>,
+    /// How far that role is turned to the master's left [default: any way]
+    #[arg(long, value_name = "DEGREES")]
+    facing: Option<f32>,
+    /// The folder that a scene's paths are relative to [default: the scene's]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Prints one line of JSON for each map
+    #[arg(long)]
+    json: bool,
+}
+
+impl Coverage {
+    pub fn run(self) -> Result<ExitCode> {
+        let assets = self.assets()?;
+        let sets: Vec<&InteractionSet> = assets.iter().filter_map(|asset| asset.get()).collect();
+        let has = |set: &InteractionSet, name: &str| {
+            set.interactions().iter().any(|it| it.name() == name || it.kind() == name)
+        };
+        let mut wanted: Vec<(&InteractionSet, &str)> = Vec::new();
+        for &set in &sets {
+            let mut kinds: Vec<&str> =
+                set.interactions().iter().map(|it| self.name.as_deref().unwrap_or(it.kind())).collect();
+            kinds.sort_unstable();
+            kinds.dedup();
+            wanted.extend(kinds.into_iter().filter(|name| has(set, name)).map(|name| (set, name)));
+        }
+        if wanted.is_empty() {
+            let known = sets.iter().flat_map(|set| set.interactions()).flat_map(|it| [it.kind(), it.name()]);
+            let none = Error::new(ErrorKind::NotFound, format!("{} holds no interactions", self.source.display()));
+            return Err(self
+                .name
+                .as_ref()
+                .map_or(none, |name| Error::unknown_name("interaction or type", name, known)));
+        }
+        for (set, name) in wanted {
+            let map = set.coverage(name, self.role.as_deref(), self.facing.map(f32::to_radians), CELLS)?;
+            if self.json {
+                let rings: Vec<&[u32]> = map.counts.chunks(map.sectors).collect();
+                print(serde_json::json!({"name": name, "radius": map.radius, "counts": rings}))?;
+            } else {
+                let name = printable(name);
+                print(format_args!(
+                    "{name}: how many can start, within {:.2} m of the master (^), from above\n{}",
+                    map.radius,
+                    picture(&map)
+                ))?;
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn assets(&self) -> Result<Vec<sinew::Asset>> {
+        let (source, name) = (&self.source, self.source.to_string_lossy());
+        if !source.exists() && source.extension().is_none() {
+            return Ok(demos::find(&name)?.prepare()?.assets.library.assets());
+        }
+        let bytes = std::fs::read(source)
+            .map_err(|cause| Error::new(ErrorKind::Io, format!("{name}: cannot read it: {cause}")))?;
+        if sinew::cook::Package::recognises(&bytes) {
+            return Library::new().load_package(&bytes).map_err(|error| error.within(&name));
+        }
+        let folder = self.data.clone().unwrap_or_else(|| source.parent().unwrap_or(Path::new("")).into());
+        Ok(Scene::parse(&name, &bytes)?.prepare(Files::Folder(folder))?.assets.library.assets())
+    }
+}
+
+/// The master faces up the page, so its left is on the left.
+fn picture(map: &InteractionCoverage) -> String {
+    let cell = |row: usize, column: usize| {
+        let (ahead, left) = (1.0 - 2.0 * row as f32 / (ROWS - 1) as f32, 1.0 - column as f32 / (ROWS - 1) as f32);
+        let ring = (libm::hypotf(ahead, left) * map.rings as f32) as usize;
+        let sector =
+            ((libm::atan2f(left, ahead) / std::f32::consts::TAU + 0.5) * map.sectors as f32) as usize % map.sectors;
+        match map.counts.get(ring * map.sectors + sector) {
+            _ if ahead == 0.0 && left == 0.0 => '^',
+            None => ' ',
+            Some(0) => '.',
+            Some(&count) => char::from_digit(count, 10).unwrap_or('#'),
+        }
+    };
+    let line = |row: usize| (0..2 * ROWS - 1).map(|column| cell(row, column)).collect::<String>().trim_end().to_owned();
+    (0..ROWS).map(line).collect::<Vec<_>>().join("\n")
+}
