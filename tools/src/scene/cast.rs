@@ -78,7 +78,7 @@ struct Variation {
     speed: f32,
     /// How far into its looping clips it may start, from 0 to 1.
     phase: f32,
-    /// How much of each colour channel it may lose, from 0 to 1.
+    /// How much darker and warmer it may be, from 0 to 1.
     tint: f32,
 }
 
@@ -157,7 +157,9 @@ impl Character {
             base.rotation *= Quat::from_rotation_y(spread(vary.yaw_deg).to_radians());
             base.scale *= 1.0 + spread(vary.scale);
             let (speed, phase) = (1.0 + spread(vary.speed), random.between(0.0, vary.phase));
-            let shade = Vec3::from([(); 3].map(|()| 1.0 - random.between(0.0, vary.tint)));
+            // Mostly darker or lighter, and red fades least, so that skin stays skin.
+            let (dark, warm) = (random.between(0.0, vary.tint), random.between(0.0, vary.tint));
+            let shade = (1.0 - dark) * (1.0 - warm * Vec3::new(0.0, 0.3, 0.7));
             let tint = tint(self.tint)?.or((vary.tint > 0.0).then_some(Vec3::ONE)).map(|tint| tint * shade);
 
             let (object, model) = create(stage, self.model.as_deref(), self.meshes.as_ref(), base)?;

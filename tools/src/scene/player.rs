@@ -87,7 +87,10 @@ impl Prepared {
         if let Some(twice) = stage.actors.iter().find(|actor| !names.insert(&actor.name)) {
             return Err(invalid(format!("characters: two are named \"{}\"", twice.name)));
         }
-        each("metrics", &self.scene.metrics, |metric| stage.check_who(metric.who.as_ref()).at("who"))?;
+        each("metrics", &self.scene.metrics, |metric| {
+            stage.check_who(metric.who.as_ref()).at("who")?;
+            metric.start(&stage)
+        })?;
         self.scene.record.check(&stage).at("record")?;
         let mut cues: Vec<_> = self.scene.timeline.iter().enumerate().collect();
         cues.sort_by(|a, b| a.1.at.total_cmp(&b.1.at));

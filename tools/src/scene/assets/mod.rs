@@ -16,7 +16,7 @@ pub use files::Files;
 pub use model::Model;
 use rayon::prelude::*;
 pub(crate) use retarget::retargeter_name;
-use sinew::{Asset, AssetType, Clip, Error, JointMask, JsonDocument, Library, NameId, Result, Skeleton};
+use sinew::{Asset, AssetType, Clip, Error, JointMask, JsonDocument, Library, Result, Skeleton};
 
 use crate::loader::Take;
 
@@ -49,8 +49,6 @@ pub struct Assets {
     pub inputs: Vec<PathBuf>,
     /// What was guessed or mended on the way, for the user.
     pub notes: Vec<String>,
-    /// Names that events may carry, beyond those of assets, so that the page can spell them.
-    pub event_names: Vec<String>,
     models: BTreeMap<String, Arc<Model>>,
 }
 
@@ -87,13 +85,6 @@ impl Assets {
         let is_it = |asset: &&Asset| asset.name() == name || name.split_once(':') == Some((asset.kind(), asset.name()));
         (assets.iter().rfind(is_it).cloned())
             .ok_or_else(|| Error::unknown_name("component", name, assets.iter().map(Asset::name)))
-    }
-
-    /// The spelling of every name that an event may carry.
-    pub fn names(&self) -> BTreeMap<NameId, String> {
-        let assets = self.library.assets();
-        let names = assets.iter().map(Asset::name).chain(self.event_names.iter().map(String::as_str));
-        names.map(|name| (NameId::of(name), name.into())).collect()
     }
 
     /// A JSON file that the scene names, such as an authored asset.

@@ -8,7 +8,7 @@ use super::{Meter, Metric, joint_positions};
 use crate::scene::Stage;
 
 /// `attachment_error_m`: the farthest that what they carry ever is from where it belongs. A joint that follows belongs
-/// on the carrier's joint of its name, and an item's base at its offset from the joint that it rides on.
+/// on the carrier's joint of its name, and an item's base at its offset from what it rides on.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct AttachmentError {}
@@ -35,8 +35,13 @@ impl Meter for AttachmentMeter {
         for item in stage.actors.iter().filter(|item| world.contains(item.object)) {
             let Some(carrier) = item.carrier.filter(|it| self.carriers.binary_search(it).is_ok()) else { continue };
             let carrier = stage.object(carrier);
-            if let Some(Attachment::Joint { joint, offset }) = item.attachment {
-                let wanted = world.joint_in_world(carrier, joint)?.transform_point(offset.position.as_vec3());
+            let mount = match item.attachment {
+                Some(Attachment::Joint { joint, offset }) => Some((world.joint_in_world(carrier, joint)?, offset)),
+                Some(Attachment::Base { offset }) => Some((world.base(carrier)?, offset)),
+                _ => None,
+            };
+            if let Some((mount, offset)) = mount {
+                let wanted = mount.transform_point(offset.position.as_vec3());
                 self.worst = self.worst.max(wanted.distance(world.base(item.object)?.position));
                 continue;
             }

@@ -1,26 +1,14 @@
 //! What the world says about itself: events, decisions and debug lines.
 
-use std::collections::BTreeMap;
-
-use sinew::{NameId, Object, Overlay, Result, World};
+use sinew::{Object, Overlay, Result, World};
 
 use crate::recording::{Band, Decision, Event, Frame, Line};
 
 /// Adds the last step's events and warnings about these characters and their objects.
-pub(super) fn events(
-    world: &World,
-    characters: &[(usize, Object)],
-    names: &BTreeMap<NameId, String>,
-    frame: &mut Frame,
-) {
+pub(super) fn events(world: &World, characters: &[(usize, Object)], frame: &mut Frame) {
     let character = |object: Object| characters.iter().find(|it| it.1 == object).map(|it| it.0);
     for event in world.events().iter().filter(|event| character(event.object).is_some()) {
-        let name = names
-            .get(&event.name)
-            .cloned()
-            .or_else(|| world.event_name(event))
-            .map(|name| format!(": {name}"))
-            .unwrap_or_default();
+        let name = world.event_name(event).map(|name| format!(": {name}")).unwrap_or_default();
         let text = in_words(&format!("{:?}", event.kind)) + &name;
         frame.events.push(Event { character: character(event.object), text });
     }

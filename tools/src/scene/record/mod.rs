@@ -5,10 +5,8 @@ mod meshes;
 mod pose;
 mod subset;
 
-use std::collections::BTreeMap;
-
 pub(crate) use meshes::MeshTable;
-use sinew::{NameId, Object, Result};
+use sinew::{Object, Result};
 pub(crate) use subset::RecordSettings;
 
 use self::subset::Subset;
@@ -39,7 +37,6 @@ pub(crate) struct Recorder {
     tracked: Vec<Tracked>,
     /// The recording's character for each actor that has been looked at.
     character_of: Vec<Option<usize>>,
-    names: BTreeMap<NameId, String>,
     /// Holds the events of steps that are not recorded, until one is.
     pending: Frame,
     lines: usize,
@@ -59,8 +56,8 @@ impl Recorder {
             overlays: settings.overlays.clone(),
             ..Recording::default()
         };
-        let (names, pending) = (stage.assets.names(), Frame::default());
-        Ok(Self { recording, meshes, subset, tracked: Vec::new(), character_of: Vec::new(), names, pending, lines: 0 })
+        let pending = Frame::default();
+        Ok(Self { recording, meshes, subset, tracked: Vec::new(), character_of: Vec::new(), pending, lines: 0 })
     }
 
     /// How many characters it records, without what they carry.
@@ -73,7 +70,7 @@ impl Recorder {
         self.track_new_actors(stage)?;
         let detailed = || self.tracked.iter().enumerate().filter(|(_, it)| it.detailed);
         let detailed: Vec<_> = detailed().map(|(character, it)| (character, stage.object(it.actor))).collect();
-        insight::events(&stage.world, &detailed, &self.names, &mut self.pending);
+        insight::events(&stage.world, &detailed, &mut self.pending);
         if !stage.frame.is_multiple_of(self.subset.stride) {
             return Ok(());
         }

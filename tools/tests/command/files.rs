@@ -1,0 +1,37 @@
+//! `sinew inspect` and `sinew view`.
+
+use crate::{Folder, TAKE, json};
+
+#[test]
+fn inspect_lists_joints_clips_and_warnings() {
+    let folder = Folder::new("inspect");
+    folder.write("take.bvh", &TAKE.replace("Frames: 2", "Frames: 5"));
+    let summary = json(folder.run("inspect take.bvh --json", 0).0);
+    assert_eq!(summary["joints"][1]["name"], "Head");
+    assert_eq!(summary["joints"][1]["parent"], 0);
+    assert_eq!(summary["clips"][0]["duration"], 1.0);
+    let (text, _) = folder.run("inspect take.bvh", 0);
+    assert!(text.contains("Head") && text.contains(summary["warnings"][0].as_str().unwrap()), "{text}");
+}
+
+#[test]
+fn view_writes_a_page_for_each_file_or_none() {
+    let folder = Folder::new("view");
+    folder.write("a/take.bvh", TAKE).write("b/take.bvh", TAKE).write("cut.bvh", &TAKE[..60]);
+    folder.run("view a/take.bvh cut.bvh --out pages", 1);
+    assert!(folder.list("pages").is_empty());
+    folder.run("view a/take.bvh b/take.bvh --out pages", 0);
+    assert_eq!(folder.list("pages"), ["take-2.html", "take.html"]);
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let folder = Folder::new("pipe");
+    folder.write("take.bvh", TAKE);
+    for line in ["demo --list", "inspect take.bvh", "pose take.bvh"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let status = folder.command(line.split(' ')).stdout(writer.try_clone().unwrap()).stderr(writer).status();
+        assert!(status.unwrap().success(), "{line}");
+    }
+}

@@ -1,0 +1,58 @@
+//! What holds for every demo, and for the crowd of real characters.
+
+use std::path::Path;
+
+use sinew::SimdLevel;
+use sinew_tools::demos::DEMOS;
+use sinew_tools::scene::{Files, Player, Prepared, RunOptions, Scene, run};
+
+use crate::common::data_dir;
+
+/// Long enough for the first cues, and short enough for every demo.
+const SECONDS: f64 = 4.0;
+
+fn assert_deterministic(name: &str, prepared: &Prepared) {
+    let options = RunOptions { seconds: Some(SECONDS), ..RunOptions::default() };
+    let last_hash = |mut player: Player| {
+        player.finish().unwrap();
+        player.stage.world.state_hash().unwrap()
+    };
+    let mut first = Player::new(prepared, &options).unwrap();
+    (0..first.frames / 2 + 1).for_each(|_| _ = first.step().unwrap());
+    let (snapshot, midway) = (first.snapshot().unwrap(), first.stage.world.state_hash().unwrap());
+    let wanted = last_hash(first);
+    assert_ne!(midway, wanted, "{name} stands still");
+    for (threads, simd) in [(2, SimdLevel::Best), (7, SimdLevel::Best), (1, SimdLevel::Baseline)] {
+        let player = Player::new(prepared, &RunOptions { threads, simd, ..options.clone() }).unwrap();
+        assert_eq!(last_hash(player), wanted, "{name} on {threads} threads with {simd:?}");
+    }
+    let mut restored = Player::new(prepared, &options).unwrap();
+    restored.restore(&snapshot).unwrap();
+    assert_eq!(restored.stage.world.state_hash().unwrap(), midway, "{name} as restored");
+    assert_eq!(last_hash(restored), wanted, "{name} after a restore");
+}
+
+fn assert_as_expected(name: &str, prepared: &Prepared) {
+    let report = run(prepared, &RunOptions::default()).unwrap().report;
+    assert!(report.misses.is_empty(), "{name}: {:#?}", report.misses);
+    let brief = RunOptions { seconds: Some(0.2), record: true, ..RunOptions::default() };
+    run(prepared, &brief).unwrap().recording.unwrap().check().unwrap();
+}
+
+#[test]
+fn every_demo_is_deterministic_and_meets_its_expectations() {
+    for demo in DEMOS {
+        let prepared = demo.prepare().unwrap();
+        assert_deterministic(demo.name, &prepared);
+        assert_as_expected(demo.name, &prepared);
+    }
+}
+
+#[test]
+fn the_real_crowd_is_deterministic_and_meets_its_expectations() {
+    let Some(data) = data_dir() else { return };
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/scenes/real-crowd.json");
+    let prepared = Scene::load(&path).unwrap().prepare(Files::Folder(data)).unwrap();
+    assert_deterministic("real-crowd", &prepared);
+    assert_as_expected("real-crowd", &prepared);
+}
