@@ -1641,6 +1641,64 @@ SinewStatus sinew_objects_correct_root_motions(SinewWorld world,
 SinewStatus sinew_object_set_root_motion_applied(SinewWorld world, SinewObject object, uint32_t applied);
 
 // =====================================================================================================================
+// IK and foot placement
+//
+// Both are components, loaded from JSON of the kinds `ik_rig` and `foot_placement`, that run in the adjust phase.
+// Feet need nothing more: the curves `foot_ik`, `foot_lock`, `foot_contact_l` and `foot_contact_r` overrule them.
+// =====================================================================================================================
+
+// Where one target of an object's rig is, in the world. It holds until it is set again.
+typedef struct SinewIkTarget {
+    // Whose rig.
+    SinewObject object;
+    // The id of the target's name in the rig.
+    uint64_t name;
+    // Where to reach, or what to aim at.
+    SinewPosition position;
+    // The rotation that the joint should have. An aiming joint takes only its roll. Ignored at a rotation weight of 0.
+    SinewQuat rotation;
+    // The direction in which a knee or elbow should point, or zero for the rig's own.
+    SinewVec3 pole;
+    // From 0, which leaves the animation alone, to 1.
+    float weight;
+    // How much `rotation` counts, from 0 to 1.
+    float rotation_weight;
+    // Seconds in which the weight in effect would go all the way from 0 to 1. With 0 it is `weight` at once.
+    float fade;
+} SinewIkTarget;
+
+// A capsule in the world. A sphere has both ends in one place.
+typedef struct SinewIkObstacle {
+    // The centre of one cap.
+    SinewPosition from;
+    // The centre of the other.
+    SinewPosition to;
+    // A length.
+    float radius;
+    // Must be 0.
+    uint32_t reserved;
+} SinewIkObstacle;
+
+// Sets targets of any objects' rigs. Shared.
+SinewStatus sinew_objects_set_ik_targets(SinewWorld world,
+                                         const SinewIkTarget *targets,
+                                         uint32_t count,
+                                         uint32_t stride);
+
+// Gives a target as it was last set. Shared.
+SinewStatus sinew_object_get_ik_target(SinewWorld world,
+                                       SinewObject object,
+                                       uint64_t name,
+                                       SinewIkTarget *out_target);
+
+// Replaces the obstacles, at most 32, that an object's `ccd` and `jacobian` chains steer around. Shared.
+SinewStatus sinew_object_set_ik_obstacles(SinewWorld world,
+                                          SinewObject object,
+                                          const SinewIkObstacle *obstacles,
+                                          uint32_t count,
+                                          uint32_t stride);
+
+// =====================================================================================================================
 // Interactions
 //
 // Load an asset of the kind "interactions", and add it to each character as a component. Names are name ids.
@@ -1951,6 +2009,156 @@ SinewStatus sinew_clip_retarget(SinewAsset clip,
                                 float max_error,
                                 float shell_distance,
                                 SinewAsset *out_clip);
+
+// =====================================================================================================================
+// Scene queries
+//
+// Phases ask about your scene, and you answer with your own physics. The built-in scene answers what you leave open.
+// =====================================================================================================================
+
+// The first surface along a line.
+#define SINEW_QUERY_RAY 0
+
+// The first surface that a moving sphere or capsule meets.
+#define SINEW_QUERY_SWEEP 1
+
+// What a sphere or capsule is deepest in.
+#define SINEW_QUERY_OVERLAP 2
+
+// The first tag of the ground probes of feet.
+#define SINEW_QUERY_TAG_FEET 65536
+
+// A filled box around the origin.
+#define SINEW_SHAPE_BOX 0
+
+// Triangles, which are met from both sides.
+#define SINEW_SHAPE_TRIANGLES 1
+
+// A grid of heights, whose middle is over the origin.
+#define SINEW_SHAPE_HEIGHT_FIELD 2
+
+// A ray, sweep or overlap in the world.
+typedef struct SinewSceneQuery {
+    // Who asks.
+    SinewObject object;
+    // The index of the frame that asked.
+    uint64_t frame;
+    // What for: a SINEW_QUERY_TAG_* in the upper 16 bits, and that system's own number in the lower.
+    uint32_t tag;
+    // A SINEW_QUERY_* kind.
+    uint32_t kind;
+    // Where the ray or the shape's centre starts.
+    SinewPosition origin;
+    // A unit vector, or zero for an overlap.
+    SinewVec3 direction;
+    // How far to look.
+    float distance;
+    // From a capsule's centre to the centre of one cap, or zero for a sphere or a ray.
+    SinewVec3 half_axis;
+    // The shape's radius, or 0 for a ray.
+    float radius;
+    // Your id of a body that does not count, or 0.
+    uint64_t ignore;
+    // Only what is on one of these layers counts.
+    uint32_t layers;
+    // 0.
+    uint32_t reserved;
+} SinewSceneQuery;
+
+// The reply to one query. With `hit` at 0, the fields after it are not read.
+typedef struct SinewSceneAnswer {
+    // As in the query.
+    SinewObject object;
+    // As in the query.
+    uint64_t frame;
+    // As in the query.
+    uint32_t tag;
+    // 1 for a hit. 0 says that nothing is there, which is not the same as giving no answer.
+    uint32_t hit;
+    // The point on the surface.
+    SinewPosition position;
+    // The surface's normal, on the query's side.
+    SinewVec3 normal;
+    // How far the ray or the shape went, or how deep an overlap is.
+    float distance;
+    // Your id of the body. With 0 it is taken to stand still, and `transform` is not read.
+    uint64_t id;
+    // Where that body is. What stands on it follows the changes.
+    SinewWorldTransform transform;
+} SinewSceneAnswer;
+
+// A shape for the built-in scene.
+typedef struct SinewShapeDesc {
+    // Set by `sinew_shape_desc_init`.
+    uint32_t struct_size;
+    // The SINEW_AXES_* of the numbers. The default is SINEW_AXES_GLTF.
+    uint32_t axes;
+    // The name by which it is found.
+    const char *name;
+    // A SINEW_SHAPE_* kind. Only that kind's fields are read.
+    uint32_t kind;
+    // Box: its full extent along each axis.
+    SinewVec3 size;
+    // Triangles, SinewVec3: the corners.
+    SinewArray positions;
+    // Triangles, uint32_t: three to a triangle.
+    SinewArray indices;
+    // Height field, float: row after row. A row runs along X, and rows follow each other along the other level axis.
+    SinewArray heights;
+    // Height field: heights in a row.
+    uint32_t columns;
+    // Height field: the distance between neighbours in a row.
+    float column_spacing;
+    // Height field: the distance between rows.
+    float row_spacing;
+    // Must be 0.
+    uint32_t reserved;
+} SinewShapeDesc;
+
+// Gives the queries that this frame has asked so far and you have not answered, by object and tag. Shared.
+SinewStatus sinew_world_get_scene_queries(SinewWorld world,
+                                          SinewSceneQuery *queries,
+                                          uint32_t capacity,
+                                          uint32_t stride,
+                                          uint32_t *out_count);
+
+// Hands in answers, in the frame that asked or up to four frames later. Those that events have overtaken, such as
+// answers for a destroyed object, are dropped. Shared.
+SinewStatus sinew_world_answer_scene_queries(SinewWorld world,
+                                             const SinewSceneAnswer *answers,
+                                             uint32_t count,
+                                             uint32_t stride);
+
+// Limits an object's queries to some layers, and names your body that they ignore (0 for none). Shared.
+SinewStatus sinew_object_set_query_filter(SinewWorld world, SinewObject object, uint32_t layers, uint64_t ignore);
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewShapeDesc)`. Any thread.
+SinewStatus sinew_shape_desc_init(SinewShapeDesc *desc, uint32_t struct_size);
+
+// Makes a shape, which you release. A library that was built without `scenery` refuses. Any thread.
+SinewStatus sinew_shape_create(const SinewShapeDesc *desc, SinewAsset *out_shape);
+
+// Puts a shape in the built-in scene under an id of yours, other than 0, or replaces the solid with that id. The
+// world keeps the shape alive. Exclusive.
+SinewStatus sinew_world_set_solid(SinewWorld world,
+                                  uint64_t id,
+                                  SinewAsset shape,
+                                  const SinewWorldTransform *transform,
+                                  uint32_t layers);
+
+// Moves a solid. Feet that stand on it go along. Exclusive.
+SinewStatus sinew_world_move_solid(SinewWorld world, uint64_t id, const SinewWorldTransform *transform);
+
+// Takes a solid out of the built-in scene. Exclusive.
+SinewStatus sinew_world_remove_solid(SinewWorld world, uint64_t id);
+
+// Asks the built-in scene at once, and writes one answer for each query. Shared.
+SinewStatus sinew_world_cast(SinewWorld world,
+                             const SinewSceneQuery *queries,
+                             uint32_t count,
+                             uint32_t stride,
+                             SinewSceneAnswer *answers,
+                             uint32_t answer_stride);
 
 #ifdef __cplusplus
 } // extern "C"

@@ -623,6 +623,34 @@ namespace Sinew.Interop
         ///  Rejected: every rule passes, but it is not what was chosen.
         /// </summary>
         public const uint SINEW_REASON_OUTRANKED = 17;
+        /// <summary>
+        ///  The first surface along a line.
+        /// </summary>
+        public const uint SINEW_QUERY_RAY = 0;
+        /// <summary>
+        ///  The first surface that a moving sphere or capsule meets.
+        /// </summary>
+        public const uint SINEW_QUERY_SWEEP = 1;
+        /// <summary>
+        ///  What a sphere or capsule is deepest in.
+        /// </summary>
+        public const uint SINEW_QUERY_OVERLAP = 2;
+        /// <summary>
+        ///  The first tag of the ground probes of feet.
+        /// </summary>
+        public const uint SINEW_QUERY_TAG_FEET = 65536;
+        /// <summary>
+        ///  A filled box around the origin.
+        /// </summary>
+        public const uint SINEW_SHAPE_BOX = 0;
+        /// <summary>
+        ///  Triangles, which are met from both sides.
+        /// </summary>
+        public const uint SINEW_SHAPE_TRIANGLES = 1;
+        /// <summary>
+        ///  A grid of heights, whose middle is over the origin.
+        /// </summary>
+        public const uint SINEW_SHAPE_HEIGHT_FIELD = 2;
 
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -1256,6 +1284,24 @@ namespace Sinew.Interop
         public static extern int sinew_object_set_root_motion_applied(SinewWorld world, SinewObject @object, uint applied);
 
         /// <summary>
+        ///  Sets targets of any objects' rigs. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_objects_set_ik_targets", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_set_ik_targets(SinewWorld world, SinewIkTarget* targets, uint count, uint stride);
+
+        /// <summary>
+        ///  Gives a target as it was last set. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_get_ik_target", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_ik_target(SinewWorld world, SinewObject @object, ulong name, SinewIkTarget* out_target);
+
+        /// <summary>
+        ///  Replaces the obstacles, at most 32, that an object's `ccd` and `jacobian` chains steer around. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_set_ik_obstacles", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_ik_obstacles(SinewWorld world, SinewObject @object, SinewIkObstacle* obstacles, uint count, uint stride);
+
+        /// <summary>
         ///  Replaces what an object is willing to do. Requests stand until they are replaced, beside its graph's. Shared.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_object_set_interaction_requests", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1352,6 +1398,62 @@ namespace Sinew.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_clip_retarget", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_clip_retarget(SinewAsset clip, SinewAsset retargeter, float max_error, float shell_distance, SinewAsset* out_clip);
+
+        /// <summary>
+        ///  Gives the queries that this frame has asked so far and you have not answered, by object and tag. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_world_get_scene_queries", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_get_scene_queries(SinewWorld world, SinewSceneQuery* queries, uint capacity, uint stride, uint* out_count);
+
+        /// <summary>
+        ///  Hands in answers, in the frame that asked or up to four frames later. Those that events have overtaken, such as
+        ///  answers for a destroyed object, are dropped. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_world_answer_scene_queries", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_answer_scene_queries(SinewWorld world, SinewSceneAnswer* answers, uint count, uint stride);
+
+        /// <summary>
+        ///  Limits an object's queries to some layers, and names your body that they ignore (0 for none). Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_set_query_filter", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_query_filter(SinewWorld world, SinewObject @object, uint layers, ulong ignore);
+
+        /// <summary>
+        ///  Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewShapeDesc)`. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_shape_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_shape_desc_init(SinewShapeDesc* desc, uint struct_size);
+
+        /// <summary>
+        ///  Makes a shape, which you release. A library that was built without `scenery` refuses. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_shape_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_shape_create(SinewShapeDesc* desc, SinewAsset* out_shape);
+
+        /// <summary>
+        ///  Puts a shape in the built-in scene under an id of yours, other than 0, or replaces the solid with that id. The
+        ///  world keeps the shape alive. Exclusive.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_world_set_solid", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_set_solid(SinewWorld world, ulong id, SinewAsset shape, SinewWorldTransform* transform, uint layers);
+
+        /// <summary>
+        ///  Moves a solid. Feet that stand on it go along. Exclusive.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_world_move_solid", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_move_solid(SinewWorld world, ulong id, SinewWorldTransform* transform);
+
+        /// <summary>
+        ///  Takes a solid out of the built-in scene. Exclusive.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_world_remove_solid", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_remove_solid(SinewWorld world, ulong id);
+
+        /// <summary>
+        ///  Asks the built-in scene at once, and writes one answer for each query. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_world_cast", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_cast(SinewWorld world, SinewSceneQuery* queries, uint count, uint stride, SinewSceneAnswer* answers, uint answer_stride);
 
 
     }
@@ -2508,6 +2610,70 @@ namespace Sinew.Interop
     }
 
     /// <summary>
+    ///  Where one target of an object's rig is, in the world. It holds until it is set again.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewIkTarget
+    {
+        /// <summary>
+        ///  Whose rig.
+        /// </summary>
+        public SinewObject @object;
+        /// <summary>
+        ///  The id of the target's name in the rig.
+        /// </summary>
+        public ulong name;
+        /// <summary>
+        ///  Where to reach, or what to aim at.
+        /// </summary>
+        public SinewPosition position;
+        /// <summary>
+        ///  The rotation that the joint should have. An aiming joint takes only its roll. Ignored at a rotation weight of 0.
+        /// </summary>
+        public SinewQuat rotation;
+        /// <summary>
+        ///  The direction in which a knee or elbow should point, or zero for the rig's own.
+        /// </summary>
+        public SinewVec3 pole;
+        /// <summary>
+        ///  From 0, which leaves the animation alone, to 1.
+        /// </summary>
+        public float weight;
+        /// <summary>
+        ///  How much `rotation` counts, from 0 to 1.
+        /// </summary>
+        public float rotation_weight;
+        /// <summary>
+        ///  Seconds in which the weight in effect would go all the way from 0 to 1. With 0 it is `weight` at once.
+        /// </summary>
+        public float fade;
+    }
+
+    /// <summary>
+    ///  A capsule in the world. A sphere has both ends in one place.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewIkObstacle
+    {
+        /// <summary>
+        ///  The centre of one cap.
+        /// </summary>
+        public SinewPosition from;
+        /// <summary>
+        ///  The centre of the other.
+        /// </summary>
+        public SinewPosition to;
+        /// <summary>
+        ///  A length.
+        /// </summary>
+        public float radius;
+        /// <summary>
+        ///  Must be 0.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
     ///  Something that a character is willing to do.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -2717,6 +2883,162 @@ namespace Sinew.Interop
         ///  1 if both were mapped as humanoids, and 0 if they were mapped by joint names.
         /// </summary>
         public uint humanoid;
+    }
+
+    /// <summary>
+    ///  A ray, sweep or overlap in the world.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewSceneQuery
+    {
+        /// <summary>
+        ///  Who asks.
+        /// </summary>
+        public SinewObject @object;
+        /// <summary>
+        ///  The index of the frame that asked.
+        /// </summary>
+        public ulong frame;
+        /// <summary>
+        ///  What for: a SINEW_QUERY_TAG_* in the upper 16 bits, and that system's own number in the lower.
+        /// </summary>
+        public uint tag;
+        /// <summary>
+        ///  A SINEW_QUERY_* kind.
+        /// </summary>
+        public uint kind;
+        /// <summary>
+        ///  Where the ray or the shape's centre starts.
+        /// </summary>
+        public SinewPosition origin;
+        /// <summary>
+        ///  A unit vector, or zero for an overlap.
+        /// </summary>
+        public SinewVec3 direction;
+        /// <summary>
+        ///  How far to look.
+        /// </summary>
+        public float distance;
+        /// <summary>
+        ///  From a capsule's centre to the centre of one cap, or zero for a sphere or a ray.
+        /// </summary>
+        public SinewVec3 half_axis;
+        /// <summary>
+        ///  The shape's radius, or 0 for a ray.
+        /// </summary>
+        public float radius;
+        /// <summary>
+        ///  Your id of a body that does not count, or 0.
+        /// </summary>
+        public ulong ignore;
+        /// <summary>
+        ///  Only what is on one of these layers counts.
+        /// </summary>
+        public uint layers;
+        /// <summary>
+        ///  0.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  The reply to one query. With `hit` at 0, the fields after it are not read.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewSceneAnswer
+    {
+        /// <summary>
+        ///  As in the query.
+        /// </summary>
+        public SinewObject @object;
+        /// <summary>
+        ///  As in the query.
+        /// </summary>
+        public ulong frame;
+        /// <summary>
+        ///  As in the query.
+        /// </summary>
+        public uint tag;
+        /// <summary>
+        ///  1 for a hit. 0 says that nothing is there, which is not the same as giving no answer.
+        /// </summary>
+        public uint hit;
+        /// <summary>
+        ///  The point on the surface.
+        /// </summary>
+        public SinewPosition position;
+        /// <summary>
+        ///  The surface's normal, on the query's side.
+        /// </summary>
+        public SinewVec3 normal;
+        /// <summary>
+        ///  How far the ray or the shape went, or how deep an overlap is.
+        /// </summary>
+        public float distance;
+        /// <summary>
+        ///  Your id of the body. With 0 it is taken to stand still, and `transform` is not read.
+        /// </summary>
+        public ulong id;
+        /// <summary>
+        ///  Where that body is. What stands on it follows the changes.
+        /// </summary>
+        public SinewWorldTransform transform;
+    }
+
+    /// <summary>
+    ///  A shape for the built-in scene.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewShapeDesc
+    {
+        /// <summary>
+        ///  Set by `sinew_shape_desc_init`.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  The SINEW_AXES_* of the numbers. The default is SINEW_AXES_GLTF.
+        /// </summary>
+        public uint axes;
+        /// <summary>
+        ///  The name by which it is found.
+        /// </summary>
+        public byte* name;
+        /// <summary>
+        ///  A SINEW_SHAPE_* kind. Only that kind's fields are read.
+        /// </summary>
+        public uint kind;
+        /// <summary>
+        ///  Box: its full extent along each axis.
+        /// </summary>
+        public SinewVec3 size;
+        /// <summary>
+        ///  Triangles, SinewVec3: the corners.
+        /// </summary>
+        public SinewArray positions;
+        /// <summary>
+        ///  Triangles, uint32_t: three to a triangle.
+        /// </summary>
+        public SinewArray indices;
+        /// <summary>
+        ///  Height field, float: row after row. A row runs along X, and rows follow each other along the other level axis.
+        /// </summary>
+        public SinewArray heights;
+        /// <summary>
+        ///  Height field: heights in a row.
+        /// </summary>
+        public uint columns;
+        /// <summary>
+        ///  Height field: the distance between neighbours in a row.
+        /// </summary>
+        public float column_spacing;
+        /// <summary>
+        ///  Height field: the distance between rows.
+        /// </summary>
+        public float row_spacing;
+        /// <summary>
+        ///  Must be 0.
+        /// </summary>
+        public uint reserved;
     }
 
 

@@ -57,3 +57,34 @@ pub fn pose(world: &World, object: Object) -> Vec<Transform> {
     world.read_pose(object, &mut pose).unwrap();
     pose
 }
+
+/// A joint, the axis of its twist or hinge, and its limits in degrees.
+pub struct Range(pub &'static str, pub Vec3, pub f32, pub [f32; 2]);
+
+pub const RANGES: [Range; 8] = [
+    Range("spine", Vec3::Y, 25.0, [-20.0, 20.0]),
+    Range("chest", Vec3::Y, 25.0, [-20.0, 20.0]),
+    Range("upper_arm_l", Vec3::X, 95.0, [-70.0, 70.0]),
+    Range("forearm_l", Vec3::Y, 0.0, [-145.0, 0.0]),
+    Range("hand_l", Vec3::X, 60.0, [-80.0, 80.0]),
+    Range("upper_arm_r", Vec3::X, 95.0, [-70.0, 70.0]),
+    Range("forearm_r", Vec3::Y, 0.0, [0.0, 145.0]),
+    Range("hand_r", Vec3::X, 60.0, [-80.0, 80.0]),
+];
+
+/// The keys of a rig with those limits and one chain.
+pub fn limited_rig(solver: &str, root: &str, ends: &[&str]) -> String {
+    let limit = |Range(name, axis, swing, twist): &Range| match swing {
+        0.0 => format!(r#""{name}": {{"radius": 0.04, "hinge": {{"axis": {axis}, "degrees": {twist:?}}}}}"#),
+        _ => format!(
+            r#""{name}": {{"radius": 0.04, "cone": {{"axis": {axis}, "swing_degrees": {swing}, "twist_degrees": {twist:?}}}}}"#
+        ),
+    };
+    let targets: Vec<String> = ends.iter().map(|end| format!(r#"{{"joint": "{end}"}}"#)).collect();
+    format!(
+        r#""joints": {{{}, "twist_l": {{"locked": true, "radius": 0.04}}, "twist_r": {{"locked": true}}}},
+        "chains": [{{"solver": "{solver}", "root": "{root}", "targets": [{}]}}]"#,
+        RANGES.each_ref().map(limit).join(","),
+        targets.join(",")
+    )
+}

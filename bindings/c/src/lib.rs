@@ -42,5 +42,7 @@ pub mod snapshots;
 
 // The systems.
 pub mod graphs;
+pub mod ik;
 pub mod interactions;
 pub mod retargeting;
+pub mod scene_queries;

@@ -17,6 +17,8 @@ use crate::ik::turn::smoothstep;
 const RELEASE_RATE: f32 = 14.0;
 /// How much faster a planted foot may seem to go and stay planted, as in a blend between takes.
 const STICKINESS: f32 = 0.3;
+/// A toe that rises at these speeds is starting to leave, and then has left, the ground.
+const LIFT_OFF: [f32; 2] = [0.45, 0.9];
 /// The most that a flat foot is held from turning, in radians.
 const MAX_YAW: f32 = 0.5;
 /// A foot that has stood this long, held this share of the limits away, takes a step.
@@ -61,18 +63,25 @@ pub(super) struct Slip {
     pub toe: Vec3,
     pub heel: Vec3,
     pub yaw: f32,
+    /// How far the animation raised the toe.
+    pub rise: f32,
 }
 
 impl Slip {
     /// Both soles are in this frame's base space. The ground itself moved by `carried` and turned by `spun`.
-    pub fn between(last: &Sole, now: &Sole, floor: &Floor, carried: Vec3, spun: f32) -> Self {
+    pub fn between(last: &Sole, now: &Sole, floor: &Floor, carried: Vec3, spun: f32, rise: f32) -> Self {
         let turned = now.rotation * last.rotation.conjugate();
         let turned = if turned.w < 0.0 { -turned } else { turned };
         // The heel is whatever is under the ankle now, so a foot that rolls on it does not slip.
         let down = Vec3::NEG_Y * (floor.ankle - floor.toe.min(0.0)).max(0.0);
         let heel = (now.ankle + down) - (last.ankle + turned.conjugate() * down);
         let level = |way: Vec3| (way - carried).with_y(0.0);
-        Self { toe: level(now.toe - last.toe), heel: level(heel), yaw: 2.0 * libm::atan2f(turned.y, turned.w) - spun }
+        Self {
+            toe: level(now.toe - last.toe),
+            heel: level(heel),
+            yaw: 2.0 * libm::atan2f(turned.y, turned.w) - spun,
+            rise,
+        }
     }
 }
 
@@ -132,7 +141,9 @@ impl Lock {
         let seen = toe + heel * (1.0 - toe);
         // Heights alone choose the pivot when only a curve says that the foot is planted.
         let on_toe = (toe + 1e-3 * toe_low + 1e-6) / (seen + 1e-3 * (toe_low + heel_low * (1.0 - toe_low)) + 1e-6);
-        self.contact = authored(seen).clamp(0.0, 1.0);
+        // A foot that is lifted briskly has left the ground, however low and slow it still is.
+        let staying = smoothstep(LIFT_OFF[1], LIFT_OFF[0], slip.rise / (size * dt));
+        self.contact = authored(seen * staying).clamp(0.0, 1.0);
 
         let most = format.max_drift * size;
         self.consider_step(footing, (self.offset.value.length() / most).max(self.yaw.value.abs() / MAX_YAW));

@@ -246,7 +246,9 @@ impl Feet {
             let (lift, range) = (state.floor.lift(sole), format.max_step * size);
             foot.ground.advance(&Survey { situation, motion, replies, toe, lift, range, fresh });
             let last = if fresh { *sole } else { foot.sole.moved(&motion) };
-            slips[side] = Slip::between(&last, sole, &state.floor, foot.ground.velocity * dt, foot.ground.spin * dt);
+            let (carried, spun, rise) =
+                (foot.ground.velocity * dt, foot.ground.spin * dt, sole.toe.y - foot.sole.toe.y);
+            slips[side] = Slip::between(&last, sole, &state.floor, carried, spun, rise);
             foot.sole = *sole;
         }
         if dt < 1e-6 || fresh {

@@ -73,7 +73,12 @@ pub(super) fn pelvis_height(
     size: f32,
     weight: f32,
 ) -> f32 {
-    let levels = feet.each_ref().map(|foot| foot.ground.level.value * weight);
+    // A level is measured at the toe, and on a slope the ankle has another.
+    let level = |side: usize| {
+        let (ground, foot) = (&feet[side].ground, feet[side].sole.toe - feet[side].sole.ankle);
+        (ground.level.value - ground.foot_slope.dot(foot.xz())) * weight
+    };
+    let levels = [0, 1].map(level);
     let reachable = |side: usize| {
         let (line, length) = (frames[side][0].translation - goals[side].ankle, comfortable_length(&frames[side], size));
         (length * length - line.xz().length_squared()).max(0.0).sqrt() - line.y

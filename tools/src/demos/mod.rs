@@ -42,6 +42,7 @@ pub const DEMOS: &[Demo] = &[
         "football.json",
         "player.json"
     ),
+    demo!("ik", "reaching, aiming, obstacles, and feet on slopes and stairs", "ik.rig.json"),
     demo!("face", "52 morph targets, driven by clips and by the host"),
     demo!("retarget", "one take on bodies of other sizes and joint counts, live and baked"),
     demo!(

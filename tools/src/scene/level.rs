@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Mat4, Vec3};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew::{Mesh, MeshBinding, MeshSource, Result, WorldTransform};
+use sinew::{Mesh, MeshBinding, MeshSource, Result, ShapeSource, SolidShape, WorldTransform};
 
 use super::assets::Assets;
 use super::check::{self, in_range, one};
@@ -60,7 +60,15 @@ impl Piece {
             rotation: check::yaw(self.yaw_deg)?,
             scale: in_range("scale", self.scale, 1e-3..=1e3)?,
         };
-        Ok(self.shape.meshes(assets)?.into_iter().map(|mesh| Scenery { mesh, place, copy: 0 }).collect())
+        let solid = |mesh: Arc<Mesh>| {
+            let MeshSource { name, positions, indices, .. } = mesh.source();
+            let shape = SolidShape::new(
+                name,
+                ShapeSource::Triangles { positions: positions.clone(), indices: indices.clone() },
+            )?;
+            Ok(Scenery { mesh, shape, place, copy: 0 })
+        };
+        self.shape.meshes(assets)?.into_iter().map(solid).collect()
     }
 }
 

@@ -119,8 +119,9 @@ impl Prepared {
         let fps = options.fps.unwrap_or(scene.fps);
         let origins = self.origins(copies)?;
         let level = origins.iter().enumerate().flat_map(|(copy, origin)| {
-            self.level.iter().map(move |Scenery { mesh, place, .. }| Scenery {
+            self.level.iter().map(move |Scenery { mesh, shape, place, .. }| Scenery {
                 mesh: mesh.clone(),
+                shape: shape.clone(),
                 place: WorldTransform { position: place.position + origin, ..*place },
                 copy,
             })

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
-use sinew::{Attachment, Mesh, NameId, Object, Random, Result, SimdLevel, World, WorldSettings, WorldTransform};
+use sinew::{
+    Attachment, Mesh, NameId, Object, Random, Result, SimdLevel, Solid, SolidShape, World, WorldSettings,
+    WorldTransform,
+};
 
 use super::actions::Driver;
 use super::assets::{Assets, Model};
@@ -61,6 +64,8 @@ impl Actor {
 pub struct Scenery {
     /// Its triangles.
     pub mesh: Arc<Mesh>,
+    /// The same, as scene queries meet them.
+    pub shape: Arc<SolidShape>,
     /// Mesh space to world.
     pub place: WorldTransform,
     /// Which copy of the scene it is in.
@@ -93,7 +98,8 @@ impl Stage {
     pub fn new(assets: Arc<Assets>, level: Vec<Scenery>, simd: SimdLevel, seed: u64, fps: f64) -> Result<Self> {
         let mut settings = WorldSettings::default().with_simd(simd);
         settings.time_phases = true;
-        let world = World::new(settings);
+        let mut world = World::new(settings);
+        level.iter().zip(1..).try_for_each(|(piece, id)| world.set_solid(Solid::new(id, &piece.shape, piece.place)))?;
         Ok(Self { world, assets, level, actors: Vec::new(), seed, fps, frame: 0, drivers: BTreeMap::new() })
     }
 

@@ -15,6 +15,7 @@ mod dual_quaternions;
 mod files;
 mod frames;
 mod graphs;
+mod ik;
 mod interactions;
 mod retargeting;
 mod threads;

@@ -3,6 +3,7 @@
 mod control;
 mod equipment;
 mod graphs;
+mod ik;
 mod interacting;
 mod mimic;
 mod movement;
@@ -50,6 +51,9 @@ kinds! {
         Interact(interacting::Interact),
         Locate(interacting::Locate),
         Trial(interacting::Trial),
+        FollowGround(ik::FollowGround),
+        IkTarget(ik::IkTarget),
+        IkObstacles(ik::IkObstacles),
         SetLayers(playback::SetLayers),
         FadeLayer(playback::FadeLayer),
         SetCurves(playback::SetCurves),

@@ -3,6 +3,7 @@
 mod acceleration;
 mod attachments;
 mod feet;
+mod ik;
 mod interactions;
 mod limbs;
 mod skin;
@@ -44,6 +45,9 @@ kinds! {
         JointAccel(acceleration::JointAccel),
         LimbDirection(limbs::LimbDirection),
         Skin(skin::Skin),
+        IkError(ik::IkError),
+        AimError(ik::AimError),
+        FeetOnLevel(ik::FeetOnLevel),
     }
 }
 
