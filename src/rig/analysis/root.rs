@@ -43,7 +43,9 @@ impl RootTrack {
         }
         let (rest, chain) = (rest_in_base(skeleton), skeleton.chain_to_top(skeleton.root()).collect::<Vec<_>>());
         // A rest pose that is no standing pose has its sides elsewhere.
-        let side = Some(sides::leftward(&rest, &sides::joint_pairs(skeleton))).filter(|side| side.x.abs() < 0.7);
+        let mut legs = sides::joint_pairs(skeleton);
+        legs.retain(|pair| skeleton.parent(pair.0) == Some(skeleton.root()));
+        let side = Some(sides::leftward(&rest, &legs)).filter(|side| side.x.abs() < 0.7);
         let path = |link: usize| {
             let side = side.filter(|_| link == 0).unwrap_or(Vec3::X);
             ground_path(&samples.carriers[link], rest[chain[link]].rotation.conjugate() * side, settings.vertical)
@@ -55,17 +57,16 @@ impl RootTrack {
         let root_joint = (1..chain.len()).rev().find(|&link| settings.root == RootSource::Auto && moves(&path(link)));
         let link = root_joint.unwrap_or(0);
         let mut keys = path(link);
-        let home = rest[chain[link]].translation.with_y(0.0);
+        // Hips that a rig places away from its root, as a horse's, stay there. Where a take's top joint rests is chance.
+        let reach = if link + 1 < chain.len() { samples.size } else { 0.1 * samples.size };
+        let home = Some(rest[chain[link]].translation.with_y(0.0)).filter(|it| it.length() < reach).unwrap_or_default();
         if root_joint.is_none() {
             if settings.root == RootSource::Auto && !travels(&keys, home, samples.size, settings.looping) {
                 return None;
             }
             keys = without_sway(&keys, samples, settings.looping);
         }
-        // A joint that rests away from the base, as a horse's hips do, stays there. A take's own place is dropped.
-        if home.length() < samples.size {
-            keys.iter_mut().for_each(|key| *key = key.then(Travel { offset: -home, yaw: 0.0 }));
-        }
+        keys.iter_mut().for_each(|key| *key = key.then(Travel { offset: -home, yaw: 0.0 }));
         let parent = samples.carriers.get(link + 1).map_or(Transform::IDENTITY, |track| track[0]);
         let into_parent = Some(parent.to_matrix()).filter(|matrix| matrix.determinant().abs() > 1e-20)?.inverse();
         let turns = keys.iter().any(|key| (key.yaw - keys[0].yaw).abs() > 1e-3);
