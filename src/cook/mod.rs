@@ -19,5 +19,7 @@ pub mod clean;
 mod container;
 mod kinds;
 mod package;
+mod recipe;
 
 pub use package::{Entry, Package};
+pub use recipe::Recipe;

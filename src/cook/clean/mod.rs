@@ -5,15 +5,17 @@
 
 mod floor;
 mod glitches;
+mod mirror;
 mod rekey;
 mod seam;
 mod timing;
 
 pub use floor::{raise, set_floor, toe_height};
 pub use glitches::{Spike, drop_t_pose, mend_spikes};
+pub use mirror::{mirror, symmetric_pose};
 pub use rekey::rekey;
 pub use seam::close_loop;
-pub use timing::{set_speed, trim};
+pub use timing::{set_speed, start_at_zero, trim};
 
 use glam::{Quat, Vec3, Vec4};
 

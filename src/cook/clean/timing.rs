@@ -2,7 +2,7 @@
 
 use std::ops::Mul;
 
-use super::{AnyKeys, all_keys};
+use super::{AnyKeys, all_keys, key_times};
 use crate::base::error::{Result, ensure};
 use crate::rig::clip::keys::{Interpolation, Keys};
 use crate::rig::clip::source::ClipSource;
@@ -10,7 +10,7 @@ use crate::rig::clip::source::ClipSource;
 /// Keeps only the seconds from `start` to `end`, which must lie within the clip.
 pub fn trim(clip: &mut ClipSource, start: f32, end: f32) -> Result<()> {
     let (first, last) = clip.span();
-    // A time that was worked out from a frame number can miss the end by a rounding step.
+    // A time that was worked out from a frame number can miss its key by a rounding step.
     let slack = 1e-5 + 4.0 * f32::EPSILON * first.abs().max(last.abs());
     ensure!(start <= end, InvalidArgument, "the range from {start} s to {end} s runs backwards");
     ensure!(
@@ -19,8 +19,24 @@ pub fn trim(clip: &mut ClipSource, start: f32, end: f32) -> Result<()> {
         "the range from {start} s to {end} s reaches outside \"{}\", which runs from {first} s to {last} s",
         clip.name
     );
-    clip.range = Some((start.clamp(first, last), end.clamp(first, last)));
+    let keys = key_times(clip);
+    let snap = |time: f32| keys.iter().copied().find(|key| (key - time).abs() <= slack).unwrap_or(time);
+    clip.range = Some((snap(start), snap(end)));
     Ok(())
+}
+
+/// Shifts every time, so that the clip starts at 0 on the author's clock.
+pub fn start_at_zero(clip: &mut ClipSource) {
+    let (start, end) = clip.span();
+    (clip.range, clip.cut) = (Some((0.0, end - start)), clip.cut.map(|cut| cut - start));
+    for keys in all_keys(clip) {
+        let times = match keys {
+            AnyKeys::Curve(keys) => &mut keys.times,
+            AnyKeys::Vector(keys) => &mut keys.times,
+            AnyKeys::AxisAngle(keys) | AnyKeys::Quaternion(keys) => &mut keys.times,
+        };
+        times.iter_mut().for_each(|time| *time -= start);
+    }
 }
 
 /// Makes the clip play `speed` times as fast, by dividing every time by it.

@@ -31,8 +31,8 @@ pub(in crate::rig::clip) fn encode(channels: &Channels, metric: &ErrorMetric) ->
         let error = metric.worst(channels, &times, |time, pose| keys.sample(level, time, pose));
         Ok((keys, error))
     };
-    // Evenly spaced times are uneven by the rounding of the author's clock.
-    let slack = 2.0 * f32::EPSILON * (channels.source_start.abs() + channels.duration());
+    // Evenly spaced times are uneven by the rounding of the author's clock, or that of the take they were cut from.
+    let slack = (2.0 * f32::EPSILON * (channels.source_start.abs() + channels.duration())).max(4e-6);
     let mut allowance = FIRST_SHARE * metric.bound;
     let mut best = attempt(allowance, slack)?;
     let mut error = best.1;
