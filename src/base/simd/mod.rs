@@ -8,7 +8,7 @@ mod float_mode;
 mod wide;
 
 pub(crate) use fearless_simd::prelude::*;
-pub(crate) use fearless_simd::{Level, f32x4, f32x8, i32x8, u8x16, u8x32, u32x8};
+pub(crate) use fearless_simd::{Level, f32x4, f32x8, i32x8, u8x16, u8x32, u32x8, u64x4};
 pub use float_mode::FloatMode;
 pub(crate) use wide::*;
 

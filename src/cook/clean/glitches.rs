@@ -40,7 +40,12 @@ pub fn drop_t_pose(clip: &mut ClipSource, skeleton: &Skeleton) -> Result<bool> {
     };
     let mut later: Vec<f32> = (1..poses.len() - 1).map(change).collect();
     later.sort_by(f32::total_cmp);
-    let is_lone = change(0) > POSE_JUMP.max(POSE_CONTRAST * later[later.len() / 2]);
+    // Where the frames after it are noisy, a made-up pose still shows by how many joints lie exactly at rest.
+    let at_rest = |key: usize| {
+        poses[key].iter().zip(skeleton.joints()).filter(|(it, joint)| it.rotation == joint.rest.rotation).count()
+    };
+    let is_made_up = 4 * at_rest(0).saturating_sub(at_rest(1)) >= skeleton.joint_count() && change(0) > 1.5 * change(1);
+    let is_lone = change(0) > POSE_JUMP && (is_made_up || change(0) > POSE_CONTRAST * later[later.len() / 2]);
     if is_lone {
         clip.range = Some((times[1], clip.span().1));
     }

@@ -31,9 +31,11 @@ pub fn symmetric_pose(skeleton: &Skeleton, clips: &[&ClipSource]) -> Result<Vec<
         model
     };
     let rest = in_base(&locals);
-    let (offset, left) = (|joint: usize| rest[joint].translation - rest[root].translation, sides::leftward(&rest, &pairs));
+    let (offset, left) =
+        (|joint: usize| rest[joint].translation - rest[root].translation, sides::leftward(&rest, &pairs));
     let reach = (0..rest.len()).map(|joint| offset(joint).length()).fold(0.0, f32::max);
-    if clips.is_empty() || pairs.iter().all(|&(a, b)| offset(a).reflect(left).distance(offset(b)) <= ASYMMETRY * reach) {
+    if clips.is_empty() || pairs.iter().all(|&(a, b)| offset(a).reflect(left).distance(offset(b)) <= ASYMMETRY * reach)
+    {
         return Ok(locals);
     }
 
@@ -62,12 +64,16 @@ pub fn symmetric_pose(skeleton: &Skeleton, clips: &[&ClipSource]) -> Result<Vec<
     let mut turned = vec![Quat::IDENTITY; locals.len()];
     for joint in skeleton.parents_first() {
         let children = || (0..model.len()).filter(|&child| skeleton.parent(child) == Some(joint));
-        let limbs = pairs.iter().find(|&&(left, right)| [left, right].map(|it| skeleton.parent(it)) == [Some(joint); 2]);
+        let limbs =
+            pairs.iter().find(|&&(left, right)| [left, right].map(|it| skeleton.parent(it)) == [Some(joint); 2]);
         let level = limbs.map(|&(left, right)| between(right, left)).filter(|across| across.length() > 0.01 * reach);
         let bone = children().max_by(|&a, &b| between(joint, a).length().total_cmp(&between(joint, b).length()));
-        let even = |child: usize| arc(between(joint, child), between(joint, child) + FLIP * between(twins[joint], twins[child]));
+        let even = |child: usize| {
+            arc(between(joint, child), between(joint, child) + FLIP * between(twins[joint], twins[child]))
+        };
         let turn = level.map(|across| arc(across, Vec3::X)).or(bone.map(even)).unwrap_or(Quat::IDENTITY);
-        turned[joint] = if carriers[1..].contains(&joint) { model[joint].rotation } else { turn * facing * model[joint].rotation };
+        turned[joint] =
+            if carriers[1..].contains(&joint) { model[joint].rotation } else { turn * facing * model[joint].rotation };
         let parent = skeleton.parent(joint).map_or(Quat::IDENTITY, |parent| turned[parent]);
         locals[joint].rotation = (parent.conjugate() * turned[joint]).normalize();
     }
@@ -109,7 +115,8 @@ pub fn mirror(clip: &mut ClipSource, skeleton: &Skeleton, symmetric: &[Transform
         let turn = Mat4::from_cols(x.rotation.into(), y.rotation.into(), z.rotation.into(), origin.rotation.into());
         let [to_x, to_y, to_z] = [x, y, z].map(|axis| axis.translation - origin.translation);
         let (shift, resize) = (Mat3::from_cols(to_x, to_y, to_z), Mat3::from_cols(x.scale, y.scale, z.scale));
-        let keyed = |keys: &Option<Keys<Vec3>>, rest| keys.clone().unwrap_or_else(|| Keys::linear(vec![start], vec![rest]));
+        let keyed =
+            |keys: &Option<Keys<Vec3>>, rest| keys.clone().unwrap_or_else(|| Keys::linear(vec![start], vec![rest]));
         let mut translation = keyed(&track.translation, rest.translation).map(|it| shift * it);
         translation.values.iter_mut().for_each(|value| *value += origin.translation);
         let rotation = match &track.rotation {
@@ -117,7 +124,8 @@ pub fn mirror(clip: &mut ClipSource, skeleton: &Skeleton, symmetric: &[Transform
             _ => Keys::linear(vec![start], vec![turn * Vec4::from(rest.rotation)]),
         };
         let own = skeleton.joints()[joint].rest;
-        let matters = |keys: &Keys<Vec3>, rest: Vec3| keys.values.iter().any(|it| !it.abs_diff_eq(rest, 1e-6 * rest.length()));
+        let matters =
+            |keys: &Keys<Vec3>, rest: Vec3| keys.values.iter().any(|it| !it.abs_diff_eq(rest, 1e-6 * rest.length()));
         JointTrack {
             joint,
             translation: Some(translation).filter(|keys| track.translation.is_some() || matters(keys, own.translation)),

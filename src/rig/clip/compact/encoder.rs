@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::fit::{self, Columns};
-use super::pyramid::{Bundle, Pyramid, split};
+use super::pyramid::{self, Bundle, Pyramid, split};
 use super::rotation::RotationBlock;
 use super::{Clock, CompactKeys, Stream, ValueBlock};
 use crate::base::error::Result;
@@ -86,15 +86,22 @@ type Words = [[Vec<i16>; LANES]; 2];
 fn place(bundle: &mut Bundle, words: &mut Words, lane: usize, track: &Columns, component: usize) {
     let (low, high): (Vec<i16>, Vec<i16>) = track.codes.iter().map(|codes| split(codes[component]).into()).unzip();
     bundle.step.0[lane] = track.step[component];
-    bundle.wide |= u8::from(high.iter().any(|&part| part != 0)) << lane;
-    (words[0][lane], words[1][lane]) = (low, high);
+    words[0][lane] = low;
+    if high.iter().any(|&part| part != 0) {
+        bundle.wide |= 1 << lane;
+        words[1][lane] = high;
+    }
 }
 
 /// `tracks` are in the order of their joints. There is no stream if all of them round to a constant.
 fn pack(clock: Clock, tracks: &[Columns], constants: &mut Pose) -> Option<Stream> {
     let moves = |track: &Columns, component: usize| track.codes.iter().any(|codes| codes[component] != 0);
     let mut words = Vec::new();
-    let mut emit = |bundle: &Bundle, parts: Words| words.extend(parts.into_iter().take(bundle.words().count()));
+    let mut emit = |bundles: &[Bundle], parts: &mut [Words]| {
+        let order = (0..2).flat_map(|half| (0..bundles.len()).map(move |bundle| (bundle, half)));
+        let order = order.take(pyramid::words(bundles).count());
+        words.extend(order.map(|(bundle, half)| std::mem::take(&mut parts[bundle][half])));
+    };
 
     let (turns, others): (Vec<&Columns>, Vec<&Columns>) = tracks.iter().partition(|track| track.frame.is_some());
     let mut rotations = Vec::new();
@@ -103,13 +110,13 @@ fn pack(clock: Clock, tracks: &[Columns], constants: &mut Pose) -> Option<Stream
         for (track, frame) in tracks.iter().filter_map(|track| Some((track, track.frame?))) {
             block.set_frame(track.joint % LANES, frame);
         }
+        let mut parts: [Words; 3] = Default::default();
         for (component, bundle) in block.angles.iter_mut().enumerate() {
-            let mut parts = Words::default();
             for track in tracks.iter().filter(|track| component == 0 || moves(track, component)) {
-                place(bundle, &mut parts, track.joint % LANES, track, component);
+                place(bundle, &mut parts[component], track.joint % LANES, track, component);
             }
-            emit(bundle, parts);
         }
+        emit(&block.angles, &mut parts);
         rotations.push(block);
     }
 
@@ -129,7 +136,7 @@ fn pack(clock: Clock, tracks: &[Columns], constants: &mut Pose) -> Option<Stream
             block.targets[lane] = target;
             place(&mut block.bundle, &mut parts, lane, track, component);
         }
-        emit(&block.bundle, parts);
+        emit(std::slice::from_ref(&block.bundle), &mut [parts]);
         values.push(block);
     }
     (!words.is_empty()).then(|| Stream { pyramid: Pyramid::new(clock.key_count(), &words), clock, rotations, values })

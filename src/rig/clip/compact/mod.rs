@@ -35,11 +35,6 @@ struct Stream {
     pyramid: Pyramid,
 }
 
-/// A stream's bundles, in the order of their codes.
-fn bundles<'a>(rotations: &'a [RotationBlock], values: &'a [ValueBlock]) -> impl Iterator<Item = &'a Bundle> {
-    rotations.iter().flat_map(|block| &block.angles).chain(values.iter().map(|block| &block.bundle))
-}
-
 impl Stream {
     #[inline(always)]
     fn apply<S: Simd>(&self, simd: S, time: f32, pose: &mut Pose) {
@@ -51,11 +46,11 @@ impl Stream {
         }
         let floats: &mut [f32] = bytemuck::cast_slice_mut(pose.rows_mut());
         for block in &self.values {
-            let (from, to) = cursor.next(simd, &block.bundle);
+            let [(from, to)] = cursor.next(simd, std::array::from_ref(&block.bundle));
             let mut values = Lanes::ZERO;
             values.store(from + (to - from) * share);
-            for (&target, value) in block.targets.iter().zip(values.0).take(block.bundle.count()) {
-                floats[target as usize] += value;
+            for lane in (0..LANES).take_while(|&lane| block.bundle.step.0[lane] > 0.0) {
+                floats[block.targets[lane] as usize] += values.0[lane];
             }
         }
     }

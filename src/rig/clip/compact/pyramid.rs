@@ -12,7 +12,8 @@ use glam::Vec3;
 use crate::base::error::{Result, ensure};
 use crate::base::persist::{Reader, Writer};
 use crate::base::simd::{
-    Bytes, LANES, Lanes, Simd, SimdBase, SimdCombine, SimdFrom, SimdInt, f32x8, i32x8, u8x16, u8x32, u32x8,
+    Bytes, LANES, Lanes, Select, Simd, SimdBase, SimdCombine, SimdFrom, SimdInt, f32x8, i32x8, u8x16, u8x32, u32x8,
+    u64x4,
 };
 
 const DEPTH: usize = 4;
@@ -22,6 +23,8 @@ const RUN: usize = 8;
 /// Eight codes of this many bits, starting anywhere in a byte, fit in one load.
 pub(super) const MAX_WIDTH: u32 = 15;
 const LOAD: usize = 16;
+/// Covers the loads for any block's words, so that one bounds check serves them all.
+const SPARE: usize = 64 + LOAD;
 
 /// Eight columns that are decoded together.
 #[derive(Clone, Debug, Default)]
@@ -38,15 +41,20 @@ impl Bundle {
         (0..LANES).map(|lane| u8::from(self.step.0[lane] > 0.0) << lane).sum()
     }
 
-    #[inline(always)]
     pub fn count(&self) -> usize {
         self.step.0.iter().filter(|&&step| step > 0.0).count()
     }
+}
 
-    /// The lanes in use in each of its words.
-    pub fn words(&self) -> impl Iterator<Item = u8> + use<> {
-        [self.live()].into_iter().chain((self.wide != 0).then_some(self.wide))
-    }
+/// The lanes in use in each word of a block: the low parts of its bundles, then their high parts if any has one.
+pub(super) fn words(bundles: &[Bundle]) -> impl Iterator<Item = u8> {
+    let high = if is_wide(bundles) { bundles } else { &[] };
+    bundles.iter().map(Bundle::live).chain(high.iter().map(|bundle| bundle.wide))
+}
+
+#[inline(always)]
+fn is_wide(bundles: &[Bundle]) -> bool {
+    bundles.iter().fold(0, |any, bundle| any | bundle.wide) != 0
 }
 
 /// Splits a code into a low part that fits [`MAX_WIDTH`] bits, and a high part that is mostly 0.
@@ -134,16 +142,19 @@ pub(super) struct Pyramid {
     shape: Shape,
     word_count: usize,
     runs: Vec<Run>,
-    /// For each run and word, the lanes' bit widths, four bits each.
-    widths: Vec<u32>,
-    /// The codes, and [`LOAD`] spare bytes.
+    /// For each run and word, a byte for each lane: the bit at which its code ends, counted from the word's start.
+    ends: Vec<u64>,
+    /// The codes in two's complement, and [`SPARE`] bytes.
     bytes: Vec<u8>,
 }
 
-/// The sum of a word's widths.
+/// Multiplying by it turns eight bytes into their running sums.
+const RUNNING_SUM: u64 = 0x0101_0101_0101_0101;
+
+/// The bits of a whole word.
 #[inline(always)]
-fn total(widths: u32) -> u32 {
-    ((widths & 0x0f0f_0f0f) + (widths >> 4 & 0x0f0f_0f0f)).wrapping_mul(0x0101_0101) >> 24
+fn total(ends: u64) -> u32 {
+    (ends >> 56) as u32
 }
 
 /// The word and lane of every column, given the lanes in use in each word.
@@ -155,17 +166,18 @@ fn columns(words: &[u8]) -> Vec<(usize, usize)> {
 impl Pyramid {
     /// `words` holds each lane's codes, as many as there are keys, or none.
     pub fn new(key_count: usize, words: &[[Vec<i16>; LANES]]) -> Self {
-        let (mut widths, mut bytes) = (Vec::new(), Vec::new());
+        let (mut ends, mut bytes) = (Vec::new(), Vec::new());
         for first in (0..key_count).step_by(RUN) {
             let rows = first..key_count.min(first + RUN);
-            let needed = |&code: &i16| if code == 0 { 0 } else { 17 - (code ^ code >> 15).leading_zeros() };
+            let needed = |&code: &i16| 17 - (code ^ code >> 15).leading_zeros();
             let width = |codes: &Vec<i16>| codes.get(rows.clone()).unwrap_or_default().iter().map(needed).max();
             let lanes: Vec<_> = words.iter().flatten().map(|codes| (codes, width(codes).unwrap_or(0))).collect();
-            widths.extend(lanes.chunks(LANES).map(|word| word.iter().rfold(0, |all, lane| all << 4 | lane.1)));
+            let widths = lanes.chunks(LANES).map(|word| word.iter().rfold(0, |all, lane| all << 8 | u64::from(lane.1)));
+            ends.extend(widths.map(|widths| widths.wrapping_mul(RUNNING_SUM)));
             let (mut pending, mut count) = (0_u32, 0);
             for row in rows {
                 for &(codes, width) in lanes.iter().filter(|lane| lane.1 > 0) {
-                    pending |= ((i32::from(codes[row]) + (1 << (width - 1))) as u32) << count;
+                    pending |= (codes[row] as u32 & ((1 << width) - 1)) << count;
                     count += width;
                     while count >= 8 {
                         bytes.push(pending as u8);
@@ -175,34 +187,34 @@ impl Pyramid {
             }
             bytes.extend((count > 0).then_some(pending as u8));
         }
-        let (runs, _) = Self::place_runs(key_count, words.len(), &widths);
-        Self::assemble(key_count, runs, widths, &bytes)
+        let (runs, _) = Self::place_runs(key_count, words.len(), &ends);
+        Self::assemble(key_count, runs, ends, &bytes)
     }
 
     /// Where each run starts, and the bytes that they take together.
-    fn place_runs(key_count: usize, word_count: usize, widths: &[u32]) -> (Vec<Run>, usize) {
+    fn place_runs(key_count: usize, word_count: usize, ends: &[u64]) -> (Vec<Run>, usize) {
         let mut size = 0_usize;
-        let place = |(run, widths): (usize, &[u32])| {
-            let placed = Run { first_byte: size as u32, row_bits: widths.iter().copied().map(total).sum() };
+        let place = |(run, ends): (usize, &[u64])| {
+            let placed = Run { first_byte: size as u32, row_bits: ends.iter().copied().map(total).sum() };
             size = size.saturating_add((RUN.min(key_count - run * RUN) * placed.row_bits as usize).div_ceil(8));
             placed
         };
-        (widths.chunks(word_count).enumerate().map(place).collect(), size)
+        (ends.chunks(word_count).enumerate().map(place).collect(), size)
     }
 
-    fn assemble(key_count: usize, runs: Vec<Run>, widths: Vec<u32>, bytes: &[u8]) -> Self {
-        let (shape, word_count) = (Shape { last: key_count - 1 }, widths.len() / runs.len());
-        Self { shape, word_count, runs, widths, bytes: [bytes, &[0; LOAD]].concat() }
+    fn assemble(key_count: usize, runs: Vec<Run>, ends: Vec<u64>, bytes: &[u8]) -> Self {
+        let (shape, word_count) = (Shape { last: key_count - 1 }, ends.len() / runs.len());
+        Self { shape, word_count, runs, ends, bytes: [bytes, &[0; SPARE]].concat() }
     }
 
     /// `words` has the lanes in use in each word. Only their widths are written.
     pub fn save(&self, writer: &mut Writer, words: &[u8]) {
         let columns = columns(words);
-        for widths in self.widths.chunks(self.word_count) {
-            let width = |&(word, lane): &(usize, usize)| (widths[word] >> (4 * lane) & 15) as u8;
+        for ends in self.ends.chunks(self.word_count) {
+            let width = |&(word, lane): &(usize, usize)| (ends[word].wrapping_sub(ends[word] << 8) >> (8 * lane)) as u8;
             writer.bytes.extend(columns.chunks(2).map(|pair| width(&pair[0]) | pair.get(1).map_or(0, width) << 4));
         }
-        writer.bytes.extend_from_slice(&self.bytes[..self.bytes.len() - LOAD]);
+        writer.bytes.extend_from_slice(&self.bytes[..self.bytes.len() - SPARE]);
     }
 
     pub fn load(reader: &mut Reader, key_count: usize, words: &[u8]) -> Result<Self> {
@@ -210,18 +222,21 @@ impl Pyramid {
         ensure!(!columns.is_empty(), InvalidData, "a stream of keys animates nothing");
         let bytes_a_run = columns.len().div_ceil(2);
         let stored = reader.take(run_count.saturating_mul(bytes_a_run))?;
-        let mut widths = vec![0; run_count * words.len()];
-        for (widths, stored) in widths.chunks_mut(words.len()).zip(stored.chunks(bytes_a_run)) {
+        let mut ends = vec![0_u64; run_count * words.len()];
+        for (widths, stored) in ends.chunks_mut(words.len()).zip(stored.chunks(bytes_a_run)) {
             for (column, &(word, lane)) in columns.iter().enumerate() {
-                widths[word] |= u32::from(stored[column / 2] >> (4 * (column % 2)) & 15) << (4 * lane);
+                let width = stored[column / 2] >> (4 * (column % 2)) & 15;
+                ensure!(width > 0, InvalidData, "a column's codes have no bits");
+                widths[word] |= u64::from(width) << (8 * lane);
             }
         }
-        let (runs, size) = Self::place_runs(key_count, words.len(), &widths);
-        Ok(Self::assemble(key_count, runs, widths, reader.take(size)?))
+        ends.iter_mut().for_each(|widths| *widths = widths.wrapping_mul(RUNNING_SUM));
+        let (runs, size) = Self::place_runs(key_count, words.len(), &ends);
+        Ok(Self::assemble(key_count, runs, ends, reader.take(size)?))
     }
 
     pub fn size_in_bytes(&self) -> usize {
-        size_of_val(&self.runs[..]) + size_of_val(&self.widths[..]) + self.bytes.len()
+        size_of_val(&self.runs[..]) + size_of_val(&self.ends[..]) + self.bytes.len()
     }
 
     /// Starts decoding a key that is not the last, and the key after it.
@@ -250,14 +265,14 @@ impl Pyramid {
     fn tap(&self, row: usize, weights: [f32; 2]) -> Tap<'_> {
         let Run { first_byte, row_bits } = self.runs[row / RUN];
         let bit = 8 * u64::from(first_byte) + (row % RUN) as u64 * u64::from(row_bits);
-        Tap { widths: &self.widths[row / RUN * self.word_count..][..self.word_count], bit, weights }
+        Tap { ends: &self.ends[row / RUN * self.word_count..][..self.word_count], bit, weights }
     }
 }
 
 /// A place in one row of codes, and what that row counts for at the two keys.
 #[derive(Clone, Copy)]
 struct Tap<'a> {
-    widths: &'a [u32],
+    ends: &'a [u64],
     bit: u64,
     weights: [f32; 2],
 }
@@ -269,40 +284,78 @@ pub(super) struct Cursor<'a> {
     word: usize,
 }
 
+/// Eight columns' values at two neighbouring keys.
+pub(super) type Span<S> = (f32x8<S>, f32x8<S>);
+
 impl Cursor<'_> {
-    /// The next bundle's values at the two keys.
+    /// The values of the next block's bundles.
     #[inline(always)]
-    pub fn next<S: Simd>(&mut self, simd: S, bundle: &Bundle) -> (f32x8<S>, f32x8<S>) {
-        let (mut from, mut to) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));
-        let mut step = bundle.step.load(simd);
-        for _ in 0..1 + usize::from(bundle.wide != 0) {
-            let (mut at_from, mut at_to) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));
-            for tap in &mut self.taps {
-                let widths = tap.widths[self.word];
-                let codes = unpack(simd, &self.bytes[(tap.bit / 8) as usize..][..LOAD], tap.bit as u32 % 8, widths);
-                tap.bit += u64::from(total(widths));
-                at_from += codes * tap.weights[0];
-                at_to += codes * tap.weights[1];
+    pub fn next<S: Simd, const N: usize>(&mut self, simd: S, bundles: &[Bundle; N]) -> [Span<S>; N] {
+        let mut spans = self.sums::<S, N>(simd);
+        if is_wide(bundles) {
+            let high = self.sums::<S, N>(simd);
+            for index in 0..N {
+                let lane_bits = u32x8::simd_from(simd, [1, 2, 4, 8, 16, 32, 64, 128]);
+                let is_narrow = (lane_bits & u32::from(bundles[index].wide)).simd_eq(0);
+                let worth = is_narrow.select(f32x8::splat(simd, 0.0), f32x8::splat(simd, (1 << MAX_WIDTH) as f32));
+                spans[index] = (spans[index].0 + high[index].0 * worth, spans[index].1 + high[index].1 * worth);
             }
-            (from, to) = (from + at_from * step, to + at_to * step);
-            step *= (1 << MAX_WIDTH) as f32;
-            self.word += 1;
         }
-        (from, to)
+        for index in 0..N {
+            let step = bundles[index].step.load(simd);
+            spans[index] = (spans[index].0 * step, spans[index].1 * step);
+        }
+        spans
+    }
+
+    /// The weighted sums of the next `N` words, of which there are at most four.
+    #[inline(always)]
+    fn sums<S: Simd, const N: usize>(&mut self, simd: S) -> [Span<S>; N] {
+        let mut sums = [(f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0)); N];
+        for tap in &mut self.taps {
+            let (ends, bytes) = (&tap.ends[self.word..][..N], &self.bytes[(tap.bit / 8) as usize..][..SPARE]);
+            let mut bit = tap.bit as u32 % 8;
+            for index in 0..N {
+                let codes = unpack(simd, &bytes[(bit / 8 % 64) as usize..][..LOAD], bit % 8, ends[index]);
+                sums[index] = (sums[index].0 + codes * tap.weights[0], sums[index].1 + codes * tap.weights[1]);
+                bit += total(ends[index]);
+            }
+            tap.bit = tap.bit / 8 * 8 + u64::from(bit);
+        }
+        self.word += N;
+        sums
     }
 }
 
-/// Eight codes of the given widths, from `first_bit` of one load onwards.
+/// Eight codes from `first_bit` of one load onwards. A lane of no bits gives a number that means nothing.
 #[inline(always)]
-fn unpack<S: Simd>(simd: S, bytes: &[u8], first_bit: u32, widths: u32) -> f32x8<S> {
-    let widths = u32x8::splat(simd, widths);
-    let earlier = widths & u32x8::simd_from(simd, [0, 0xf, 0xff, 0xfff, 0xffff, 0xf_ffff, 0xff_ffff, 0xfff_ffff]);
-    let in_pairs = (earlier & 0x0f0f_0f0f) + (earlier >> 4 & 0x0f0f_0f0f);
-    let start = ((in_pairs * 0x0101_0101) >> 24) + first_bit;
-    let range = u32x8::splat(simd, 1) << (widths >> u32x8::simd_from(simd, [0, 4, 8, 12, 16, 20, 24, 28]) & 15);
-    // Bytes past the load wrap round, and fall outside the code.
-    let window: u8x32<S> = (((start >> 3) * 0x0101_0101 + 0x0302_0100) & 0x0f0f_0f0f).bitcast();
+fn unpack<S: Simd>(simd: S, bytes: &[u8], first_bit: u32, ends: u64) -> f32x8<S> {
+    /// Gives each lane four copies of its own byte.
+    const SPREAD: [u8; 32] = {
+        let (mut indices, mut at) = ([0; 32], 0);
+        while at < 32 {
+            indices[at] = at as u8 / 4;
+            at += 1;
+        }
+        indices
+    };
+    /// For each first bit, what leads from a code's end to a bit in each of the four bytes that end with it, mod 128.
+    const REACH: [u32; 8] = {
+        let (mut reach, mut bit) = ([0; 8], 0);
+        while bit < 8 {
+            reach[bit] = u32::from_le_bytes([103, 111, 119, 127]) + 0x0101_0101 * bit as u32;
+            bit += 1;
+        }
+        reach
+    };
+    let ends = u64x4::splat(simd, ends);
+    // Minus the width, mod 32, is the shift that brings a code from the top of a lane to its bottom.
+    let drops: u32x8<S> =
+        ((ends << 8).bitcast::<u8x32<S>>() - ends.bitcast::<u8x32<S>>()).swizzle_dyn_within_blocks(SPREAD).bitcast();
+    let places =
+        ends.bitcast::<u8x32<S>>().swizzle_dyn_within_blocks(SPREAD).bitcast::<u32x8<S>>() + REACH[first_bit as usize];
     let bytes = u8x16::from_slice(simd, bytes);
-    let bits: u32x8<S> = bytes.combine(bytes).swizzle_dyn_within_blocks(window).bitcast();
-    ((bits >> (start & 7) & (range - 1)) - (range >> 1)).bitcast::<i32x8<S>>().to_float()
+    let window = bytes.combine(bytes).swizzle_dyn_within_blocks((places >> 3 & 0x0f0f_0f0f).bitcast::<u8x32<S>>());
+    let topmost: i32x8<S> = (window.bitcast::<u32x8<S>>() << (!places & 7)).bitcast();
+    (topmost >> (drops & 31).bitcast::<i32x8<S>>()).to_float()
 }

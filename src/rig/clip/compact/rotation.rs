@@ -84,18 +84,14 @@ impl RotationBlock {
     /// Overwrites the animated lanes of `out`.
     #[inline(always)]
     pub fn sample<S: Simd>(&self, simd: S, cursor: &mut Cursor, share: f32, out: &mut [Lanes; 4]) {
-        let zero = f32x8::splat(simd, 0.0);
-        let mut ends = [(zero, zero); 3];
-        for (ends, bundle) in ends.iter_mut().zip(&self.angles) {
-            *ends = cursor.next(simd, bundle);
-        }
-        let [x, y, z] = ends;
+        let [x, y, z] = cursor.next(simd, &self.angles);
         let turn = arc(swing_twist(x.0, y.0, z.0), swing_twist(x.1, y.1, z.1), share);
         let turn = (Quatx8::load(simd, &self.before) * turn * Quatx8::load(simd, &self.after)).normalize();
         let animated = self.angles[0].step.load(simd).simd_gt(0.0);
-        for (row, part) in out.iter_mut().zip([turn.xyz.x, turn.xyz.y, turn.xyz.z, turn.w]) {
-            row.store(animated.select(part, row.load(simd)));
-        }
+        let kept = Quatx8::load(simd, out);
+        let (x, y) = (animated.select(turn.xyz.x, kept.xyz.x), animated.select(turn.xyz.y, kept.xyz.y));
+        let (z, w) = (animated.select(turn.xyz.z, kept.xyz.z), animated.select(turn.w, kept.w));
+        Quatx8 { xyz: Vec3x8 { x, y, z }, w }.store(out);
     }
 }
 
@@ -116,7 +112,7 @@ fn arc<S: Simd>(from: Quatx8<S>, to: Quatx8<S>, share: f32) -> Quatx8<S> {
     let (cos, rest) = (from.dot(to), 1.0 - share);
     let gap = cos.abs() - 1.0;
     let (mut keep, mut take) = (f32x8::splat(cos.simd, 1.0), f32x8::splat(cos.simd, 1.0));
-    for term in TERMS {
+    for &term in &TERMS {
         let factor = 1.0 / (term * (2.0 * term + 1.0));
         keep = keep * (gap * ((rest * rest - term * term) * factor)) + 1.0;
         take = take * (gap * ((share * share - term * term) * factor)) + 1.0;

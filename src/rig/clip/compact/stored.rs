@@ -2,9 +2,9 @@
 
 use glam::Quat;
 
-use super::pyramid::{Bundle, MAX_WIDTH, Pyramid};
+use super::pyramid::{self, Bundle, MAX_WIDTH, Pyramid};
 use super::rotation::{FRAME_UNIT, Frame, RotationBlock};
-use super::{Clock, CompactKeys, Stream, ValueBlock, bundles};
+use super::{Clock, CompactKeys, Stream, ValueBlock};
 use crate::base::error::{Result, ensure};
 use crate::base::limits::all_in_range;
 use crate::base::persist::{Reader, Writer};
@@ -111,7 +111,8 @@ impl ValueBlock {
 }
 
 fn words(rotations: &[RotationBlock], values: &[ValueBlock]) -> Vec<u8> {
-    bundles(rotations, values).flat_map(Bundle::words).collect()
+    let values = values.iter().map(|block| std::slice::from_ref(&block.bundle));
+    rotations.iter().map(|block| &block.angles[..]).chain(values).flat_map(pyramid::words).collect()
 }
 
 impl Stream {
