@@ -33,7 +33,10 @@ fn spikes_are_mended_and_lasting_jumps_kept() {
     rotations(&mut spiky, LEFT_KNEE)[20] = Quat::from_rotation_x(1.0).into();
     spiky.joints[HIPS].translation.as_mut().unwrap().values[30].y += 0.5;
     let spikes = clean::mend_spikes(&mut spiky, &body()).unwrap();
-    assert_eq!(spikes.iter().map(|it| (it.joint, it.time)).collect::<Vec<_>>(), [(LEFT_KNEE, 20.0 / 60.0), (HIPS, 0.5)]);
+    assert_eq!(
+        spikes.iter().map(|it| (it.joint, it.time)).collect::<Vec<_>>(),
+        [(LEFT_KNEE, 20.0 / 60.0), (HIPS, 0.5)]
+    );
     assert!(frames(60, 60.0).into_iter().all(|time| apart(&spiky, time, &sound, time) < 1e-3));
 }
 
@@ -70,7 +73,9 @@ fn rekeying_keeps_eases_steps_and_pops() {
     rotations(&mut source, 9)[50..].fill(Quat::from_rotation_x(1.5).into());
     let keys = |interpolation| Keys { times: vec![0.0, 0.41, 1.0], values: vec![0.0, 1.0, 0.3], interpolation };
     let eased = keys(Interpolation::Cubic { incoming: vec![0.0, 3.0, 0.0], outgoing: vec![0.0, -2.0, 0.0] });
-    source.curves = [("eased", eased), ("step", keys(Interpolation::Step))].map(|(name, keys)| CurveTrack { name: name.into(), keys }).into();
+    source.curves = [("eased", eased), ("step", keys(Interpolation::Step))]
+        .map(|(name, keys)| CurveTrack { name: name.into(), keys })
+        .into();
     let (skeleton, mut rekeyed) = (body(), source.clone());
     assert_eq!(clean::rekey(&mut rekeyed, &skeleton, 30.0).unwrap(), 1);
     assert_eq!(rekeyed.joints[1].rotation.as_ref().unwrap().times(), frames(31, 30.0));
@@ -84,7 +89,8 @@ fn rekeying_keeps_eases_steps_and_pops() {
 #[test]
 fn a_mirrored_clip_is_the_reflection_of_the_other_side() {
     let (skeleton, mut source) = (body(), sway(30, 30.0));
-    let curve = |(name, value): (&str, f32)| CurveTrack { name: name.into(), keys: Keys::linear(vec![0.0], vec![value]) };
+    let curve =
+        |(name, value): (&str, f32)| CurveTrack { name: name.into(), keys: Keys::linear(vec![0.0], vec![value]) };
     source.curves = [("blink_l", 1.0), ("blink_r", 0.0)].map(curve).into();
     let (mut mirrored, symmetric) = (source.clone(), clean::symmetric_pose(&skeleton, &[&source]).unwrap());
     assert_eq!(clean::mirror(&mut mirrored, &skeleton, &symmetric).unwrap(), 3);

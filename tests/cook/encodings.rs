@@ -46,12 +46,17 @@ fn a_cubic_keeps_its_ease() {
 
 #[test]
 fn a_step_changes_at_its_key_even_the_last() {
-    let keys = Keys { times: vec![0.0, 0.37, 1.0], values: vec![Vec3::Y, Vec3::X, Vec3::Z], interpolation: Interpolation::Step };
+    let keys = Keys {
+        times: vec![0.0, 0.37, 1.0],
+        values: vec![Vec3::Y, Vec3::X, Vec3::Z],
+        interpolation: Interpolation::Step,
+    };
     let mut source = sway(31, 30.0);
     source.joints[HIPS].translation = Some(keys);
     for encoding in BOTH {
         let clip = encode(&source, encoding);
-        for (time, expected) in [(0.369, Vec3::Y), (0.37, Vec3::X), (0.371, Vec3::X), (0.999, Vec3::X), (1.0, Vec3::Z)] {
+        for (time, expected) in [(0.369, Vec3::Y), (0.37, Vec3::X), (0.371, Vec3::X), (0.999, Vec3::X), (1.0, Vec3::Z)]
+        {
             assert!(clip.local_pose(time)[HIPS].translation.distance(expected) < 1e-4, "{encoding} at {time}");
         }
     }
@@ -79,13 +84,16 @@ fn constant_tracks_cost_nothing_a_key_and_a_hinge_stores_one_angle() {
 
     let jitter = |time: f32, pace: f32| (time * pace).sin();
     let hinge = size(3000, &|time| askew * Quat::from_axis_angle(Vec3::new(0.6, 0.48, 0.64), jitter(time, 70.0)));
-    let free = size(3000, &|time| Quat::from_scaled_axis(Vec3::from([70.0, 81.0, 59.0].map(|pace| jitter(time, pace)))));
+    let free =
+        size(3000, &|time| Quat::from_scaled_axis(Vec3::from([70.0, 81.0, 59.0].map(|pace| jitter(time, pace)))));
     assert!(hinge < 2 * 3000 + 1000 && 5 * hinge < 2 * free, "{hinge} and {free} bytes");
 }
 
 #[test]
 fn a_long_sparse_clip_stays_small_beside_a_dense_track() {
-    let slow = |joint| turning(joint, &[0.0, 200.0, 600.0], |time| Quat::from_scaled_axis(Vec3::new(time, 200.0 - time, 50.0) * 1e-3));
+    let slow = |joint| {
+        turning(joint, &[0.0, 200.0, 600.0], |time| Quat::from_scaled_axis(Vec3::new(time, 200.0 - time, 50.0) * 1e-3))
+    };
     let mut source = clip_of((0..9).map(slow));
     assert!(package_of([encode(&source, Encoding::Compact)]).len() < 2000);
     source.joints.push(turning(9, &frames(18_001, 30.0), |time| Quat::from_rotation_y(time.sin())));
@@ -100,8 +108,10 @@ fn spins_long_travel_and_vanishing_scales_hold() {
     let mut source = sway(90, 30.0);
     let spin = Keys::linear(vec![0.0, times[89]], vec![Vec3::ZERO, Vec3::new(0.5, 20.0, 0.0)]);
     source.joints[HIPS].rotation = Some(RotationKeys::Euler(EulerOrder::Yxz, spin));
-    source.joints[HIPS].translation = Some(Keys::linear(times.clone(), times.iter().map(|&it| Vec3::X * 4.0 * it * it).collect()));
-    source.joints[7].scale = Some(Keys::linear(vec![0.0, 1.0, 2.0], vec![Vec3::ONE, Vec3::ZERO, Vec3::new(-1.0, 1.0, 0.5)]));
+    source.joints[HIPS].translation =
+        Some(Keys::linear(times.clone(), times.iter().map(|&it| Vec3::X * 4.0 * it * it).collect()));
+    source.joints[7].scale =
+        Some(Keys::linear(vec![0.0, 1.0, 2.0], vec![Vec3::ONE, Vec3::ZERO, Vec3::new(-1.0, 1.0, 0.5)]));
     for encoding in BOTH {
         let clip = encode(&source, encoding);
         assert!(worst_error(&clip, &source, throughout(&clip, 1000)) <= 1e-4, "{encoding}");
@@ -114,7 +124,7 @@ fn a_compact_clip_plays_alike_at_every_simd_level() {
     let play = |simd| {
         let mut options = WorldSettings::default();
         options.simd = simd;
-        let mut world = World::new(&options).unwrap();
+        let mut world = World::new(options);
         let object = world.create(clip.skeleton(), WorldTransform::IDENTITY).unwrap();
         world.set_layers(object, &[Layer::new(&clip)]).unwrap();
         let mut matrices = vec![glam::Mat4::IDENTITY; 10];

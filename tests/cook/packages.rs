@@ -13,12 +13,15 @@ fn assets() -> Vec<Asset> {
     source.curves.push(CurveTrack { name: "smile".into(), keys: Keys::linear(vec![0.0, 0.5], vec![0.0, 1.0]) });
     source.joints[9].scale = Some(Keys::linear(vec![0.0, 0.31], vec![Vec3::ONE, Vec3::splat(1.2)]));
     (source.cut, source.tags) = (Some(0.4), vec!["walk".into()]);
-    let mut assets = vec![Asset::from(&skeleton), JointMask::from_branches("upper", &skeleton, &[("spine", 1.0)]).unwrap().into()];
+    let mut assets =
+        vec![Asset::from(&skeleton), JointMask::from_branches("upper", &skeleton, &[("spine", 1.0)]).unwrap().into()];
     for encoding in [Encoding::Fast, Encoding::Compact] {
         source.name = encoding.to_string();
         assets.push(Clip::new(&skeleton, &source, &settings(encoding, 1e-4)).unwrap().into());
         let mut mesh = MeshSource::new(format!("{encoding} mesh"), Vec3::AXES.into(), vec![0, 1, 2]);
-        mesh.binding = MeshBinding::Skinned { skin: Skin::new(vec!["head".into()], vec![Mat4::IDENTITY], 1, vec![0; 3], vec![1.0; 3]) };
+        mesh.binding = MeshBinding::Skinned {
+            skin: Skin::new(vec!["head".into()], vec![Mat4::IDENTITY], 1, vec![0; 3], vec![1.0; 3]),
+        };
         mesh.material.texture = Some(Texture { media_type: "image/png".into(), bytes: [7; 64].into() });
         assets.push(Mesh::new(mesh).unwrap().into());
     }
@@ -46,7 +49,10 @@ fn assets_come_back_the_same_and_cook_to_the_same_bytes() {
     assert_eq!(identity(&loaded), identity(&assets()));
     assert!(package_of(assets()) == bytes && package_of(&loaded) == bytes);
     let clip = library.get::<Clip>("compact").unwrap();
-    assert_eq!((clip.cut_time(), clip.tags(), clip.curve("smile", 0.25)), (Some(0.4), &["walk".to_owned()][..], Some(0.5)));
+    assert_eq!(
+        (clip.cut_time(), clip.tags(), clip.curve("smile", 0.25)),
+        (Some(0.4), &["walk".to_owned()][..], Some(0.5))
+    );
     assert_eq!(Package::entries(&bytes).unwrap().iter().filter(|entry| entry.kind == "image").count(), 1);
 }
 

@@ -62,7 +62,11 @@ fn a_rig_whose_rest_pose_is_not_symmetric_mirrors_well() {
 #[test]
 fn authored_characters_survive_a_compact_package() {
     let Some(data) = data_dir() else { return };
-    for file in ["gltf/khronos/Fox.glb", "gltf/characters/mesh2motion_horse.glb", "gltf/khronos/InterpolationTest/InterpolationTest.gltf"] {
+    for file in [
+        "gltf/khronos/Fox.glb",
+        "gltf/characters/mesh2motion_horse.glb",
+        "gltf/khronos/InterpolationTest/InterpolationTest.gltf",
+    ] {
         let (model, library) = (import::load(data.join(file), &import::Options::default()).unwrap(), Library::new());
         let assets = model.assets(&settings(Encoding::Compact, 1e-3)).unwrap();
         let loaded = library.load_package(&package_of(&assets)).unwrap();

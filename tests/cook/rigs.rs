@@ -19,7 +19,9 @@ pub fn body() -> Arc<Skeleton> {
         joints.push(joint(&format!("knee_{side}"), Some(thigh), Vec3::Y * -0.5));
         joints.push(joint(&format!("toe_{side}"), Some(thigh + 1), Vec3::new(0.0, -0.45, 0.1)));
     }
-    joints.extend(["spine", "chest", "head"].into_iter().zip([0, 7, 8]).map(|(name, up)| joint(name, Some(up), Vec3::Y * 0.2)));
+    joints.extend(
+        ["spine", "chest", "head"].into_iter().zip([0, 7, 8]).map(|(name, up)| joint(name, Some(up), Vec3::Y * 0.2)),
+    );
     Skeleton::new("body", joints, None).unwrap()
 }
 
@@ -43,7 +45,9 @@ pub fn sway(count: usize, fps: f32) -> ClipSource {
     let times = frames(count, fps);
     let wave = |time: f32, pace: usize| 0.3 * (time * (2.0 + 0.37 * pace as f32)).sin();
     let mut source = clip_of((0..10).map(|joint| {
-        turning(joint, &times, |time| Quat::from_scaled_axis(Vec3::from([0, 3, 7].map(|axis| wave(time, joint + axis)))))
+        turning(joint, &times, |time| {
+            Quat::from_scaled_axis(Vec3::from([0, 3, 7].map(|axis| wave(time, joint + axis))))
+        })
     }));
     let path = times.iter().map(|&time| Vec3::new(0.0, 1.0 + 0.1 * wave(time, 1), 1.5 * time)).collect();
     source.joints[HIPS].translation = Some(Keys::linear(times, path));
@@ -66,7 +70,11 @@ pub fn in_base(skeleton: &Skeleton, locals: &[Transform]) -> Vec<DAffine3> {
     let mut model = vec![DAffine3::IDENTITY; locals.len()];
     for joint in skeleton.parents_first() {
         let Transform { translation, rotation, scale } = locals[joint];
-        let local = DAffine3::from_scale_rotation_translation(scale.into(), rotation.as_dquat().normalize(), translation.into());
+        let local = DAffine3::from_scale_rotation_translation(
+            scale.into(),
+            rotation.as_dquat().normalize(),
+            translation.into(),
+        );
         model[joint] = skeleton.parent(joint).map_or(local, |parent| model[parent] * local);
     }
     model
