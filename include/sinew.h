@@ -275,8 +275,8 @@ typedef struct SinewLoadDesc {
     uint32_t looping;
     // 1 skins every imported mesh with dual quaternions, which glTF has no way to ask for. The default is 0.
     uint32_t dual_quaternions;
-    // Must be 0.
-    uint32_t reserved;
+    // The SINEW_ENCODING_* of imported clips. The default is SINEW_ENCODING_FAST.
+    uint32_t encoding;
 } SinewLoadDesc;
 
 // How a file was read.
@@ -422,6 +422,12 @@ SinewStatus sinew_mask_create(const SinewMaskDesc *desc, SinewAsset *out_mask);
 // A Hermite spline, with a slope on either side of each key.
 #define SINEW_INTERPOLATION_CUBIC 2
 
+// The quickest to sample.
+#define SINEW_ENCODING_FAST 0
+
+// A fraction of the size, and several times slower to sample.
+#define SINEW_ENCODING_COMPACT 1
+
 // An animation as authored.
 typedef struct SinewClipDesc {
     // Set by `sinew_clip_desc_init`.
@@ -448,6 +454,10 @@ typedef struct SinewClipDesc {
     uint32_t has_cut;
     // The second, on the keys' clock, from which another clip may take over.
     float cut;
+    // SINEW_ENCODING_*. The default is SINEW_ENCODING_FAST.
+    uint32_t encoding;
+    // Leave it 0.
+    uint32_t reserved;
     // The farthest that encoding may move a point of skin, in metres. The default is 0.0001.
     float max_error;
     // How far from each joint those points lie at least, in metres. The default is 0.03.
@@ -472,6 +482,10 @@ typedef struct SinewClipInfo {
     uint32_t tag_count;
     // The second from which another clip may take over, or -1 if it states none.
     float cut_time;
+    // SINEW_ENCODING_*.
+    uint32_t encoding;
+    // 0.
+    uint32_t reserved;
     // The memory that its keys take.
     uint32_t size_in_bytes;
 } SinewClipInfo;
@@ -1458,6 +1472,88 @@ SinewStatus sinew_world_replace_assets(SinewWorld world,
                                        uint32_t old_stride,
                                        const SinewAsset *new_assets,
                                        uint32_t new_stride);
+
+// =====================================================================================================================
+// Cooking
+//
+// For a pipeline of your own: clean and encode clips from your arrays, and pack any assets as the bytes of a `.sinew`
+// package, which `sinew_file_load` reads. These calls allocate, and need no importer.
+// =====================================================================================================================
+
+// The steps between a take's keys and its encoding, in the order of the fields. By default none is taken.
+typedef struct SinewCookDesc {
+    // Set by `sinew_cook_desc_init`.
+    uint32_t struct_size;
+    // 1 drops a first frame that the motion jumps away from.
+    uint32_t drop_t_pose;
+    // 1 mends frames at which a joint leaps away and returns at once.
+    uint32_t mend_spikes;
+    // 1 raises or lowers the clip to `floor`.
+    uint32_t has_floor;
+    // The height that a toe on the ground should have, in metres.
+    float floor;
+    // 1 swaps left and right.
+    uint32_t mirror;
+    // How many times as fast it plays, or 0 to leave it.
+    float speed;
+    // The seconds over which its end is bent into its start, which makes it a loop, or 0.
+    float loop_blend;
+    // The frames in a second to re-key it to, or 0.
+    float fps;
+    // Leave it 0.
+    uint32_t reserved;
+    // A retargeter from the clip's skeleton to the one that the result is for, or null.
+    SinewAsset retargeter;
+} SinewCookDesc;
+
+// What cooking did to a clip.
+typedef struct SinewCookInfo {
+    // A few words on each step that changed it, joined by "; ".
+    char notes[512];
+} SinewCookInfo;
+
+// What goes into a package.
+typedef struct SinewPackageDesc {
+    // Set by `sinew_package_desc_init`.
+    uint32_t struct_size;
+    // Leave it 0.
+    uint32_t reserved;
+    // SinewAsset: skeletons, clips, meshes, masks, or whole loaded files. A clip or a mask brings its skeleton.
+    SinewArray assets;
+    // SinewDocument, optional. Their names must resolve among `assets` or in the library.
+    SinewArray documents;
+} SinewPackageDesc;
+
+// The text of an authored asset.
+typedef struct SinewDocument {
+    // Its file's name, which names the asset unless the text does.
+    const char *file;
+    // Its JSON, closed with a zero.
+    const char *text;
+} SinewDocument;
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewCookDesc)`. Any thread.
+SinewStatus sinew_cook_desc_init(SinewCookDesc *desc, uint32_t struct_size);
+
+// Cleans, retargets and encodes a clip, which you release. `out_info` may be null; `info_size` is
+// `sizeof(SinewCookInfo)`. Any thread.
+SinewStatus sinew_clip_cook(const SinewClipDesc *desc,
+                            const SinewCookDesc *steps,
+                            SinewAsset *out_clip,
+                            SinewCookInfo *out_info,
+                            uint32_t info_size);
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewPackageDesc)`. Any thread.
+SinewStatus sinew_package_desc_init(SinewPackageDesc *desc, uint32_t struct_size);
+
+// Gives a package's bytes, which are the same for the same content. `capacity` and `out_size` count bytes. Any thread.
+SinewStatus sinew_package_write(const SinewPackageDesc *desc,
+                                void *bytes,
+                                uint32_t capacity,
+                                uint32_t *out_size);
+
+// Writes a package to a file. If that fails, the file that was there is left whole. Any thread.
+SinewStatus sinew_package_save(const SinewPackageDesc *desc, const char *path);
 
 // =====================================================================================================================
 // Graphs, parameters, playing clips and root motion

@@ -164,6 +164,14 @@ namespace Sinew.Interop
         /// </summary>
         public const uint SINEW_INTERPOLATION_CUBIC = 2;
         /// <summary>
+        ///  The quickest to sample.
+        /// </summary>
+        public const uint SINEW_ENCODING_FAST = 0;
+        /// <summary>
+        ///  A fraction of the size, and several times slower to sample.
+        /// </summary>
+        public const uint SINEW_ENCODING_COMPACT = 1;
+        /// <summary>
         ///  A skin averages its joints' matrices. It is the fastest, but twisted limbs lose volume.
         /// </summary>
         public const uint SINEW_SKINNING_LINEAR = 0;
@@ -1203,6 +1211,37 @@ namespace Sinew.Interop
         public static extern int sinew_world_replace_assets(SinewWorld world, SinewAsset* old_assets, uint count, uint old_stride, SinewAsset* new_assets, uint new_stride);
 
         /// <summary>
+        ///  Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewCookDesc)`. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_cook_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_cook_desc_init(SinewCookDesc* desc, uint struct_size);
+
+        /// <summary>
+        ///  Cleans, retargets and encodes a clip, which you release. `out_info` may be null; `info_size` is
+        ///  `sizeof(SinewCookInfo)`. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_clip_cook", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_clip_cook(SinewClipDesc* desc, SinewCookDesc* steps, SinewAsset* out_clip, SinewCookInfo* out_info, uint info_size);
+
+        /// <summary>
+        ///  Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewPackageDesc)`. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_package_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_package_desc_init(SinewPackageDesc* desc, uint struct_size);
+
+        /// <summary>
+        ///  Gives a package's bytes, which are the same for the same content. `capacity` and `out_size` count bytes. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_package_write", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_package_write(SinewPackageDesc* desc, void* bytes, uint capacity, uint* out_size);
+
+        /// <summary>
+        ///  Writes a package to a file. If that fails, the file that was there is left whole. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_package_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_package_save(SinewPackageDesc* desc, byte* path);
+
+        /// <summary>
         ///  Sets parameters of any objects. Shared.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_objects_set_parameters", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1660,9 +1699,9 @@ namespace Sinew.Interop
         /// </summary>
         public uint dual_quaternions;
         /// <summary>
-        ///  Must be 0.
+        ///  The SINEW_ENCODING_* of imported clips. The default is SINEW_ENCODING_FAST.
         /// </summary>
-        public uint reserved;
+        public uint encoding;
     }
 
     /// <summary>
@@ -1885,6 +1924,14 @@ namespace Sinew.Interop
         /// </summary>
         public float cut;
         /// <summary>
+        ///  SINEW_ENCODING_*. The default is SINEW_ENCODING_FAST.
+        /// </summary>
+        public uint encoding;
+        /// <summary>
+        ///  Leave it 0.
+        /// </summary>
+        public uint reserved;
+        /// <summary>
         ///  The farthest that encoding may move a point of skin, in metres. The default is 0.0001.
         /// </summary>
         public float max_error;
@@ -1932,6 +1979,14 @@ namespace Sinew.Interop
         ///  The second from which another clip may take over, or -1 if it states none.
         /// </summary>
         public float cut_time;
+        /// <summary>
+        ///  SINEW_ENCODING_*.
+        /// </summary>
+        public uint encoding;
+        /// <summary>
+        ///  0.
+        /// </summary>
+        public uint reserved;
         /// <summary>
         ///  The memory that its keys take.
         /// </summary>
@@ -2479,6 +2534,110 @@ namespace Sinew.Interop
         ///  The reason or the detail, in words.
         /// </summary>
         public fixed byte detail[256];
+    }
+
+    /// <summary>
+    ///  The steps between a take's keys and its encoding, in the order of the fields. By default none is taken.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewCookDesc
+    {
+        /// <summary>
+        ///  Set by `sinew_cook_desc_init`.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  1 drops a first frame that the motion jumps away from.
+        /// </summary>
+        public uint drop_t_pose;
+        /// <summary>
+        ///  1 mends frames at which a joint leaps away and returns at once.
+        /// </summary>
+        public uint mend_spikes;
+        /// <summary>
+        ///  1 raises or lowers the clip to `floor`.
+        /// </summary>
+        public uint has_floor;
+        /// <summary>
+        ///  The height that a toe on the ground should have, in metres.
+        /// </summary>
+        public float floor;
+        /// <summary>
+        ///  1 swaps left and right.
+        /// </summary>
+        public uint mirror;
+        /// <summary>
+        ///  How many times as fast it plays, or 0 to leave it.
+        /// </summary>
+        public float speed;
+        /// <summary>
+        ///  The seconds over which its end is bent into its start, which makes it a loop, or 0.
+        /// </summary>
+        public float loop_blend;
+        /// <summary>
+        ///  The frames in a second to re-key it to, or 0.
+        /// </summary>
+        public float fps;
+        /// <summary>
+        ///  Leave it 0.
+        /// </summary>
+        public uint reserved;
+        /// <summary>
+        ///  A retargeter from the clip's skeleton to the one that the result is for, or null.
+        /// </summary>
+        public SinewAsset retargeter;
+    }
+
+    /// <summary>
+    ///  What cooking did to a clip.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewCookInfo
+    {
+        /// <summary>
+        ///  A few words on each step that changed it, joined by "; ".
+        /// </summary>
+        public fixed byte notes[512];
+    }
+
+    /// <summary>
+    ///  The text of an authored asset.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewDocument
+    {
+        /// <summary>
+        ///  Its file's name, which names the asset unless the text does.
+        /// </summary>
+        public byte* file;
+        /// <summary>
+        ///  Its JSON, closed with a zero.
+        /// </summary>
+        public byte* text;
+    }
+
+    /// <summary>
+    ///  What goes into a package.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewPackageDesc
+    {
+        /// <summary>
+        ///  Set by `sinew_package_desc_init`.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  Leave it 0.
+        /// </summary>
+        public uint reserved;
+        /// <summary>
+        ///  SinewAsset: skeletons, clips, meshes, masks, or whole loaded files. A clip or a mask brings its skeleton.
+        /// </summary>
+        public SinewArray assets;
+        /// <summary>
+        ///  SinewDocument, optional. Their names must resolve among `assets` or in the library.
+        /// </summary>
+        public SinewArray documents;
     }
 
     /// <summary>

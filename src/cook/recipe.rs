@@ -72,7 +72,8 @@ impl Recipe {
         }
         if let Some(speed) = self.speed.filter(|&speed| speed != 1.0) {
             clean::set_speed(clip, speed)?;
-            notes.push(format!("plays {} times as fast", (speed * 1e3).round() / 1e3));
+            let shown = (speed * 1e3).round() / 1e3;
+            notes.extend((shown != 1.0).then(|| format!("plays {shown} times as fast")));
         }
         if let Some(blend) = self.close_loop {
             notes.push(format!("closed a seam of {:.1} mm", 1e3 * clean::close_loop(clip, skeleton, blend)?));

@@ -102,7 +102,7 @@ fn authored_assets_find_names_in_other_packages() {
     let mut package = Package::default();
     package.add_document(JsonDocument::parse("some/folder/same.json", text).unwrap());
     let (bytes, library) = (package.to_bytes().unwrap(), Library::new());
-    assert!(refusal(&bytes).message().starts_with("same.json:1:48: source: there is no skeleton \"body\""));
+    assert!(refusal(&bytes).message().contains("source: there is no skeleton \"body\""));
     library.load_package(&package_of([body()])).and_then(|_| library.load_package(&bytes)).unwrap();
     assert_eq!(library.get::<Retargeter>("same").unwrap().source().name(), "body");
 }

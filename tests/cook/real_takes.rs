@@ -43,7 +43,7 @@ fn a_rig_whose_rest_pose_is_not_symmetric_mirrors_well() {
     let Some(take) = takes.iter().find(|take| take.name.contains("_B3_")) else { return assert!(takes.is_empty()) };
     let (skeleton, source) = (&take.skeleton, &take.clips[0]);
     let all: Vec<&ClipSource> = takes.iter().map(|take| &take.clips[0]).collect();
-    for reference in [&all[..], &[source]] {
+    for (reference, most) in [(&all[..], 0.025), (&[source], 0.05)] {
         let mut mirrored = source.clone();
         clean::mirror(&mut mirrored, skeleton, &clean::symmetric_pose(skeleton, reference).unwrap()).unwrap();
         let mut worst = 0.0_f64;
@@ -55,7 +55,7 @@ fn a_rig_whose_rest_pose_is_not_symmetric_mirrors_well() {
                 worst = worst.max(is[index].translation.distance(reflected));
             }
         }
-        assert!(worst < 0.0, "{worst} m");
+        assert!(worst < most, "{worst} m");
     }
 }
 

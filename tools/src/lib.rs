@@ -3,6 +3,7 @@
 pub mod bake;
 pub mod commands;
 pub mod content;
+pub mod cooking;
 pub mod demos;
 pub mod loader;
 pub mod recording;

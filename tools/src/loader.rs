@@ -1,8 +1,10 @@
 //! The one way in which the commands and scenes read a file of assets.
 
+use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use sinew::cook::Package;
 use sinew::import::{self, Options, UpAxis};
 use sinew::{Asset, Clip, ClipSettings, ClipSource, Error, ErrorKind, Mesh, Result, Skeleton};
 
@@ -29,6 +31,8 @@ pub struct Contents {
     pub rigs: Vec<Rig>,
     /// Assets of other kinds.
     pub others: Vec<Asset>,
+    /// The package that it came from, if it did. Its authored assets are not built yet.
+    pub package: Option<Package>,
 }
 
 /// A skeleton, with its meshes and clips.
@@ -100,7 +104,36 @@ impl Take {
 
 /// Reads a file, whose format is told by its content.
 pub fn load(path: &Path, options: &Options) -> Result<Contents> {
-    import::load(path, options).map(Contents::from)
+    let mut start = Vec::new();
+    // The importer reports a file that cannot be read.
+    _ = std::fs::File::open(path).and_then(|file| file.take(8).read_to_end(&mut start));
+    if !Package::recognises(&start) && path.extension().is_none_or(|ending| ending != "sinew") {
+        return import::load(path, options).map(Contents::from);
+    }
+    let name = options.name.clone().unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into());
+    let bytes = std::fs::read(path).map_err(|cause| Error::new(ErrorKind::Io, format!("cannot read it: {cause}")));
+    let package = bytes.and_then(|bytes| Package::from_bytes(&bytes)).map_err(|error| error.within(path.display()))?;
+    Ok(Contents::of_package(name, package))
+}
+
+impl Rig {
+    fn of(skeleton: Arc<Skeleton>) -> Self {
+        let source_names = skeleton.joints().iter().map(|joint| joint.name.clone()).collect();
+        Self { skeleton, source_names, parts: Vec::new(), takes: Vec::new() }
+    }
+
+    /// The part of a mesh's name that follows the skeleton's. An importer puts the carrying node's name there.
+    fn node_name<'a>(&self, mesh: &'a Mesh) -> Option<&'a str> {
+        mesh.name().strip_prefix(self.skeleton.name())?.strip_prefix('/')
+    }
+
+    fn add_part(&mut self, mesh: Arc<Mesh>) {
+        let name = self.node_name(&mesh).unwrap_or_default();
+        let nodes = self.source_names.iter().enumerate().filter(|(_, node)| name.starts_with(node.as_str()));
+        let node = nodes.max_by_key(|(_, node)| node.len()).map_or(0, |(index, _)| index);
+        let primitive = self.parts.iter().filter(|part| part.node == node).count();
+        self.parts.push(Part { node, primitive, mesh });
+    }
 }
 
 impl From<import::Model> for Contents {
@@ -123,11 +156,36 @@ impl From<import::Model> for Contents {
             warnings: model.warnings,
             rigs: vec![rig],
             others: Vec::new(),
+            package: None,
         }
     }
 }
 
 impl Contents {
+    fn of_package(name: String, package: Package) -> Self {
+        let skeletons = package.assets().iter().filter_map(|asset| asset.downcast().ok());
+        let (mut rigs, mut others): (Vec<Rig>, _) = (skeletons.map(Rig::of).collect(), Vec::new());
+        for asset in package.assets().iter().filter(|asset| asset.get::<Skeleton>().is_none()) {
+            if let Ok(clip) = asset.downcast::<Clip>() {
+                let own = rigs.iter_mut().find(|rig| Arc::ptr_eq(&rig.skeleton, clip.skeleton()));
+                own.into_iter().for_each(|rig| rig.takes.push(Take::encoded(clip.clone())));
+                continue;
+            }
+            let wearer = asset.downcast::<Mesh>().ok().and_then(|mesh| {
+                let fits =
+                    |rig: &&mut Rig| mesh.palette_joints().iter().all(|it| rig.skeleton.find_joint(it).is_some());
+                let rig =
+                    rigs.iter_mut().filter(fits).min_by_key(|rig| rig.node_name(&mesh).map_or(usize::MAX, str::len))?;
+                Some((rig, mesh))
+            });
+            match wearer {
+                Some((rig, mesh)) => rig.add_part(mesh),
+                None => others.push(asset.clone()),
+            }
+        }
+        Self { name, format: "package".into(), unit: 1.0, rigs, others, package: Some(package), ..Self::default() }
+    }
+
     /// Every clip with its rig, in the order that clip indices count in.
     pub fn takes(&self) -> impl Iterator<Item = (&Rig, &Take)> {
         self.rigs.iter().flat_map(|rig| rig.takes.iter().map(move |take| (rig, take)))

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use sinew::{Clip, ClipSettings, ClipSource, CurveTrack, EulerOrder, Interpolation, JointTrack, Keys, RotationKeys};
+use sinew::{
+    Clip, ClipSettings, ClipSource, CurveTrack, Encoding, EulerOrder, Interpolation, JointTrack, Keys, RotationKeys,
+};
 
 use crate::skeletons::names;
 use crate::support::*;
@@ -36,6 +38,11 @@ pub const SINEW_INTERPOLATION_LINEAR: u32 = 0;
 pub const SINEW_INTERPOLATION_STEP: u32 = 1;
 /// A Hermite spline, with a slope on either side of each key.
 pub const SINEW_INTERPOLATION_CUBIC: u32 = 2;
+
+/// The quickest to sample.
+pub const SINEW_ENCODING_FAST: u32 = 0;
+/// A fraction of the size, and several times slower to sample.
+pub const SINEW_ENCODING_COMPACT: u32 = 1;
 
 /// The keys of one value. It holds its first and last keys outside their range.
 #[repr(C)]
@@ -87,6 +94,10 @@ pub struct SinewClipDesc {
     pub has_cut: u32,
     /// The second, on the keys' clock, from which another clip may take over.
     pub cut: f32,
+    /// SINEW_ENCODING_*. The default is SINEW_ENCODING_FAST.
+    pub encoding: u32,
+    /// Leave it 0.
+    pub reserved: u32,
     /// The farthest that encoding may move a point of skin, in metres. The default is 0.0001.
     pub max_error: f32,
     /// How far from each joint those points lie at least, in metres. The default is 0.03.
@@ -107,6 +118,8 @@ impl Default for SinewClipDesc {
             tags: SinewArray::default(),
             has_cut: 0,
             cut: 0.0,
+            encoding: SINEW_ENCODING_FAST,
+            reserved: 0,
             looping: 0,
             has_range: 0,
             start: 0.0,
@@ -137,6 +150,10 @@ pub struct SinewClipInfo {
     pub tag_count: u32,
     /// The second from which another clip may take over, or -1 if it states none.
     pub cut_time: f32,
+    /// SINEW_ENCODING_*.
+    pub encoding: u32,
+    /// 0.
+    pub reserved: u32,
     /// The memory that its keys take.
     pub size_in_bytes: u32,
 }
@@ -154,16 +171,8 @@ pub unsafe extern "C" fn sinew_clip_desc_init(desc: *mut SinewClipDesc, struct_s
 pub unsafe extern "C" fn sinew_clip_create(desc: *const SinewClipDesc, out_clip: *mut SinewAsset) -> SinewStatus {
     guard(|| {
         let (desc, out) = (read_descriptor(desc)?, Out::new("out_clip", out_clip)?);
-        let mut source = ClipSource::new(text("desc.name", desc.name)?);
-        source.looping = flag("desc.looping", desc.looping)?;
-        source.range = flag("desc.has_range", desc.has_range)?.then_some((desc.start, desc.end));
-        source.cut = flag("desc.has_cut", desc.has_cut)?.then_some(desc.cut);
-        source.tags = names("desc.tags", desc.tags)?.into_iter().map(String::from).collect();
-        let mut joints = BTreeMap::new();
-        Input::of("desc.tracks", desc.tracks)?.try_each(|track| add_track(&track, &mut joints, &mut source.curves))?;
-        source.joints = joints.into_values().collect();
-        source.convert(&axes("desc.axes", desc.axes)?.inward());
-        let settings = clip_settings(desc.max_error, desc.shell_distance)?;
+        let source = clip_source(&desc)?;
+        let settings = clip_settings(desc.max_error, desc.shell_distance, desc.encoding)?;
         out.set(register(Clip::new(&asset_of("desc.skeleton", desc.skeleton)?, &source, &settings)?)?)
     })
 }
@@ -186,6 +195,8 @@ pub unsafe extern "C" fn sinew_clip_get_info(
             curve_count: clip.curve_names().len() as u32,
             tag_count: clip.tags().len() as u32,
             cut_time: clip.cut_time().unwrap_or(-1.0),
+            encoding: if clip.encoding() == Encoding::Fast { SINEW_ENCODING_FAST } else { SINEW_ENCODING_COMPACT },
+            reserved: 0,
             size_in_bytes: clip.size_in_bytes() as u32,
         };
         write_info(out_info, struct_size, info)
@@ -229,12 +240,27 @@ pub unsafe extern "C" fn sinew_clip_sample_curve(
     })
 }
 
-pub(crate) fn clip_settings(max_error: f32, shell_distance: f32) -> Result<ClipSettings> {
+pub(crate) unsafe fn clip_source(desc: &SinewClipDesc) -> Result<ClipSource> {
+    require!(desc.reserved == 0, "desc.reserved is {}, but must be 0", desc.reserved);
+    let mut source = ClipSource::new(text("desc.name", desc.name)?);
+    source.looping = flag("desc.looping", desc.looping)?;
+    source.range = flag("desc.has_range", desc.has_range)?.then_some((desc.start, desc.end));
+    source.cut = flag("desc.has_cut", desc.has_cut)?.then_some(desc.cut);
+    source.tags = names("desc.tags", desc.tags)?.into_iter().map(String::from).collect();
+    let mut joints = BTreeMap::new();
+    Input::of("desc.tracks", desc.tracks)?.try_each(|track| add_track(&track, &mut joints, &mut source.curves))?;
+    source.joints = joints.into_values().collect();
+    source.convert(&axes("desc.axes", desc.axes)?.inward());
+    Ok(source)
+}
+
+pub(crate) fn clip_settings(max_error: f32, shell_distance: f32, encoding: u32) -> Result<ClipSettings> {
     for (name, value) in [("max_error", max_error), ("shell_distance", shell_distance)] {
         require!(value > 0.0 && value.is_finite(), "desc.{name} is {value}, but must be finite and above 0");
     }
     let mut settings = ClipSettings::default();
     (settings.max_error, settings.shell_distance) = (max_error, shell_distance);
+    settings.encoding = choose("desc.encoding", encoding, &[Encoding::Fast, Encoding::Compact])?;
     Ok(settings)
 }
 

@@ -57,7 +57,7 @@ unsafe fn import(source: Source, desc: &SinewLoadDesc) -> Result<Contents> {
     options.up = choose("desc.up", desc.up, &[None, Some(UpAxis::Y), Some(UpAxis::Z)])?;
     [options.unit, options.source_fps] = [desc.unit, desc.source_fps].map(|value| (value != 0.0).then_some(value));
     options.dual_quaternions = flag("desc.dual_quaternions", desc.dual_quaternions)?;
-    let settings = crate::clips::clip_settings(desc.max_error, desc.shell_distance)?;
+    let settings = crate::clips::clip_settings(desc.max_error, desc.shell_distance, desc.encoding)?;
     let looping = flag("desc.looping", desc.looping)?;
     let mut model = match source {
         Source::Path(path) => import::load(path, &options)?,

@@ -41,6 +41,7 @@ pub mod reports;
 pub mod snapshots;
 
 // The systems.
+pub mod cooking;
 pub mod graphs;
 pub mod ik;
 pub mod interactions;

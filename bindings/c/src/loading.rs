@@ -48,8 +48,8 @@ pub struct SinewLoadDesc {
     pub looping: u32,
     /// 1 skins every imported mesh with dual quaternions, which glTF has no way to ask for. The default is 0.
     pub dual_quaternions: u32,
-    /// Must be 0.
-    pub reserved: u32,
+    /// The SINEW_ENCODING_* of imported clips. The default is SINEW_ENCODING_FAST.
+    pub encoding: u32,
 }
 
 impl Growing for SinewLoadDesc {}
@@ -71,7 +71,7 @@ impl Default for SinewLoadDesc {
             shell_distance,
             looping: 0,
             dual_quaternions: 0,
-            reserved: 0,
+            encoding: crate::clips::SINEW_ENCODING_FAST,
         }
     }
 }
@@ -130,7 +130,6 @@ pub unsafe extern "C" fn sinew_load_desc_init(desc: *mut SinewLoadDesc, struct_s
 pub unsafe extern "C" fn sinew_file_load(desc: *const SinewLoadDesc, out_file: *mut SinewAsset) -> SinewStatus {
     guard(|| {
         let (desc, out) = (read_descriptor(desc)?, Out::new("out_file", out_file)?);
-        require!(desc.reserved == 0, "desc.reserved is {}, but must be 0", desc.reserved);
         let source = match (optional_text("desc.path", desc.path)?, desc.bytes.is_null()) {
             (Some(path), true) => Source::Path(path),
             (None, false) => Source::Bytes(byte_slice("desc.bytes", desc.bytes, desc.size)?),

@@ -74,7 +74,7 @@ pub unsafe extern "C" fn sinew_world_replace_assets(
     })
 }
 
-unsafe fn write_bytes(content: &[u8], bytes: *mut c_void, capacity: u32, out_size: *mut u32) -> Result {
+pub(crate) unsafe fn write_bytes(content: &[u8], bytes: *mut c_void, capacity: u32, out_size: *mut u32) -> Result {
     let mut output = Output::new("bytes", bytes.cast(), capacity, 0, out_size)?;
     output.extend_from_slice(content);
     output.finish()

@@ -80,7 +80,7 @@ struct Seam {
 impl Seam {
     fn new(clip: &ClipSource, blend: f32) -> Self {
         let ((start, end), mut times) = (clip.span(), key_times(clip));
-        let frame = ((end - start) / (times.len() - 1) as f32).min(0.25 * blend).min(1.0 / 24.0);
+        let frame = ((end - start) / (times.len() - 1) as f32).min(0.25 * blend.min(end - start)).min(1.0 / 24.0);
         // Starting on a key leaves evenly spaced keys even.
         let near = times.iter().copied().rfind(|&time| time <= end - blend).filter(|&time| time > end - 1.5 * blend);
         let from = near.filter(|&time| time < end).unwrap_or((end - blend).min(end.next_down()).max(start));
@@ -91,10 +91,12 @@ impl Seam {
         Self { start, end, from, frame, times }
     }
 
-    /// Grows smoothly from nothing to `gap` at the end, where it changes by `pace` in a frame.
+    /// Grows smoothly from nothing to `gap` at the end, by `pace` of it in the last frame.
     fn offset(&self, time: f32, gap: Vec3, pace: Vec3) -> Vec3 {
-        let t = ((time - self.from) / (self.end - self.from)).clamp(0.0, 1.0);
-        gap * (t * t * (3.0 - 2.0 * t)) + pace * ((self.end - self.from) / self.frame * t * t * (t - 1.0))
+        let along = |time: f32| ((time - self.from) / (self.end - self.from)).clamp(0.0, 1.0);
+        let (rise, swerve) = (|t: f32| t * t * (3.0 - 2.0 * t), |t: f32| t * t * (1.0 - t));
+        let (t, before) = (along(time), along(self.end - self.frame));
+        gap * rise(t) + (gap * (1.0 - rise(before)) - pace) * (swerve(t) / swerve(before).max(1e-6))
     }
 
     /// With `up`, only the height is closed. `turn` is what the clip turns the direction of travel by.
@@ -114,8 +116,8 @@ impl Seam {
         let between = |from: Quat, to: Quat| turn_vector(from.conjugate() * to);
         let (first, last) = (at(self.start), at(self.end));
         let gap = between(last, kept_turn * first);
-        let arriving = Quat::from_scaled_axis(-gap) * between(at(self.end - self.frame), last);
-        let pace = between(first, at(self.start + self.frame)) - arriving;
+        let step_back = at(self.start + self.frame).conjugate() * first;
+        let pace = gap - between(at(self.end - self.frame), kept_turn * first * step_back);
         if gap.length().max(pace.length()) > 1e-6 {
             let bend = |time, it| (Quat::from_vec4(it) * Quat::from_scaled_axis(self.offset(time, gap, pace))).into();
             *rotation = RotationKeys::Quaternion(self.bent(keys, |time, side| rotation.at(time, side).into(), bend));

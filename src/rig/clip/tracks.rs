@@ -7,7 +7,9 @@ use crate::base::limits::MAX_CLIP_BYTES;
 use crate::rig::pose::{Part, Pose};
 
 /// Channels share a stream while that takes at most this many times the codes that they would take apart...
-const SHARING_GROWTH: usize = 3;
+const SHARING_GROWTH: f32 = 3.0;
+/// ...or this many where size counts for more than speed...
+const THRIFTY_GROWTH: f32 = 1.25;
 /// ...plus this many, since a small clip is better off in one stream.
 const SHARING_SLACK: usize = 4096;
 
@@ -61,7 +63,7 @@ pub(super) fn plan<'a>(
             tracks.push(Track { channel, joint, part, tolerance, moments });
         }
     }
-    let groups = group(tracks);
+    let groups = group(tracks, if join == Join::Arc { THRIFTY_GROWTH } else { SHARING_GROWTH });
     let most: usize = groups.iter().map(|group| 4 * group.components * group.moments.len()).sum();
     ensure!(
         most <= MAX_CLIP_BYTES,
@@ -71,7 +73,7 @@ pub(super) fn plan<'a>(
     Ok((constants, groups))
 }
 
-fn group(mut tracks: Vec<Track>) -> Vec<Group> {
+fn group(mut tracks: Vec<Track>, growth: f32) -> Vec<Group> {
     const CANDIDATES: usize = 4;
     tracks.sort_by_key(|track| std::cmp::Reverse(track.moments.len()));
     let mut groups: Vec<Group> = Vec::new();
@@ -82,7 +84,8 @@ fn group(mut tracks: Vec<Track>) -> Vec<Group> {
             let group = &groups[index];
             let moments = union(&group.moments, &own);
             let together = (group.components + track.part.components()) * moments.len();
-            (together <= SHARING_GROWTH * (group.codes_apart + codes) + SHARING_SLACK).then_some((index, moments))
+            (together <= (growth * (group.codes_apart + codes) as f32) as usize + SHARING_SLACK)
+                .then_some((index, moments))
         });
         let (index, moments) = fit.unwrap_or_else(|| {
             groups.push(Group { moments: Vec::new(), tracks: Vec::new(), components: 0, codes_apart: 0 });

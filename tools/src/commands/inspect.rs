@@ -88,6 +88,9 @@ struct ClipSummary<'a> {
     curves: Vec<String>,
     bytes: usize,
     error_mm: f32,
+    encoding: String,
+    cut_time: Option<f32>,
+    tags: Vec<String>,
 }
 
 impl Inspect {
@@ -117,6 +120,8 @@ impl<'a> Summary<'a> {
             let (skeleton, joints) = (rig.skeleton.name(), rig.skeleton.joints().iter().enumerate());
             joints.map(move |(index, joint)| JointSummary { skeleton, index, name: &joint.name, parent: joint.parent })
         });
+        let documents = contents.package.iter().flat_map(|package| package.documents());
+        let authored = documents.map(|document| format!("authored \"{}\"", document.file()));
         Ok(Self {
             name: &contents.name,
             format: &contents.format,
@@ -130,7 +135,7 @@ impl<'a> Summary<'a> {
             joints: joints.collect(),
             meshes: contents.rigs.iter().flat_map(|rig| &rig.parts).map(MeshSummary::new).collect(),
             clips: clips.into_iter().collect::<Result<_>>()?,
-            other_assets: contents.others.iter().map(ToString::to_string).collect(),
+            other_assets: contents.others.iter().map(ToString::to_string).chain(authored).collect(),
             warnings: &contents.warnings,
         })
     }
@@ -171,6 +176,9 @@ impl<'a> ClipSummary<'a> {
             curves: clip.curve_names().map(String::from).collect(),
             bytes: clip.size_in_bytes(),
             error_mm: 1e3 * clip.error(),
+            encoding: clip.encoding().to_string(),
+            cut_time: clip.cut_time(),
+            tags: clip.tags().to_vec(),
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The subcommands of `sinew`.
 
 mod check;
+mod cook;
 mod coverage;
 mod demo;
 mod import_flags;
@@ -43,6 +44,7 @@ commands! {
     Inspect(inspect::Inspect),
     Pose(pose::Pose),
     Coverage(coverage::Coverage),
+    Cook(cook::Cook),
 }
 
 const EXIT_CODES: &str = "Exits with 1 on bad input, 2 on bad arguments, and 3 when a scene misses what it expects.";

@@ -82,6 +82,10 @@ impl AssetStep for Import {
             return Err(invalid("path: the list is empty"));
         }
         files.iter().flat_map(|file| &file.others).for_each(|asset| assets.library.insert(asset));
+        for package in files.iter().filter_map(|file| file.package.as_ref()) {
+            let authored = assets.library.build_package(package)?.split_off(package.assets().len());
+            authored.into_iter().for_each(|asset| assets.library.insert(asset));
+        }
         Ok(())
     }
 }
