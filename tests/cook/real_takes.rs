@@ -29,12 +29,12 @@ fn cook_within(folder: &str, has_t_pose: bool, bound: f32, most_bytes: usize) {
 
 #[test]
 fn accad_is_small_and_within_its_bound() {
-    cook_within("bvh/accad-male1", false, 0.24e-3, 750_000);
+    cook_within("bvh/accad-male1", false, 0.24e-3, 800_000);
 }
 
 #[test]
 fn cmu_locomotion_is_small_and_within_its_bound() {
-    cook_within("bvh/cmu/locomotion", true, 0.19e-3, 1_750_000);
+    cook_within("bvh/cmu/locomotion", true, 0.19e-3, 1_850_000);
 }
 
 #[test]

@@ -19,7 +19,7 @@ use crate::base::simd::{
 const DEPTH: usize = 4;
 const SEGMENT: usize = 1 << DEPTH;
 const TAPS: usize = DEPTH + 2;
-const RUN: usize = 8;
+const RUN: usize = 16;
 /// Eight codes of this many bits, starting anywhere in a byte, fit in one load.
 pub(super) const MAX_WIDTH: u32 = 15;
 const LOAD: usize = 16;
