@@ -70,7 +70,7 @@ pub unsafe extern "C" fn sinew_clip_retarget(
     guard(|| {
         let (clip, out) = (asset_of::<Clip>("clip", clip)?, Out::new("out_clip", out_clip)?);
         let retargeter = asset_of::<Retargeter>("retargeter", retargeter)?;
-        let mut settings = clip_settings(max_error, shell_distance)?;
+        let mut settings = clip_settings(max_error, shell_distance, crate::clips::SINEW_ENCODING_FAST)?;
         settings.encoding = clip.encoding();
         out.set(register(retargeter.retarget_clip(&clip, &settings)?)?)
     })
