@@ -45,7 +45,8 @@ pub(super) fn decode(bytes: &[u8]) -> String {
 
 /// A cell without the blanks and marks that a spreadsheet hides.
 pub(super) fn tidy(cell: &str) -> &str {
-    let cell = cell.trim_matches(|letter: char| letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}'));
+    let cell =
+        cell.trim_matches(|letter: char| letter.is_whitespace() || matches!(letter, '\0' | '\u{feff}' | '\u{200b}'));
     let formula = cell.strip_prefix("=\"").or(cell.strip_prefix('"')).and_then(|rest| rest.strip_suffix('"'));
     formula.unwrap_or(cell).trim()
 }
