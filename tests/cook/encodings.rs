@@ -137,7 +137,10 @@ fn a_compact_clip_plays_alike_at_every_simd_level() {
     assert_eq!(play(SimdLevel::Best), play(SimdLevel::Baseline));
 }
 
-fn any_track() -> impl Strategy<Value = (Vec<(f32, [f32; 6])>, u8)> {
+/// Each key's gap and numbers, and the form of interpolation.
+type RandomTrack = (Vec<(f32, [f32; 6])>, u8);
+
+fn any_track() -> impl Strategy<Value = RandomTrack> {
     (prop::collection::vec((0.01_f32..0.5, prop::array::uniform6(-1.0_f32..1.0)), 1..12), 0_u8..3)
 }
 
@@ -146,7 +149,7 @@ proptest! {
 
     #[test]
     fn any_keys_hold_the_bound_and_survive_a_package(tracks in prop::collection::vec(any_track(), 1..10)) {
-        let track = |(joint, (keys, form)): (usize, &(Vec<(f32, [f32; 6])>, u8))| {
+        let track = |(joint, (keys, form)): (usize, &RandomTrack)| {
             let times: Vec<f32> = keys.iter().scan(0.0, |time, key| Some(std::mem::replace(time, *time + key.0))).collect();
             let vectors = |first: usize, size: f32| {
                 let values: Vec<Vec3> = keys.iter().map(|key| Vec3::from_slice(&key.1[first..]) * size).collect();

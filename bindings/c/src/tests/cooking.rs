@@ -32,7 +32,8 @@ fn arrays_cook_to_a_package_that_loads() {
     let defaults = sized(|desc, size| unsafe { sinew_load_desc_init(desc, size) });
     let load = SinewLoadDesc { bytes: bytes.as_ptr().cast(), size: bytes.len() as u32, ..defaults };
     let file = one(|out| unsafe { sinew_file_load(&load, out) });
-    let find = |kind: &str, name: &str| one(|out| unsafe { sinew_asset_find(c(kind).as_ptr(), c(name).as_ptr(), out) });
+    let find =
+        |kind: &str, name: &str| one(|out| unsafe { sinew_asset_find(file, c(kind).as_ptr(), c(name).as_ptr(), out) });
     let loaded = find("clip", &sources.clips[0].name);
     let info: SinewClipInfo = sized(|info, size| unsafe { sinew_clip_get_info(loaded, info, size) });
     assert_eq!((asset_hash(loaded), info.encoding), (hash, SINEW_ENCODING_COMPACT));
