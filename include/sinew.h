@@ -2067,6 +2067,134 @@ SinewStatus sinew_interactions_get_coverage(SinewAsset set,
                                             float *out_radius);
 
 // =====================================================================================================================
+// Motion matching
+//
+// A database is JSON of the kind "motion_database", which `sinew_file_load` builds from the loaded clips. An object
+// whose graph has a `match` node follows its goal.
+// =====================================================================================================================
+
+// Eases to `velocity` and `facing`.
+#define SINEW_GOAL_VELOCITY 0
+
+// Passes each waypoint at its time, and stops at the last.
+#define SINEW_GOAL_PATH 1
+
+// Gets to its one waypoint at that time, and has `velocity` there.
+#define SINEW_GOAL_ARRIVE 2
+
+// Takes the waypoints as your own prediction. Times may be negative, and at 0 is where your game has the character.
+#define SINEW_GOAL_TRAJECTORY 3
+
+// Stands for no frame of a database.
+#define SINEW_NO_FRAME 4294967295
+
+// Where one object should go.
+typedef struct SinewGoal {
+    // Whose goal.
+    SinewObject object;
+    // A SINEW_GOAL_* constant.
+    uint32_t kind;
+    // In world space, per second.
+    SinewVec3 velocity;
+    // For SINEW_GOAL_VELOCITY, the direction to face. Zero faces the way of travel.
+    SinewVec3 facing;
+    // Where its waypoints start among those of the call.
+    uint32_t first_waypoint;
+    // How many it has.
+    uint32_t waypoint_count;
+    // Must be 0.
+    uint32_t reserved;
+} SinewGoal;
+
+// A place to be at a time.
+typedef struct SinewWaypoint {
+    // In world space. Its height is ignored.
+    SinewPosition position;
+    // The direction to face there. Zero faces the way of travel.
+    SinewVec3 facing;
+    // Seconds from now. They must rise.
+    float time;
+} SinewWaypoint;
+
+// A frame of a motion database.
+typedef struct SinewMotionFrame {
+    // Its clip, which is null if that was released.
+    SinewAsset clip;
+    // Its index, or SINEW_NO_FRAME for no match.
+    uint32_t frame;
+    // Seconds into the clip.
+    float time;
+    // 1 if it is of the mirrored copy.
+    uint32_t mirrored;
+    // What the search counted for it, or 0 outside a search.
+    float cost;
+} SinewMotionFrame;
+
+// What to look for in a motion database.
+typedef struct SinewMotionQueryDesc {
+    // Set by `sinew_motion_query_desc_init`.
+    uint32_t struct_size;
+    // 1 tries only `frames`, even if there are none.
+    uint32_t only_listed;
+    // Floats: the wanted features, always in Sinew's own axes and metres.
+    SinewArray features;
+    // Floats: a factor on each channel's cooked weight, or none.
+    SinewArray weights;
+    // uint32_t: the frames to try.
+    SinewArray frames;
+    // Tags that a frame must all have, from `sinew_motion_database_get_tag`.
+    uint64_t required_tags;
+    // Tags that it must not have.
+    uint64_t forbidden_tags;
+} SinewMotionQueryDesc;
+
+// Gives objects new goals, which hold until the next. Goals and waypoints are copied. Shared.
+SinewStatus sinew_objects_set_goals(SinewWorld world,
+                                    const SinewGoal *goals,
+                                    uint32_t count,
+                                    uint32_t stride,
+                                    const SinewWaypoint *waypoints,
+                                    uint32_t waypoint_count,
+                                    uint32_t waypoints_stride);
+
+// Gives the frame that an object's `match` node is playing. It is SINEW_NO_FRAME if no such node is live, or no frame
+// passes its tags. This allocates. Shared.
+SinewStatus sinew_object_get_motion_frame(SinewWorld world, SinewObject object, SinewMotionFrame *out_frame);
+
+// Fills a query that filters nothing. Any thread.
+SinewStatus sinew_motion_query_desc_init(SinewMotionQueryDesc *desc, uint32_t struct_size);
+
+// Finds the frame of least cost. If none passes the filters, that is no error: it is SINEW_NO_FRAME. Any thread.
+SinewStatus sinew_motion_database_search(SinewAsset database,
+                                         const SinewMotionQueryDesc *desc,
+                                         SinewMotionFrame *out_frame);
+
+// Gives the index of the frame nearest to `time` seconds of a clip, or of its mirrored copy. Any thread.
+SinewStatus sinew_motion_database_find_frame(SinewAsset database,
+                                             const char *clip,
+                                             float time,
+                                             uint32_t mirrored,
+                                             uint32_t *out_frame);
+
+// Gives a frame's features, in Sinew's own axes and metres. Any thread.
+SinewStatus sinew_motion_database_get_features(SinewAsset database,
+                                               uint32_t frame,
+                                               float *features,
+                                               uint32_t capacity,
+                                               uint32_t stride,
+                                               uint32_t *out_count);
+
+// Gives a tag's bit. Any thread.
+SinewStatus sinew_motion_database_get_tag(SinewAsset database, const char *name, uint64_t *out_mask);
+
+// Writes, as UTF-8, which speeds, turns and directions the frames with all of some tags have and lack. Any thread.
+SinewStatus sinew_motion_database_get_coverage(SinewAsset database,
+                                               uint64_t required_tags,
+                                               char *buffer,
+                                               uint32_t capacity,
+                                               uint32_t *out_size);
+
+// =====================================================================================================================
 // Retargeting: one rig's motion on another
 //
 // Load a retargeter with sinew_file_load, from JSON of the kind "retargeter". It then bakes clips, or as a component

@@ -632,6 +632,26 @@ namespace Sinew.Interop
         /// </summary>
         public const uint SINEW_REASON_OUTRANKED = 17;
         /// <summary>
+        ///  Eases to `velocity` and `facing`.
+        /// </summary>
+        public const uint SINEW_GOAL_VELOCITY = 0;
+        /// <summary>
+        ///  Passes each waypoint at its time, and stops at the last.
+        /// </summary>
+        public const uint SINEW_GOAL_PATH = 1;
+        /// <summary>
+        ///  Gets to its one waypoint at that time, and has `velocity` there.
+        /// </summary>
+        public const uint SINEW_GOAL_ARRIVE = 2;
+        /// <summary>
+        ///  Takes the waypoints as your own prediction. Times may be negative, and at 0 is where your game has the character.
+        /// </summary>
+        public const uint SINEW_GOAL_TRAJECTORY = 3;
+        /// <summary>
+        ///  Stands for no frame of a database.
+        /// </summary>
+        public const uint SINEW_NO_FRAME = 4294967295;
+        /// <summary>
         ///  The first surface along a line.
         /// </summary>
         public const uint SINEW_QUERY_RAY = 0;
@@ -1417,6 +1437,55 @@ namespace Sinew.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_interactions_get_coverage", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_interactions_get_coverage(SinewAsset set, byte* name, byte* role, float* facing, uint rings, uint sectors, uint* counts, float* out_radius);
+
+        /// <summary>
+        ///  Gives objects new goals, which hold until the next. Goals and waypoints are copied. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_objects_set_goals", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_set_goals(SinewWorld world, SinewGoal* goals, uint count, uint stride, SinewWaypoint* waypoints, uint waypoint_count, uint waypoints_stride);
+
+        /// <summary>
+        ///  Gives the frame that an object's `match` node is playing. It is SINEW_NO_FRAME if no such node is live, or no frame
+        ///  passes its tags. This allocates. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_get_motion_frame", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_motion_frame(SinewWorld world, SinewObject @object, SinewMotionFrame* out_frame);
+
+        /// <summary>
+        ///  Fills a query that filters nothing. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_motion_query_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_motion_query_desc_init(SinewMotionQueryDesc* desc, uint struct_size);
+
+        /// <summary>
+        ///  Finds the frame of least cost. If none passes the filters, that is no error: it is SINEW_NO_FRAME. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_motion_database_search", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_motion_database_search(SinewAsset database, SinewMotionQueryDesc* desc, SinewMotionFrame* out_frame);
+
+        /// <summary>
+        ///  Gives the index of the frame nearest to `time` seconds of a clip, or of its mirrored copy. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_motion_database_find_frame", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_motion_database_find_frame(SinewAsset database, byte* clip, float time, uint mirrored, uint* out_frame);
+
+        /// <summary>
+        ///  Gives a frame's features, in Sinew's own axes and metres. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_motion_database_get_features", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_motion_database_get_features(SinewAsset database, uint frame, float* features, uint capacity, uint stride, uint* out_count);
+
+        /// <summary>
+        ///  Gives a tag's bit. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_motion_database_get_tag", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_motion_database_get_tag(SinewAsset database, byte* name, ulong* out_mask);
+
+        /// <summary>
+        ///  Writes, as UTF-8, which speeds, turns and directions the frames with all of some tags have and lack. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_motion_database_get_coverage", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_motion_database_get_coverage(SinewAsset database, ulong required_tags, byte* buffer, uint capacity, uint* out_size);
 
         /// <summary>
         ///  Describes a retargeter. Any thread.
@@ -3018,6 +3087,126 @@ namespace Sinew.Interop
         ///  The most that would pass.
         /// </summary>
         public float max;
+    }
+
+    /// <summary>
+    ///  A place to be at a time.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewWaypoint
+    {
+        /// <summary>
+        ///  In world space. Its height is ignored.
+        /// </summary>
+        public SinewPosition position;
+        /// <summary>
+        ///  The direction to face there. Zero faces the way of travel.
+        /// </summary>
+        public SinewVec3 facing;
+        /// <summary>
+        ///  Seconds from now. They must rise.
+        /// </summary>
+        public float time;
+    }
+
+    /// <summary>
+    ///  Where one object should go.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewGoal
+    {
+        /// <summary>
+        ///  Whose goal.
+        /// </summary>
+        public SinewObject @object;
+        /// <summary>
+        ///  A SINEW_GOAL_* constant.
+        /// </summary>
+        public uint kind;
+        /// <summary>
+        ///  In world space, per second.
+        /// </summary>
+        public SinewVec3 velocity;
+        /// <summary>
+        ///  For SINEW_GOAL_VELOCITY, the direction to face. Zero faces the way of travel.
+        /// </summary>
+        public SinewVec3 facing;
+        /// <summary>
+        ///  Where its waypoints start among those of the call.
+        /// </summary>
+        public uint first_waypoint;
+        /// <summary>
+        ///  How many it has.
+        /// </summary>
+        public uint waypoint_count;
+        /// <summary>
+        ///  Must be 0.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  A frame of a motion database.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewMotionFrame
+    {
+        /// <summary>
+        ///  Its clip, which is null if that was released.
+        /// </summary>
+        public SinewAsset clip;
+        /// <summary>
+        ///  Its index, or SINEW_NO_FRAME for no match.
+        /// </summary>
+        public uint frame;
+        /// <summary>
+        ///  Seconds into the clip.
+        /// </summary>
+        public float time;
+        /// <summary>
+        ///  1 if it is of the mirrored copy.
+        /// </summary>
+        public uint mirrored;
+        /// <summary>
+        ///  What the search counted for it, or 0 outside a search.
+        /// </summary>
+        public float cost;
+    }
+
+    /// <summary>
+    ///  What to look for in a motion database.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewMotionQueryDesc
+    {
+        /// <summary>
+        ///  Set by `sinew_motion_query_desc_init`.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  1 tries only `frames`, even if there are none.
+        /// </summary>
+        public uint only_listed;
+        /// <summary>
+        ///  Floats: the wanted features, always in Sinew's own axes and metres.
+        /// </summary>
+        public SinewArray features;
+        /// <summary>
+        ///  Floats: a factor on each channel's cooked weight, or none.
+        /// </summary>
+        public SinewArray weights;
+        /// <summary>
+        ///  uint32_t: the frames to try.
+        /// </summary>
+        public SinewArray frames;
+        /// <summary>
+        ///  Tags that a frame must all have, from `sinew_motion_database_get_tag`.
+        /// </summary>
+        public ulong required_tags;
+        /// <summary>
+        ///  Tags that it must not have.
+        /// </summary>
+        public ulong forbidden_tags;
     }
 
     /// <summary>

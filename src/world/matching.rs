@@ -27,10 +27,10 @@ impl World {
     }
 
     /// [`set_goal`](Self::set_goal) for many objects. If one fails, none is changed.
-    pub fn set_goals(&self, goals: &[(Object, Goal)]) -> Result<()> {
+    pub fn set_goals<'a>(&self, goals: impl IntoIterator<Item = (Object, Goal<'a>), IntoIter: Clone>) -> Result<()> {
         let inward = self.inward();
         self.write_batch(
-            goals.iter(),
+            goals.into_iter(),
             |(object, _)| *object,
             |chunk, row, (_, goal)| goal.check().and(Animator::check_pilot(chunk.animators[row].as_deref())),
             |chunk, row, (_, goal)| chunk.aim(row, goal, &inward),

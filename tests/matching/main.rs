@@ -3,7 +3,10 @@
 mod accad;
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../synthetic/counting.rs"]
+mod counting;
 mod database;
+mod playback;
 mod search;
 mod walker;
 

@@ -45,5 +45,6 @@ pub mod cooking;
 pub mod graphs;
 pub mod ik;
 pub mod interactions;
+pub mod matching;
 pub mod retargeting;
 pub mod scene_queries;

@@ -66,6 +66,11 @@ impl MotionChannel {
         self.weight
     }
 
+    /// The factor that normalises and weights it: its cost is the squared distance of features that are scaled so.
+    pub fn scale(&self) -> f32 {
+        self.scale
+    }
+
     /// Where its features lie among a frame's.
     pub fn features(&self) -> Range<usize> {
         let count = match self.kind {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
-use sinew::{Error, ErrorKind, InteractionCoverage, InteractionSet, Library, Result};
+use sinew::{Error, ErrorKind, InteractionCoverage, InteractionSet, Library, MotionDatabase, Result};
 
 use super::output::{print, printable};
 use crate::demos;
@@ -14,14 +14,17 @@ use crate::scene::{Files, Scene};
 const CELLS: (usize, usize) = (40, 72);
 const ROWS: usize = 25;
 
-/// Shows from which distances and angles interactions can start
+/// Shows the speeds and turns that motion databases lack, and from where interactions can start
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub(super) struct Coverage {
-    /// A package or a scene that holds interactions, or the name of a demo
+    /// A package or a scene that holds motion databases or interactions, or the name of a demo
     source: PathBuf,
-    /// An interaction or a type [default: each type]
+    /// A motion database, an interaction or a type [default: each database and type]
     name: Option<String>,
+    /// Counts only the frames of a motion database that have this tag; may be repeated
+    #[arg(long, value_name = "NAME")]
+    tag: Vec<String>,
     /// The role that is placed around the master [default: each interaction's first]
     #[arg(long)]
     role: Option<String>,
@@ -51,9 +54,16 @@ impl Coverage {
             kinds.dedup();
             wanted.extend(kinds.into_iter().filter(|name| has(set, name)).map(|name| (set, name)));
         }
-        if wanted.is_empty() {
+        let databases = || assets.iter().filter_map(|asset| asset.get::<MotionDatabase>());
+        let chosen = || databases().filter(|it| self.name.as_deref().is_none_or(|name| name == it.name()));
+        chosen().try_for_each(|database| self.print_motion(database))?;
+        if wanted.is_empty() && chosen().next().is_none() {
             let known = sets.iter().flat_map(|set| set.interactions()).flat_map(|it| [it.kind(), it.name()]);
-            let none = Error::new(ErrorKind::NotFound, format!("{} holds no interactions", self.source.display()));
+            let known = known.chain(databases().map(MotionDatabase::name));
+            let none = Error::new(
+                ErrorKind::NotFound,
+                format!("{} holds no interactions and no motion database", self.source.display()),
+            );
             return Err(self
                 .name
                 .as_ref()
@@ -74,6 +84,20 @@ impl Coverage {
             }
         }
         Ok(ExitCode::SUCCESS)
+    }
+
+    fn print_motion(&self, database: &MotionDatabase) -> Result<()> {
+        let tags = self.tag.iter().try_fold(0, |all, tag| database.tag_mask(tag).map(|bit| all | bit))?;
+        let (name, coverage) = (database.name(), database.coverage(tags));
+        if self.json {
+            let speeds = coverage.speeds.iter();
+            let row = |it: &sinew::SpeedCoverage| serde_json::json!({"speed": it.speed, "turns": it.turns, "directions": it.directions});
+            return print(
+                serde_json::json!({"name": name, "speeds": speeds.map(row).collect::<Vec<_>>(), "gaps": coverage.gaps()}),
+            );
+        }
+        let (frames, features) = (database.frame_count(), database.feature_count());
+        print(format_args!("{}: {frames} frames of {features} features\n\n{coverage}", printable(name)))
     }
 
     fn assets(&self) -> Result<Vec<sinew::Asset>> {

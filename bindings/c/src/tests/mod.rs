@@ -18,5 +18,6 @@ mod frames;
 mod graphs;
 mod ik;
 mod interactions;
+mod matching;
 mod retargeting;
 mod threads;

@@ -2,6 +2,7 @@
 
 mod control;
 mod equipment;
+pub(crate) mod goals;
 mod graphs;
 mod ik;
 mod interacting;
@@ -54,6 +55,9 @@ kinds! {
         FollowGround(ik::FollowGround),
         IkTarget(ik::IkTarget),
         IkObstacles(ik::IkObstacles),
+        Stick(goals::Stick),
+        RandomStick(goals::RandomStick),
+        Route(goals::Route),
         SetLayers(playback::SetLayers),
         FadeLayer(playback::FadeLayer),
         SetCurves(playback::SetCurves),

@@ -3,6 +3,7 @@
 mod authored;
 mod builtin;
 mod files;
+mod floor;
 mod import;
 mod mask;
 mod model;
@@ -33,6 +34,7 @@ kinds! {
         Inline(authored::Inline),
         Builtin(builtin::Builtin),
         Import(import::Import),
+        LevelFloor(floor::LevelFloor),
         Mask(mask::Mask),
         Retarget(retarget::Retarget),
     }

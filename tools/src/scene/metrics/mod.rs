@@ -3,6 +3,7 @@
 mod acceleration;
 mod attachments;
 mod feet;
+mod following;
 mod ik;
 mod interactions;
 mod limbs;
@@ -40,6 +41,8 @@ kinds! {
     /// A kind of measurement.
     MetricKind: Metric {
         AttachmentError(attachments::AttachmentError),
+        Following(following::Following),
+        Takes(following::Takes),
         FootSkate(feet::FootSkate),
         Interactions(interactions::Interactions),
         JointAccel(acceleration::JointAccel),

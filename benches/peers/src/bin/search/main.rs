@@ -1,0 +1,114 @@
+//! Motion-matching search beside a tuned scan and kiddo, on the ACCAD takes, with queries recorded from play.
+
+#[path = "../../../../../tests/matching/accad.rs"]
+mod accad;
+mod scan;
+
+use std::hint::black_box;
+use std::sync::Arc;
+use std::time::Instant;
+
+use kiddo::{ImmutableKdTree, SquaredEuclidean};
+use sinew::glam::{Quat, Vec3};
+use sinew::{Goal, Library, MotionDatabase, MotionQuery, Random, Result, World, WorldSettings, WorldTransform};
+
+const FEATURES: usize = 27;
+const ROUNDS: usize = 7;
+/// Every frame can be found and none has a bias, which is all that the peers can do.
+const PLAIN: &str = r#""end_margin": 0, "end_cost": 0, "odd_posture_cost": 0, "max_acceleration": 0"#;
+
+type Row = [f32; FEATURES];
+
+fn database(library: &Library, keys: &str) -> Result<Arc<MotionDatabase>> {
+    library
+        .load_json("takes.json", format!(r#"{{"kind": "motion_database", "version": 1, {keys}}}"#).as_bytes())?
+        .downcast()
+}
+
+/// What a character asks of the newest database in two minutes of standing, walking, strafing and running.
+fn record(library: &Library, takes: &MotionDatabase) -> Result<Vec<Row>> {
+    let graph = br#"{"kind": "graph", "version": 1, "root": {"match": {"database": "takes"}}}"#;
+    let (mut world, mut random, mut queries) = (World::new(WorldSettings::default()), Random::new(1), Vec::new());
+    let object = world.create(takes.skeleton(), WorldTransform::IDENTITY)?;
+    world.add_component(object, library.load_json("graph.json", graph)?)?;
+    for frame in 0..7200 {
+        if frame % 150 == 0 {
+            let (speed, strafes) =
+                [(0.0, false), (0.8, true), (1.3, false), (2.7, false), (3.2, false)][random.below(5)];
+            let velocity = Quat::from_rotation_y(random.between(0.0, std::f32::consts::TAU)) * Vec3::Z * speed;
+            let facing = if strafes { world.base(object)?.rotation * Vec3::Z } else { Vec3::ZERO };
+            world.set_goal(object, &Goal::Velocity { velocity, facing })?;
+        }
+        world.step(1.0 / 60.0)?;
+        let report = world.match_report(object)?.filter(|report| report.since_search < 0.02);
+        queries.extend(report.and_then(|report| Row::try_from(report.query().features).ok()));
+    }
+    Ok(queries)
+}
+
+fn scaled(database: &MotionDatabase, mut row: Row) -> Row {
+    for channel in database.channels() {
+        row[channel.features()].iter_mut().for_each(|value| *value *= channel.scale());
+    }
+    row
+}
+
+fn main() -> Result<()> {
+    let data = std::env::var_os("SINEW_DATA").expect("SINEW_DATA must name the folder of test data");
+    let library = accad::library(data.as_ref(), usize::MAX);
+    let (big, small) = (
+        database(&library, &format!(r#""sample_rate": 60, {PLAIN}"#))?,
+        database(&library, &format!(r#""sample_rate": 6, {PLAIN}"#))?,
+    );
+    let start = Instant::now();
+    let usual = database(&library, r#""sample_rate": 60"#)?;
+    println!("built in {:.2?}, {} bytes", start.elapsed(), usual.size_in_bytes());
+    let queries = record(&library, &usual)?;
+    let wanted: Vec<Row> = queries.iter().map(|&query| scaled(&big, query)).collect();
+    let mut rows = vec![[0.0; FEATURES]; big.frame_count()];
+    for (frame, row) in rows.iter_mut().enumerate() {
+        big.features(frame, row)?;
+        *row = scaled(&big, *row);
+    }
+    let (scan, tree) = (
+        scan::Scan::new(&rows),
+        ImmutableKdTree::<f32, FEATURES>::new_from_slice(&rows).expect("kiddo takes the rows"),
+    );
+    let kiddo = |at: usize| tree.query(&wanted[at]).nearest_one::<SquaredEuclidean<f32>>().execute().distance;
+    let query = |at: usize, weights| {
+        let mut query = MotionQuery::new(&queries[at]);
+        query.weights = weights;
+        query
+    };
+    let sinew = |database: &MotionDatabase, at, weights| database.search(&query(at, weights)).unwrap().unwrap().cost;
+    let changed: &[f32] = &[0.5, 2.0, 1.0, 0.25];
+    for at in 0..queries.len() {
+        for (database, weights) in [(&big, &[][..]), (&big, changed), (&usual, &[])] {
+            assert_eq!(database.search(&query(at, weights))?, database.scan(&query(at, weights))?);
+        }
+        let ours = sinew(&big, at, &[]);
+        for theirs in [kiddo(at), scan.search::<true>(&wanted[at]).0, scan.search::<false>(&wanted[at]).0] {
+            assert!((ours - theirs).abs() < 1e-3 * (ours + 1e-2), "query {at}: {ours} against {theirs}");
+        }
+    }
+    let cases: [(&str, &dyn Fn(usize) -> f32); 7] = [
+        ("Sinew", &|at| sinew(&big, at, &[])),
+        ("Sinew, a tenth of the frames", &|at| sinew(&small, at, &[])),
+        ("Sinew, other weights", &|at| sinew(&big, at, changed)),
+        ("Sinew, with the default biases", &|at| sinew(&usual, at, &[])),
+        ("AVX2 scan", &|at| scan.search::<false>(&wanted[at]).0),
+        ("AVX2 scan with an early out", &|at| scan.search::<true>(&wanted[at]).0),
+        ("kiddo", &kiddo),
+    ];
+    let mut best = [f64::MAX; 7];
+    for (index, (_, search)) in (0..ROUNDS).flat_map(|_| cases.iter().enumerate()) {
+        let start = Instant::now();
+        (0..queries.len()).for_each(|at| _ = black_box(search(black_box(at))));
+        best[index] = best[index].min(start.elapsed().as_secs_f64() / queries.len() as f64);
+    }
+    println!("{} queries; {} frames, and {} in the tenth", queries.len(), big.frame_count(), small.frame_count());
+    for ((name, _), time) in cases.iter().zip(best) {
+        println!("{name:<32}{:>9.2} µs{:>8.2}x", time * 1e6, time / best[0]);
+    }
+    Ok(())
+}
