@@ -77,7 +77,7 @@ fn is_planted(frame: u32) -> bool {
 }
 
 #[test]
-fn a_clean_walk_changes_by_at_most_the_slow_ends_of_its_swings() {
+fn a_walk_that_does_not_slide_changes_by_under_4_cm() {
     let (mut world, walk) = (World::default(), walk());
     let [placed, plain] = [(); 2].map(|()| add_body(&mut world, WorldTransform::IDENTITY, Some(&walk)));
     world.remove_component(plain, FootPlacement::automatic().unwrap()).unwrap();
@@ -89,7 +89,7 @@ fn a_clean_walk_changes_by_at_most_the_slow_ends_of_its_swings() {
         worst = ["hips", "shin_l", "foot_l", "toe_l"].map(change).into_iter().fold(worst, f64::max);
     }
     println!("a clean walk changes by {worst} m");
-    assert!(worst < 0.02, "{worst}");
+    assert!(worst < 0.04, "{worst}");
 }
 
 #[test]

@@ -87,10 +87,10 @@ fn play(takes: &[(std::sync::Arc<Skeleton>, std::sync::Arc<Clip>)], feet: Option
 fn locks_stop_skating_without_hovering_or_adding_acceleration() {
     let Some(data) = common::data_dir() else { return };
     let feet = FootPlacement::automatic().unwrap().into();
-    let mut accad = common::data_files(&data.join("bvh/accad-male1"), &["bvh"]);
+    let mut accad = common::data_files(data.join("bvh/accad-male1"), &["bvh"]);
     accad.retain(|file| !file.to_string_lossy().contains("Male1_A"));
     let cmu: Vec<PathBuf> =
-        common::data_files(&data.join("bvh/cmu/locomotion"), &["bvh"]).into_iter().step_by(5).collect();
+        common::data_files(data.join("bvh/cmu/locomotion"), &["bvh"]).into_iter().step_by(5).collect();
     for (name, files) in [("ACCAD", accad), ("CMU", cmu)] {
         let takes = levelled(&files);
         let own = play(&takes, None, 0.0);
