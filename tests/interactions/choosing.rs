@@ -230,3 +230,29 @@ fn graph_states_request_interactions_and_host_them_below_later_layers() {
     assert_eq!(stage.world.interaction(host).unwrap().unwrap().weight, 1.0);
     assert!(locals[HAND].rotation.angle_between(turn) < 0.01);
 }
+
+#[test]
+fn motion_matching_steers_a_participant_to_its_entry() {
+    let roles = json!([{"name": "a", "clip": "walk"}, {"name": "b", "clip": "face", "share": 0, "unasked": true}]);
+    let astray = [0.0, 2.0].map(|approach| {
+        let mut stage = Stage::new(&[json!({"name": "meet", "entry": [0, 0], "approach": approach, "roles": roles})]);
+        let mut source = ClipSource::new("stride");
+        let translation = Some(Keys::linear(vec![0.0, 12.0], vec![Vec3::ZERO, Vec3::Z * 12.0]));
+        source.joints.push(JointTrack { joint: 0, translation, ..Default::default() });
+        stage.library.insert(Clip::new(&figure(), &source, &ClipSettings::default()).unwrap());
+        let channels = json!([{"type": "path", "times": [0.3, 0.6]}, {"type": "facing", "times": [0.3, 0.6]}]);
+        let database = json!({"kind": "motion_database", "version": 1, "clips": ["stride"], "channels": channels});
+        let graph = json!({"kind": "graph", "version": 1, "root": {"match": {"database": "strides"}}});
+        stage.library.load_json("strides.json", database.to_string().as_bytes()).unwrap();
+        let graph = stage.library.load_json("walker.json", graph.to_string().as_bytes()).unwrap();
+        let (walker, _) = (stage.asking(place(0.45, -4.0, 0.0), "meet"), stage.add(place(0.0, 0.9, 180.0), &[]));
+        stage.world.add_component(walker, graph).unwrap();
+        stage.world.set_goal(walker, &Goal::Velocity { velocity: Vec3::Z, facing: Vec3::ZERO }).unwrap();
+        stage.world.set_intents([(walker, Some(Vec3::Z))]).unwrap();
+        let started = (0..400).any(|_| stage.run(DT).iter().any(|event| event.kind == EventKind::InteractionStarted));
+        assert!(started, "with an approach of {approach} s");
+        stage.world.base(walker).unwrap().position.distance(DVec3::NEG_Z)
+    });
+    println!("metres from the entry, without and with an approach: {astray:?}");
+    assert!(astray[0] > 0.45 && astray[1] < 0.25, "{astray:?}");
+}
