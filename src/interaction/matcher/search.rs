@@ -183,7 +183,8 @@ pub(super) fn beyond_limits(
 pub(super) fn meets_line(body: &Body, seen: &Seen, slide: f32) -> bool {
     let level = body.line.with_y(0.0);
     let met = (seen.place.point(Vec3::X * slide) - body.place.position).as_vec3();
-    (0.0..=level.length_squared()).contains(&met.dot(level))
+    // A master beyond an end sees the end itself, which the margin keeps out.
+    (0.01..level.length() - 0.01).contains(&(met.dot(level) / level.length()))
 }
 
 fn pose_cost(role: &Role, sample: &Sample, body: &Body) -> f32 {

@@ -9,7 +9,8 @@ use glam::Vec3;
 use super::{Body, Gait, Model, Place, Rig, Stance};
 
 /// The names of these models.
-pub const NAMES: &[&str] = &["athlete", "resident", "ball", "pitch", "wall", "door", "doorway", "chest", "chair"];
+pub const NAMES: &[&str] =
+    &["athlete", "rival", "resident", "ball", "pitch", "wall", "door", "doorway", "chest", "chair"];
 
 /// Seconds of steps before a take begins, so that it begins in full stride.
 const RUN_UP: f32 = 2.0;
@@ -23,7 +24,12 @@ pub(super) fn model(name: &str) -> Option<Model> {
         model
     };
     match name {
-        "athlete" => Some(performer(0xf2f2f2, football::clips)),
+        "athlete" => Some(performer(0xd8392f, football::clips)),
+        // It plays the athlete's clips.
+        "rival" => {
+            let rig = Rig::new(name, &Body { shirt_color: 0x2f62d8, trouser_color: 0xe8e8e8, ..Body::STANDARD });
+            Some(Model::new(rig.skeleton().clone(), vec![rig.mesh()], Vec::new()))
+        }
         "resident" => Some(performer(Body::STANDARD.shirt_color, chores::clips)),
         _ => props::model(name),
     }
