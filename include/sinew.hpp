@@ -218,6 +218,10 @@ public:
     Status set_layers(SinewObject object, Span<const SinewLayer> layers) {
         return sinew_object_set_layers(*this, object, layers.data, layers.count, layers.stride);
     }
+    Status set_parameters(Span<const SinewParameterUpdate> updates) {
+        return sinew_objects_set_parameters(*this, updates.data, updates.count, updates.stride);
+    }
+    Status play(SinewObject object, const SinewPlayDesc &desc) { return sinew_object_play(*this, object, &desc); }
     Status update_layers(Span<const SinewLayerUpdate> updates) {
         return sinew_objects_update_layers(*this, updates.data, updates.count, updates.stride);
     }

@@ -1224,6 +1224,9 @@ namespace Sinew.Interop
         /// <summary>
         ///  Makes every object that uses one of `old_assets` use the new asset of the same index, and keeps it running.
         ///
+        ///  A pair of files stands for each pair of their assets that have the same kind and name. Graphs and moves that use a
+        ///  replaced asset are built again, and keep their handles.
+        ///
         ///  Assets that must change together, such as a skeleton with other joints and its clips, go in one call. If any object
         ///  cannot take the change, nothing changes. The old handles are still yours to release. Exclusive.
         /// </summary>

@@ -139,6 +139,11 @@ impl Library {
         true
     }
 
+    /// Puts `new` in the place of `old`, so that it hides, and is hidden by, the same assets.
+    pub fn replace(&self, old: &Asset, new: &Asset) {
+        self.assets.write().iter_mut().filter(|held| Arc::ptr_eq(&held.0, &old.0)).for_each(|held| *held = new.clone());
+    }
+
     /// The newest `T` of this name, or an error that suggests the nearest.
     pub fn get<T: AssetType>(&self, name: &str) -> Result<Arc<T>> {
         self.find(T::KIND, name)?.downcast()

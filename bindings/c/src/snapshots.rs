@@ -5,6 +5,8 @@
 
 use sinew::Object;
 
+use sinew::Asset;
+
 use crate::support::*;
 
 /// Copies all of a world's state. `capacity` and `out_size` count bytes.
@@ -56,6 +58,9 @@ pub unsafe extern "C" fn sinew_world_get_state_hash(world: SinewWorld, out_hash:
 
 /// Makes every object that uses one of `old_assets` use the new asset of the same index, and keeps it running.
 ///
+/// A pair of files stands for each pair of their assets that have the same kind and name. Graphs and moves that use a
+/// replaced asset are built again, and keep their handles.
+///
 /// Assets that must change together, such as a skeleton with other joints and its clips, go in one call. If any object
 /// cannot take the change, nothing changes. The old handles are still yours to release. Exclusive.
 #[unsafe(no_mangle)]
@@ -68,9 +73,24 @@ pub unsafe extern "C" fn sinew_world_replace_assets(
     new_stride: u32,
 ) -> SinewStatus {
     with_world_mut(world, |world| {
-        let old = Input::new("old_assets", old_assets, count, old_stride)?.try_map(|it| any_asset("asset", it))?;
-        let new = Input::new("new_assets", new_assets, count, new_stride)?.try_map(|it| any_asset("asset", it))?;
-        Ok(world.replace_assets(&old.into_iter().zip(new).collect::<Vec<_>>())?)
+        let read = |handle| Ok((any_asset("asset", handle)?, members_of(handle)?));
+        let old = Input::new("old_assets", old_assets, count, old_stride)?.try_map(read)?;
+        let new = Input::new("new_assets", new_assets, count, new_stride)?.try_map(read)?;
+        let mut pairs = Vec::new();
+        for ((old, old_members), (new, new_members)) in old.into_iter().zip(new) {
+            let namesake =
+                |old: &Asset| new_members.iter().find(|new| (new.kind(), new.name()) == (old.kind(), old.name()));
+            let before = pairs.len();
+            pairs.extend(old_members.iter().filter_map(|old| Some((old.clone(), namesake(old)?.clone()))));
+            require!(
+                old_members.is_empty() || pairs.len() > before,
+                "{old} and {new} hold no asset of the same kind and name"
+            );
+            pairs.push((old, new));
+        }
+        world.replace_assets(&pairs)?;
+        rebuild_dependents(&pairs);
+        Ok(())
     })
 }
 

@@ -7,6 +7,7 @@ use crate::base::asset::{Asset, AssetType, Library};
 use crate::base::error::{Error, Result};
 use crate::base::json::JsonDocument;
 use crate::base::persist::content_hash;
+use crate::rig::{Clip, Skeleton};
 
 #[derive(Debug)]
 pub(super) struct Recipe {
@@ -49,6 +50,19 @@ impl<'a> Sources<'a> {
         Ok(asset)
     }
 
+    /// The newest clip of this name that fits the skeleton, since two models often both have an `Idle`.
+    pub fn clip_for(&mut self, name: &str, skeleton: Option<&Skeleton>) -> Result<Arc<Clip>> {
+        let fits = |asset: &Asset| {
+            asset.name() == name
+                && asset.get::<Clip>().zip(skeleton).is_some_and(|(it, rig)| rig.has_layout_of(it.skeleton()))
+        };
+        if !self.inputs.iter().any(|(known, asset)| known == name && asset.kind() == Clip::KIND) {
+            let fitting = self.library.and_then(|library| library.assets().into_iter().rfind(fits));
+            self.inputs.extend(fitting.map(|clip| (name.into(), clip)));
+        }
+        self.get(name)
+    }
+
     /// The names of every asset of these kinds, for suggestions.
     pub fn names(&self, kinds: &[&str]) -> Vec<String> {
         let assets = self.library.map(Library::assets).unwrap_or_default();
@@ -62,6 +76,15 @@ impl<'a> Sources<'a> {
             self.inputs.iter().for_each(|(_, asset)| writer.put(&asset.content_hash()));
         });
         Recipe { document: document.clone(), inputs: self.inputs, hash, origin: hash }
+    }
+}
+
+impl Asset {
+    /// A graph or a move built again, if [`World::replace_assets`](crate::World::replace_assets) with these pairs
+    /// replaces something that it was built from. Put it in your library, for new objects and for snapshots.
+    pub fn rebuilt_with(&self, replacements: &[(Asset, Asset)]) -> Result<Option<Asset>> {
+        let is_replaced = replacements.iter().any(|(old, _)| old.content_hash() == self.content_hash());
+        if is_replaced { Ok(None) } else { remade(self, replacements) }
     }
 }
 

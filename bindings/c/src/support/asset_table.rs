@@ -94,6 +94,19 @@ pub(crate) fn release(handle: SinewAsset) -> Result {
     Ok(())
 }
 
+/// Makes the handles of graphs and moves refer to them as built from the replacements. One that no longer builds stays.
+pub(crate) fn rebuild_dependents(replacements: &[(Asset, Asset)]) {
+    let Table { slots, by_content, .. } = &mut *TABLE.write();
+    for entry in slots.iter_mut().flatten() {
+        if let Ok(Some(rebuilt)) = entry.asset.rebuilt_with(replacements) {
+            LIBRARY.replace(&entry.asset, &rebuilt);
+            by_content.remove(&(entry.asset.content_hash(), entry.asset.address()));
+            by_content.insert((rebuilt.content_hash(), rebuilt.address()), entry.handle);
+            entry.asset = rebuilt;
+        }
+    }
+}
+
 /// The asset, of any kind, that the argument `name` refers to.
 pub(crate) fn any_asset(name: &str, handle: SinewAsset) -> Result<Asset> {
     TABLE.read().get(handle).map(|(_, entry)| entry.asset.clone()).within(name)

@@ -71,3 +71,49 @@ fn a_graph_is_loaded_steered_and_corrected() {
     ok(sinew_world_destroy(world));
     assets.into_iter().chain([file]).for_each(|asset| ok(sinew_asset_release(asset)));
 }
+
+#[test]
+fn reloading_a_file_reaches_running_objects_and_the_graphs_built_on_it() {
+    let (skeleton, stranger) = (synthetic::skeleton(9, 7400), synthetic::skeleton(5, 7401));
+    let load = |bytes: &[u8]| {
+        let desc: SinewLoadDesc = sized(|desc, size| unsafe { sinew_load_desc_init(desc, size) });
+        let desc = SinewLoadDesc { bytes: bytes.as_ptr().cast(), size: bytes.len() as u32, ..desc };
+        one(|out| unsafe { sinew_file_load(&desc, out) })
+    };
+    let model = |skeleton, seed| {
+        let (mut source, mut package) = (synthetic::swing(skeleton, seed), sinew::cook::Package::default());
+        source.name = "reloaded".into();
+        package.add(synthetic::encode(skeleton, &source)).unwrap();
+        load(&package.to_bytes().unwrap())
+    };
+    // The stranger's clip is the newer of that name, but does not fit.
+    let (old, other) = (model(&skeleton, 1), model(&stranger, 1));
+    let file =
+        load(br#"{"kind": "graph", "version": 1, "name": "reloads", "skeleton": "rig7400", "root": "reloaded"}"#);
+    let find = |file, kind: &std::ffi::CStr, name: &std::ffi::CStr| {
+        one(|out| unsafe { sinew_asset_find(file, kind.as_ptr(), name.as_ptr(), out) })
+    };
+    let (graph, origin) = (find(file, c"graph", c"reloads"), sinew::WorldTransform::IDENTITY.into());
+    let spawn = |file| {
+        let world = new_world(SINEW_AXES_GLTF);
+        let object =
+            one(|out| unsafe { sinew_object_create(world, find(file, c"skeleton", c"rig7400"), &origin, out) });
+        ok(sinew_object_add_component(world, object, graph));
+        (world, object)
+    };
+    let pose = |(world, object)| {
+        ok(unsafe { sinew_world_step(world, 0.25, None, null_mut()) });
+        let pose =
+            all(|items, room, out| unsafe { sinew_objects_get_poses(world, &object, 1, 0, items, room, 0, out) });
+        ok(sinew_world_destroy(world));
+        sinew::Transform::from(pose[8])
+    };
+    let (before, running, new) = (pose(spawn(old)), spawn(old), model(&skeleton, 2));
+    let replace = |old, new| unsafe { sinew_world_replace_assets(running.0, &old, 1, 0, &new, 0) };
+    fails(replace(file, new), SINEW_ERROR_INVALID_ARGUMENT, "no asset of the same kind and name");
+    ok(replace(old, new));
+    ok(sinew_asset_release(old));
+    let after = pose(running);
+    assert!(after != before && after == pose(spawn(new)));
+    [file, other, new].into_iter().for_each(|asset| ok(sinew_asset_release(asset)));
+}

@@ -110,7 +110,8 @@ impl Compiler {
     }
 
     fn adopt(&mut self, skeleton: &Arc<Skeleton>, what: impl Display) -> Result<()> {
-        self.skeleton.get_or_insert_with(|| skeleton.clone()).check_layout(skeleton, what)
+        let fits = self.skeleton.get_or_insert_with(|| skeleton.clone()).check_layout(skeleton, what);
+        fits.map_err(|error| error!(Mismatch, "{error} (if models share clip names, give the graph a \"skeleton\")"))
     }
 
     fn skeleton(&self, scope: &Scope) -> Result<Arc<Skeleton>> {
@@ -135,7 +136,7 @@ impl Compiler {
             _ => {
                 let settings = declared.unwrap_or(&plain);
                 let clip_name = settings.clip.as_deref().unwrap_or(name);
-                let clip = sources.get::<Clip>(clip_name).or_else(|_| {
+                let clip = sources.clip_for(clip_name, self.skeleton.as_deref()).or_else(|_| {
                     let mut known =
                         sources.names(if declared.is_some() { &[Clip::KIND] } else { &[Clip::KIND, Move::KIND] });
                     known.extend(format.clips.keys().filter(|_| declared.is_none()).cloned());
