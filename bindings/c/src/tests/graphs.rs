@@ -83,7 +83,7 @@ fn reloading_a_file_reaches_running_objects_and_the_graphs_built_on_it() {
     let model = |skeleton, seed| {
         let (mut source, mut package) = (synthetic::swing(skeleton, seed), sinew::cook::Package::default());
         source.name = "reloaded".into();
-        package.add(synthetic::encode(skeleton, &source)).unwrap();
+        package.add(synthetic::encode(skeleton, &source));
         load(&package.to_bytes().unwrap())
     };
     // The stranger's clip is the newer of that name, but does not fit.
