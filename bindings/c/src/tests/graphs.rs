@@ -80,7 +80,7 @@ fn reloading_a_file_reaches_running_objects_and_the_graphs_built_on_it() {
         let desc = SinewLoadDesc { bytes: bytes.as_ptr().cast(), size: bytes.len() as u32, ..desc };
         one(|out| unsafe { sinew_file_load(&desc, out) })
     };
-    let model = |skeleton, seed| {
+    let model = |skeleton: &std::sync::Arc<sinew::Skeleton>, seed| {
         let (mut source, mut package) = (synthetic::swing(skeleton, seed), sinew::cook::Package::default());
         source.name = "reloaded".into();
         package.add(synthetic::encode(skeleton, &source));
