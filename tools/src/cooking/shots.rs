@@ -87,8 +87,7 @@ struct Row {
 
 impl Row {
     fn is_header(&self) -> bool {
-        let known = self.cells.iter().filter_map(|cell| column(cell)).count();
-        self.cells.iter().any(|cell| column(cell) == Some(Column::Take)) && (known > 1 || self.filled() == 1)
+        self.cells.iter().any(|cell| column(cell) == Some(Column::Take))
     }
 
     fn filled(&self) -> usize {
