@@ -128,8 +128,8 @@ impl Stage {
 pub fn many_interactions(count: usize) -> Stage {
     let (library, random) = (takes(), &mut Random::new(7));
     let mut interaction = |index: usize| {
-        let mut roles = vec![json!({"name": "first", "clip": if index % 2 == 0 { "stand" } else { "walk" }})];
-        for name in ["second", "third"].into_iter().take(1 + usize::from(index % 10 == 0)) {
+        let mut roles = vec![json!({"name": "first", "clip": if index.is_multiple_of(2) { "stand" } else { "walk" }})];
+        for name in ["second", "third"].into_iter().take(1 + usize::from(index.is_multiple_of(10))) {
             let (clip, from) = (format!("{name}{index}"), Quat::from_rotation_y(random.between(0.0, 6.3)) * Vec3::Z);
             let (distance, yaw) = (random.between(1.2, 2.4), random.between(-180.0, 180.0));
             take(&library, &clip, 2.0, from * distance - Vec3::Z * (index % 2) as f32, yaw, from * (0.7 - distance));

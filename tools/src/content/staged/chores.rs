@@ -8,7 +8,7 @@ use sinew::ClipSource;
 use super::props::{self, SECONDS};
 use super::{hold, stepping, to_go};
 use crate::content::curve::{ease, window};
-use crate::content::{Place, Rig, Side, Stance};
+use crate::content::{Place, Rig, Side};
 
 const WALKING: f32 = 1.3;
 
@@ -76,11 +76,10 @@ pub(super) fn clips(rig: &Rig) -> Vec<ClipSource> {
         }
         stance
     };
-    let takes: [(&str, f32, &dyn Fn(f32) -> Stance); 4] = [
-        ("lean_on_wall", SECONDS, &lean),
-        ("open_door", SECONDS, &door),
-        ("open_chest", SECONDS, &chest),
-        ("sit", 6.5, &sit),
-    ];
-    takes.map(|(name, seconds, stance)| rig.clip(name, seconds, false, stance)).into()
+    vec![
+        rig.clip("lean_on_wall", SECONDS, false, lean),
+        rig.clip("open_door", SECONDS, false, door),
+        rig.clip("open_chest", SECONDS, false, chest),
+        rig.clip("sit", 6.5, false, sit),
+    ]
 }
