@@ -41,11 +41,17 @@ fn assert_as_expected(name: &str, prepared: &Prepared) {
 
 #[test]
 fn every_demo_is_deterministic_and_meets_its_expectations() {
-    for demo in DEMOS {
-        let prepared = demo.prepare().unwrap();
-        assert_deterministic(demo.name, &prepared);
-        assert_as_expected(demo.name, &prepared);
-    }
+    // A thread for each, so that one failure hides no other and carries its demo's name.
+    std::thread::scope(|scope| {
+        for demo in DEMOS {
+            let check = || {
+                let prepared = demo.prepare().unwrap();
+                assert_deterministic(demo.name, &prepared);
+                assert_as_expected(demo.name, &prepared);
+            };
+            std::thread::Builder::new().name(demo.name.into()).spawn_scoped(scope, check).unwrap();
+        }
+    });
 }
 
 #[test]
