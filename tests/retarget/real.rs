@@ -44,6 +44,9 @@ fn mocap_plays_on_game_rigs_with_no_map() {
         "gltf/characters/kaykit_knight.glb",
         "gltf/khronos/CesiumMan.glb",
         "vrm/Godette_vrm_v4.vrm",
+        // Saved in mid-run, so only its bind pose stands.
+        #[cfg(feature = "fbx")]
+        "fbx/ufbx/maya_kenney_character_7700_binary.fbx",
     ];
     let Some(targets) = targets.into_iter().map(load).collect::<Option<Vec<_>>>() else { return };
     for file in
@@ -53,6 +56,7 @@ fn mocap_plays_on_game_rigs_with_no_map() {
         let sampler = take.clips[0].sampler(&take.skeleton).unwrap();
         settings.learn_from_source(&sampler);
         for target in &targets {
+            settings.meshes = target.meshes.iter().map(|part| part.mesh.clone()).collect();
             let retargeter = Retargeter::new("map", &take.skeleton, &target.skeleton, &settings).unwrap();
             let clip = synthetic::encode(&target.skeleton, &retargeter.retarget_source(&take.clips[0]).unwrap());
             let mut pose = Vec::new();

@@ -23,6 +23,9 @@ pub(crate) struct Format {
     /// Clips of the source that show how it stands and bends. Needed if its rest pose is no standing pose.
     #[serde(default)]
     learn_from: Vec<String>,
+    /// Skinned meshes of either rig. Their bind pose stands in for a rest pose that does not stand.
+    #[serde(default)]
+    meshes: Vec<String>,
     /// Overrides: for a target joint, the source joint that it follows, or null to leave it at rest.
     #[serde(default)]
     joints: BTreeMap<String, Option<String>>,
@@ -40,6 +43,9 @@ impl Authored for Retargeter {
             let fitting =
                 library.get::<Clip>(clip).and_then(|it| source.check_layout(it.skeleton(), "the clip").map(|()| it));
             settings.learn_from(&*fitting.map_err(|error| document.at(format!("learn_from[{index}]"), error))?);
+        }
+        for (index, mesh) in format.meshes.iter().enumerate() {
+            settings.meshes.push(library.get(mesh).map_err(|error| document.at(format!("meshes[{index}]"), error))?);
         }
         for (to, from) in &format.joints {
             let known = target.joint_index(to).and(from.iter().try_for_each(|from| source.joint_index(from).map(drop)));

@@ -3,12 +3,15 @@
 //! A frame has a main axis (along a limb, or up for the trunk and feet) and a second one (a limb's hinge, or the body's
 //! left). Bone directions are known in any pose. The rest of it needs a standing pose, or failing that some motion.
 
+use std::sync::Arc;
+
 use glam::{Mat3, Quat, Vec3};
 
+use super::bind_pose::bind_pose;
 use super::humanoid::{Humanoid, Limb};
 use crate::base::error::{Result, ensure};
 use crate::base::transform::Transform;
-use crate::rig::Skeleton;
+use crate::rig::{Mesh, Skeleton};
 
 /// How much a standing pose's guess at a hinge counts, against a joint that is seen bent at a right angle.
 const HINGE_GUESS: f32 = 0.1;
@@ -166,9 +169,15 @@ impl Evidence {
 }
 
 impl Calibration {
-    /// `poses` are local poses from the rig's motion. A rig that stands in its rest pose can do without.
-    pub fn new(skeleton: &Skeleton, body: &Humanoid, poses: &[Vec<Transform>]) -> Result<Self> {
+    /// `poses` are local poses from the rig's motion. A rig that stands in its rest or bind pose can do without.
+    pub fn new(skeleton: &Skeleton, body: &Humanoid, poses: &[Vec<Transform>], meshes: &[Arc<Mesh>]) -> Result<Self> {
         let rest = Observed::new(skeleton, body, skeleton.joints().iter().map(|joint| joint.rest).collect());
+        let on_floor = rest.standing_up() == Some(Vec3::Y);
+        let rest = if rest.standing_up().is_some() {
+            rest
+        } else {
+            Observed::new(skeleton, body, bind_pose(skeleton, meshes))
+        };
         let own_bones = |pose: &[Transform]| {
             let bones = skeleton.joints().iter().zip(pose).enumerate();
             bones
@@ -189,7 +198,7 @@ impl Calibration {
         ensure!(
             usable,
             Mismatch,
-            "skeleton \"{name}\" does not stand in its rest pose: give some of its clips to learn from"
+            "skeleton \"{name}\" does not stand in its rest pose: give its skinned mesh or, for a source, some clips to learn from"
         );
 
         let mut evidence = Evidence(vec![[Vec3::ZERO; 2]; skeleton.joint_count()]);
@@ -221,7 +230,7 @@ impl Calibration {
         evidence.fingers(&rest);
 
         let frames: Vec<Option<Quat>> = evidence.0.iter().map(|&[main, second]| frame(main, second)).collect();
-        let foot_heights = foot_heights(&rest, &frames, standing == Some(Vec3::Y), leg_length);
+        let foot_heights = foot_heights(&rest, &frames, on_floor, leg_length);
         Ok(Self { frames, leg_length, foot_heights })
     }
 }

@@ -54,8 +54,8 @@ impl Mapping {
                 // A target with the source's very joints, as another actor of one shoot has, can learn from it too.
                 let shared_poses = if target.has_layout_of(source) { &settings.poses[..] } else { &[] };
                 let calibrations = [
-                    Calibration::new(source, &bodies[0], &settings.poses)?,
-                    Calibration::new(target, &bodies[1], shared_poses)?,
+                    Calibration::new(source, &bodies[0], &settings.poses, &settings.meshes)?,
+                    Calibration::new(target, &bodies[1], shared_poses, &settings.meshes)?,
                 ];
                 Parts { calibrations: &calibrations, rules: &mut rules }.map(&bodies);
                 (Travel::of_humanoids(&bodies, &calibrations), Some(bodies), Some(calibrations))

@@ -2,6 +2,7 @@
 
 mod authored;
 mod bake;
+mod bind_pose;
 mod calibration;
 pub mod humanoid;
 mod mapping;
@@ -15,7 +16,7 @@ use glam::{Quat, Vec3};
 use self::humanoid::Humanoid;
 use self::mapping::Mapping;
 use super::clip::source::SourceSampler;
-use super::{Clip, Skeleton};
+use super::{Clip, Mesh, Skeleton};
 use crate::base::asset::AssetType;
 use crate::base::error::{Result, ensure};
 use crate::base::persist::content_hash;
@@ -31,6 +32,8 @@ const POSES_PER_CLIP: usize = 96;
 pub struct RetargetSettings {
     /// Overrides: a target joint, and the source joint that it follows, or `None` to leave it at rest.
     pub joints: Vec<(String, Option<String>)>,
+    /// Skinned meshes of either rig. Their bind pose stands in for a rest pose that does not stand.
+    pub meshes: Vec<Arc<Mesh>>,
     poses: Vec<Vec<Transform>>,
 }
 
@@ -102,6 +105,7 @@ impl Retargeter {
             writer.put(source);
             writer.put(target);
             writer.put(&settings.joints);
+            writer.put(&settings.meshes);
             writer.put(&settings.poses);
         });
         Ok(Self { name, source: source.clone(), target: target.clone(), mapping, content_hash })

@@ -18,6 +18,7 @@ pub(super) fn for_jobs(
     target: Option<&Rig>,
     settings: &Settings,
 ) -> Result<Vec<Option<Arc<Retargeter>>>> {
+    let meshes: Vec<_> = target.iter().flat_map(|rig| &rig.parts).map(|part| part.mesh.clone()).collect();
     let Some(target) = target.map(|rig| &rig.skeleton) else { return Ok(vec![None; jobs.len()]) };
     let mut made: Vec<Option<Arc<Retargeter>>> = Vec::new();
     for job in jobs {
@@ -28,6 +29,7 @@ pub(super) fn for_jobs(
         }
         let mut own = RetargetSettings::default();
         own.joints = settings.joint_map.clone();
+        own.meshes = meshes.clone();
         let lessons: Vec<&Job> = jobs.iter().filter(|other| Arc::ptr_eq(&other.skeleton, &job.skeleton)).collect();
         for lesson in lessons.iter().step_by(lessons.len().div_ceil(LESSONS)) {
             own.learn_from_source(&lesson.keys().sampler(&job.skeleton)?);

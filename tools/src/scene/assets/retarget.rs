@@ -39,6 +39,7 @@ impl AssetStep for Retarget {
         let (from, onto) = (assets.model(&self.from).at("from")?.clone(), assets.model(&self.onto).at("onto")?.clone());
         let mut settings = RetargetSettings::default();
         settings.joints = self.joints.clone().into_iter().collect();
+        settings.meshes = [&from.meshes[..], &onto.meshes[..]].concat();
         for take in from.takes.iter().step_by(from.takes.len().div_ceil(LESSONS).max(1)) {
             settings.learn_from(&*take.clip()?);
         }
