@@ -113,6 +113,23 @@ fn a_package_holds_it_built() {
 }
 
 #[test]
+fn a_floor_that_drifts_is_evened_out() {
+    let library = walker::library();
+    let idle = library.get::<Clip>("idle").unwrap();
+    let mut source = idle.to_source();
+    source.name = "hover".into();
+    sinew::cook::clean::raise(&mut source, idle.skeleton(), 0.05).unwrap();
+    library.insert(Clip::new(idle.skeleton(), &source, &sinew::ClipSettings::default()).unwrap());
+    for (keys, height) in [("", 0.0), (r#""max_floor_drift": 0"#, 0.05)] {
+        assert_near(
+            &channel(&database(&library, keys).unwrap(), "position", "hover", 1.0, false)[1..2],
+            &[height],
+            1e-3,
+        );
+    }
+}
+
+#[test]
 fn coverage_names_what_is_missing() {
     let coverage = database(&walker::library(), r#""clips": ["idle", "walk", "circle"]"#).unwrap().coverage(0);
     let gaps = coverage.gaps();

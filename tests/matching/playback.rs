@@ -126,7 +126,12 @@ fn a_run_leaves_idle_at_once_with_few_pose_joints_or_many() {
 
 #[test]
 fn forced_jumps_keep_the_speed_and_the_pose() {
-    let mut game = Game::with(walks(&["a", "b"], 4.0, false), WorldSettings::default(), "", r#""interrupt": "now""#);
+    let mut game = Game::with(
+        walks(&["a", "b"], 4.0, false),
+        WorldSettings::default(),
+        "",
+        r#""interrupt": "now", "interval": 60"#,
+    );
     game.stick(Vec3::Z * 1.5);
     game.run(2.0);
     let foot = |game: &Game| {
@@ -140,7 +145,8 @@ fn forced_jumps_keep_the_speed_and_the_pose() {
         }
         let before = foot(&game);
         assert!((game.run(DT).length() / 1.5 - 1.0).abs() < 0.05);
-        assert!(foot(&game).distance(before) < 2.2 * DT && (frame % 12 != 0 || game.jump().is_some()));
+        assert!(foot(&game).distance(before) < 2.2 * DT, "frame {frame}: {before} to {}", foot(&game));
+        assert!(frame % 12 != 0 || game.jump().is_some(), "frame {frame}");
     }
 }
 

@@ -28,6 +28,8 @@ pub(crate) struct DatabaseFormat {
     /// Frames in which a joint accelerates faster than this relative to the hips, in m/s² for a leg of 1 m, are
     /// excluded as capture errors. 0 keeps them.
     pub max_acceleration: f32,
+    /// Metres by which frames are raised or lowered at most, so that the feet meet one floor all through. 0 keeps them.
+    pub max_floor_drift: f32,
 }
 
 impl Default for DatabaseFormat {
@@ -43,6 +45,7 @@ impl Default for DatabaseFormat {
             end_cost: 0.1,
             odd_posture_cost: 1.0,
             max_acceleration: 400.0,
+            max_floor_drift: 0.1,
         }
     }
 }

@@ -72,7 +72,8 @@ impl Take {
     }
 
     fn place_within(&self, time: f32) -> Travel {
-        self.root(time).plus(Travel { offset: self.drift, yaw: 0.0 }, time)
+        let root = self.root(time);
+        Travel { offset: (root.offset + self.drift * time).with_y(0.0), ..root }
     }
 
     /// Past its ends a loop goes round again, and a one-shot keeps its velocity.

@@ -194,6 +194,10 @@ impl Feet {
 
         let max_tilt = self.settings.format.max_tilt_degrees.to_radians();
         self.goals = [0, 1].map(|side| Goal::new(&soles[side], &state.feet[side], max_tilt, size, state.weight));
+        let clearance = self.settings.format.clearance;
+        for (goal, foot) in self.goals.iter_mut().zip(&state.feet).filter(|_| clearance > 0.0) {
+            goal.clear_ground(foot, clearance, size, state.weight);
+        }
         let height = reach::pelvis_height(&frames, &self.goals, &state.feet, size, state.weight);
         state.pelvis.value += 0.5 * (state.feet[0].ground.drift + state.feet[1].ground.drift) * state.weight;
         state.pelvis.advance(height, PELVIS_RATE, if fresh { 10.0 } else { dt });

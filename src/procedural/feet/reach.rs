@@ -15,6 +15,9 @@ const SOFTNESS: f32 = 0.02;
 const DEEPEST_DIP: f32 = 0.05;
 /// The most that a heel is raised to keep its toe in place, in radians.
 const MAX_HEEL_LIFT: f32 = 0.5;
+/// With a clearance: how far a still toe may sink, and the speeds at which it starts to swing, and then does.
+const DEEPEST_TOE: f32 = 0.01;
+const SWINGING: [f32; 2] = [0.2, 1.0];
 
 /// A foot's place in base space.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,6 +42,14 @@ impl Goal {
             rotation: turned * sole.rotation,
             heel_lift: Vec3::ZERO,
         }
+    }
+
+    /// Lifts a toe that is sunk in the ground, and one that moves along it to `clearance`.
+    pub fn clear_ground(&mut self, foot: &Foot, clearance: f32, size: f32, weight: f32) {
+        let speed = (foot.velocity + foot.lock.offset.velocity).length() / size;
+        let least = -DEEPEST_TOE + (clearance + DEEPEST_TOE) * smoothstep(SWINGING[0], SWINGING[1], speed);
+        let lift = (least * size - foot.sole.toe.y).max(0.0) * weight;
+        (self.toe.y, self.ankle.y) = (self.toe.y + lift, self.ankle.y + lift);
     }
 
     /// The leg's problem. Where the leg is too short, the heel rises first, as a real one does.

@@ -97,7 +97,20 @@ pub fn cook(inputs: &Inputs, settings: &Settings, progress: &dyn Progress) -> Re
     for path in &settings.against {
         library.load_package(&inputs::read(path)?).at(path.display())?;
     }
-    library.build_package(&package)?;
+    let package = with_databases_built(&package, &library.build_package(&package)?)?;
     let read = sources.paths().chain(&inputs.shot_lists).chain(&inputs.documents).chain(&settings.against);
     Ok(Cooked { package, clips, read: read.chain(&settings.retarget).cloned().collect(), remarks: sources.remarks })
+}
+
+/// A motion database is slow to build, so the package holds it built, in place of its JSON.
+fn with_databases_built(package: &sinew::cook::Package, built: &[sinew::Asset]) -> Result<sinew::cook::Package> {
+    let (mut cooked, kind) = (sinew::cook::Package::default(), <sinew::MotionDatabase as sinew::AssetType>::KIND);
+    let databases = built[package.assets().len()..].iter().filter(|asset| asset.kind() == kind);
+    package.assets().iter().chain(databases).for_each(|asset| cooked.add(asset));
+    for document in package.documents() {
+        if document.read::<serde_json::Value>()?["kind"] != kind {
+            cooked.add_document(document.clone());
+        }
+    }
+    Ok(cooked)
 }

@@ -21,7 +21,7 @@ pub(crate) struct MatchFormat {
     pub interval: Option<f32>,
     /// Seconds over which a jump is inertialized. The default is 0.3.
     pub blend: Option<f32>,
-    /// How much less than playing on a frame must cost to be jumped to. The default is 0.05.
+    /// How much less than playing on a frame must cost to be jumped to. The default is 0.15.
     pub continue_bias: Option<f32>,
     /// Seconds in which the wanted path gets halfway to a new velocity. The default is 0.25.
     pub velocity_half_life: Option<f32>,

@@ -20,10 +20,10 @@ const DEFAULT_TIMES: [f32; 3] = [0.25, 0.5, 0.9];
 /// A kind's name, its default weight, and the key that lists what it measures.
 fn defaults(kind: ChannelKind) -> (&'static str, f32, &'static str) {
     match kind {
-        ChannelKind::Position => ("position", 0.75, "joints"),
+        ChannelKind::Position => ("position", 1.5, "joints"),
         ChannelKind::Velocity => ("velocity", 1.0, "joints"),
         ChannelKind::Path => ("path", 4.0, "times"),
-        ChannelKind::Facing => ("facing", 0.75, "times"),
+        ChannelKind::Facing => ("facing", 0.5, "times"),
         ChannelKind::Curve => ("curve", 1.0, "curves"),
     }
 }
