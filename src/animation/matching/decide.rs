@@ -39,7 +39,7 @@ pub(super) enum Cause {
 persist_enum!(Cause { 0 => Entered, 1 => Interval, 2 => SharpInput, 3 => Ending, 4 => Tags, 5 => Interrupt });
 
 /// All that is needed to make a search again, and so to explain it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct LastSearch {
     /// The content hash of the database.
     pub database: u64,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::decide::Cause;
+use super::decide::{Cause, LastSearch};
 use super::settings::MatchSettings;
 use super::{Cursor, MotionDatabase, MotionQuery, Pilot};
 use crate::base::asset::AssetType;
@@ -35,23 +35,13 @@ pub struct MatchReport {
     pub searched_from: Option<usize>,
     /// The frame that the search jumped to, if it did.
     pub jumped_to: Option<usize>,
-    features: Vec<f32>,
-    weights: Vec<f32>,
-    tags: (u64, u64),
-    skipped: (u32, u32),
+    search: LastSearch,
 }
 
 impl MatchReport {
     /// The query of the last search, for [`MotionDatabase::candidates`].
     pub fn query(&self) -> MotionQuery<'_> {
-        let ((required_tags, forbidden_tags), skipped) = (self.tags, self.skipped.0..self.skipped.1);
-        MotionQuery {
-            weights: &self.weights,
-            required_tags,
-            forbidden_tags,
-            skipped,
-            ..MotionQuery::new(&self.features)
-        }
+        self.search.query()
     }
 }
 
@@ -67,10 +57,7 @@ impl Pilot {
             since_search: last.age,
             searched_from: last.from.map(|frame| frame as usize),
             jumped_to: last.to.map(|frame| frame as usize),
-            features: last.features.clone(),
-            weights: last.weights.clone(),
-            tags: last.tags,
-            skipped: last.skipped,
+            search: last.clone(),
         })
     }
 

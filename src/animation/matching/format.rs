@@ -30,6 +30,8 @@ pub(crate) struct DatabaseFormat {
     pub max_acceleration: f32,
     /// Metres by which frames are raised or lowered at most, so that the feet meet one floor all through. 0 keeps them.
     pub max_floor_drift: f32,
+    /// How high the lowest joint of a foot is on that floor, in metres. By default, as in most of the frames.
+    pub toe_height: Option<f32>,
 }
 
 impl Default for DatabaseFormat {
@@ -46,6 +48,7 @@ impl Default for DatabaseFormat {
             odd_posture_cost: 1.0,
             max_acceleration: 400.0,
             max_floor_drift: 0.1,
+            toe_height: None,
         }
     }
 }

@@ -6,9 +6,9 @@ use crate::animation::matching::take::Take;
 /// Seconds on each side in which some foot surely touches the floor.
 const WINDOW: f32 = 0.5;
 
-/// Gives each root the height by which the floor there lies above the usual one. Where that is far past `most`, the
-/// character has really left the floor, and it fades to nothing.
-pub(super) fn even_out(body: &Body, takes: &mut [Take], most: f32) {
+/// Gives each root the height by which the floor there lies above `height`, or the usual one.
+/// Where that is far past `most`, the character has really left the floor, and it fades to nothing.
+pub(super) fn even_out(body: &Body, takes: &mut [Take], most: f32, height: Option<f32>) {
     if most == 0.0 || body.feet.is_empty() {
         return;
     }
@@ -19,7 +19,7 @@ pub(super) fn even_out(body: &Body, takes: &mut [Take], most: f32) {
     }
     let mut all = floors.concat();
     let middle = all.len() / 2;
-    let usual = *all.select_nth_unstable_by(middle, f32::total_cmp).1;
+    let usual = height.unwrap_or_else(|| *all.select_nth_unstable_by(middle, f32::total_cmp).1);
     for (take, floor) in takes.iter_mut().zip(floors) {
         for (root, height) in take.roots.iter_mut().zip(floor) {
             let drift = height - usual;

@@ -50,7 +50,7 @@ impl Authored for MotionDatabase {
             return Err(document.at("clips", error));
         }
         let (tags, mut takes) = (rules::tags(&format, document, &clips)?, takes(&format, document, &body, &clips)?);
-        floor::even_out(&body, &mut takes, format.max_floor_drift);
+        floor::even_out(&body, &mut takes, format.max_floor_drift, format.toe_height);
         let symmetric = takes.iter().any(|take| take.mirrored).then(|| symmetry::symmetric_pose(&body, &takes));
         let mirror = symmetric.as_ref().map(|pose| mirror_table(&skeleton, pose, &takes));
         let (mut features, mut marks, mut postures) = (Vec::new(), Vec::new(), Vec::new());
@@ -105,6 +105,7 @@ fn check_numbers(format: &DatabaseFormat, document: &JsonDocument) -> Result<()>
         ("sample_rate", format.sample_rate, 1.0, 240.0),
         ("end_margin", format.end_margin, 0.0, 10.0),
         ("max_floor_drift", format.max_floor_drift, 0.0, 10.0),
+        ("toe_height", format.toe_height.unwrap_or(0.0), -10.0, 10.0),
         ("end_cost", format.end_cost, 0.0, MAX_WEIGHT),
         ("odd_posture_cost", format.odd_posture_cost, 0.0, MAX_WEIGHT),
         ("max_acceleration", format.max_acceleration, 0.0, MAX_MAGNITUDE),
