@@ -351,17 +351,3 @@ fn wild_input_leaves_poses_finite() {
         }
     }
 }
-
-#[test]
-fn clearance_raises_a_foot_only_while_it_scrapes_along() {
-    let mut world = World::default();
-    let object = world.create(&body::skeleton(1.0), WorldTransform::IDENTITY).unwrap();
-    world.add_component(object, body::authored("foot_placement", r#""clearance": 0.04"#).unwrap()).unwrap();
-    for (stride, height) in [(0.0, TOE), (0.05, TOE + 0.04), (0.0, TOE)] {
-        for _ in 0..30 {
-            world.set_base(object, at(world.base(object).unwrap().position + DVec3::X * stride)).unwrap();
-            world.step(DT).unwrap();
-        }
-        assert!((position(&world, object, "toe_l").y - height).abs() < 0.005, "at {stride} m a frame");
-    }
-}

@@ -19,8 +19,6 @@ const RELEASE_RATE: f32 = 14.0;
 const STICKINESS: f32 = 0.3;
 /// A toe that rises at these speeds is starting to leave, and then has left, the ground.
 const LIFT_OFF: [f32; 2] = [0.45, 0.9];
-/// A toe that the lock lets travel at these speeds is starting to swing, and then swings.
-const SWINGING: [f32; 2] = [0.15, 0.7];
 /// The most that a flat foot is held from turning, in radians.
 const MAX_YAW: f32 = 0.5;
 /// A foot that has stood this long, held this share of the limits away, takes a step.
@@ -110,11 +108,9 @@ pub(super) struct Lock {
     planted_for: f32,
     /// The seconds left of a step back into place.
     pub step_left: f32,
-    /// How far a swinging foot is raised so that it does not scrape along the ground.
-    pub clearing: f32,
 }
 
-persist_struct!(Lock { contact, offset, yaw, planted_for, step_left, clearing });
+persist_struct!(Lock { contact, offset, yaw, planted_for, step_left });
 
 impl Lock {
     /// Keeps the offset still in the world while the base turns.
@@ -160,13 +156,8 @@ impl Lock {
         let held = -slip.heel.lerp(slip.toe, on_toe);
         let outward = self.offset.value.normalize_or_zero();
         let yielded = outward * held.dot(outward).max(0.0) * smoothstep(0.7 * most, most, self.offset.value.length());
-        let before = self.offset.value;
         self.offset.advance_gripped(Vec3::ZERO, rate, held - yielded, grip, dt);
         self.offset.value = self.offset.value.clamp_length_max(most);
-
-        let travel = (slip.toe + self.offset.value - before).length() / (size * dt);
-        let lacking = (format.clearance * size - (sole.toe.y - floor.toe)).clamp(0.0, 2.0 * format.clearance * size);
-        self.clearing = lacking * smoothstep(SWINGING[0], SWINGING[1], travel) * weight;
 
         let straining = slip.yaw * self.yaw.value < 0.0;
         let yielded = if straining { smoothstep(0.7 * MAX_YAW, MAX_YAW, self.yaw.value.abs()) } else { 0.0 };

@@ -35,8 +35,7 @@ impl Goal {
         let normal = Vec3::new(-ground.foot_slope.x, 1.0, -ground.foot_slope.y);
         let tilt = turn::to_vector(turn::between(Vec3::Y, normal)).clamp_length_max(max_tilt);
         let turned = turn::from_vector(tilt * weight) * turn::about(Vec3::Y, lock.yaw.value * weight);
-        let toe = sole.toe
-            + (lock.offset.value + Vec3::Y * (ground.level.value + lock.step_height(size).max(lock.clearing))) * weight;
+        let toe = sole.toe + (lock.offset.value + Vec3::Y * (ground.level.value + lock.step_height(size))) * weight;
         Self {
             toe,
             ankle: toe + turned * (sole.ankle - sole.toe),

@@ -35,8 +35,6 @@ pub(crate) struct FeetFormat {
     pub max_drift: f32,
     /// A toe that moves along the ground is lifted to this height, so that blends do not drag it. 0 lifts nothing.
     pub clearance: f32,
-    /// A swinging toe is raised to this height, for takes that shuffle or scrape through the floor.
-    pub clearance: f32,
     /// Whether a standing foot that is held too far off takes a small step back into place.
     pub replant: bool,
     /// How far above and below the base the ground is looked for. With 0 nothing is asked, and the ground is flat.
@@ -57,7 +55,6 @@ impl Default for FeetFormat {
             contact_height: 0.03,
             contact_speed: 0.8,
             max_drift: 0.25,
-            clearance: 0.0,
             clearance: 0.0,
             replant: true,
             max_step: 0.55,
@@ -124,7 +121,6 @@ impl Authored for FootPlacement {
         checks.within("contact_speed", format.contact_speed, 0.01..=100.0)?;
         checks.within("max_drift", format.max_drift, 0.01..=1.0)?;
         checks.within("clearance", format.clearance, 0.0..=0.5)?;
-        checks.within("clearance", format.clearance, 0.0..=0.2)?;
         checks.within("max_step", format.max_step, 0.0..=2.0)?;
         checks.within("max_tilt_degrees", format.max_tilt_degrees, 0.0..=60.0)?;
         let content_hash = content_hash(|writer| {
