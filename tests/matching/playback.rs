@@ -189,7 +189,7 @@ fn tags_and_weights_follow_parameters_and_no_match_is_reported() {
 
 #[test]
 fn a_crowd_searches_in_turn_and_at_once_on_sharp_input() {
-    let mut game = Game::new("", "");
+    let mut game = Game::new("", r#""interval": 0.1"#);
     let crowd: Vec<Object> = (0..60).map(|_| game.spawn()).collect();
     let searching = |game: &mut Game| {
         game.run(DT);

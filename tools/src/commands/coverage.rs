@@ -105,6 +105,10 @@ impl Coverage {
         if !source.exists() && source.extension().is_none() {
             return Ok(demos::find(&name)?.prepare()?.assets.library.assets());
         }
+        if source.is_dir() {
+            let advice = "it is a folder; cook its takes with their JSON, and give the package";
+            return Err(Error::new(ErrorKind::InvalidArgument, format!("{name}: {advice}")));
+        }
         let bytes = std::fs::read(source)
             .map_err(|cause| Error::new(ErrorKind::Io, format!("{name}: cannot read it: {cause}")))?;
         if sinew::cook::Package::recognises(&bytes) {

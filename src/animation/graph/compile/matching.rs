@@ -36,8 +36,8 @@ impl Compiler {
         let settings = MatchSettings {
             database: database.clone(),
             handling,
-            interval: number("interval", format.interval, 0.1, 0.01, 60.0)?,
-            blend: number("blend", format.blend, 0.3, 0.0, 10.0)?,
+            interval: number("interval", format.interval, 0.15, 0.01, 60.0)?,
+            blend: number("blend", format.blend, 0.4, 0.0, 10.0)?,
             continue_bias: number("continue_bias", format.continue_bias, 0.15, 0.0, 1e6)?,
             rate_range: [slowest, number("rate_range[1]", format.rate_range.map(|range| range[1]), 1.2, 1.0, 10.0)?],
             max_steering: number("max_steering_deg", format.max_steering_deg, 90.0, 0.0, 3600.0)?.to_radians(),

@@ -17,9 +17,9 @@ pub(crate) struct MatchFormat {
     /// What moves the character. The default is `animation`.
     #[serde(default)]
     pub movement: Movement,
-    /// Seconds between searches. The default is 0.1.
+    /// Seconds between searches. The default is 0.15.
     pub interval: Option<f32>,
-    /// Seconds over which a jump is inertialized. The default is 0.3.
+    /// Seconds over which a jump is inertialized. The default is 0.4.
     pub blend: Option<f32>,
     /// How much less than playing on a frame must cost to be jumped to. The default is 0.15.
     pub continue_bias: Option<f32>,

@@ -21,8 +21,8 @@ const DEFAULT_TIMES: [f32; 3] = [0.25, 0.5, 0.9];
 fn defaults(kind: ChannelKind) -> (&'static str, f32, &'static str) {
     match kind {
         ChannelKind::Position => ("position", 1.5, "joints"),
-        ChannelKind::Velocity => ("velocity", 1.0, "joints"),
-        ChannelKind::Path => ("path", 4.0, "times"),
+        ChannelKind::Velocity => ("velocity", 1.5, "joints"),
+        ChannelKind::Path => ("path", 6.0, "times"),
         ChannelKind::Facing => ("facing", 0.5, "times"),
         ChannelKind::Curve => ("curve", 1.0, "curves"),
     }
