@@ -14,6 +14,11 @@ use crate::object::{Placement, Posture};
 use crate::rig::Skeleton;
 use crate::rig::skeleton::Joint;
 
+/// The skeleton of every prop. No host holds it, so a restore supplies it.
+pub(super) fn prop_skeleton() -> Result<Arc<Skeleton>> {
+    Skeleton::new("prop", vec![Joint::new("root", None, Transform::IDENTITY)], None)
+}
+
 impl World {
     /// Makes an object in its rest pose, standing on `base`.
     pub fn create(&mut self, skeleton: &Arc<Skeleton>, base: WorldTransform) -> Result<Object> {
@@ -29,7 +34,7 @@ impl World {
 
     /// Makes an object with a single joint, `root`, for a prop or a vertex-animated mesh.
     pub fn create_prop(&mut self, base: WorldTransform) -> Result<Object> {
-        self.create(&Skeleton::new("prop", vec![Joint::new("root", None, Transform::IDENTITY)], None)?, base)
+        self.create(&prop_skeleton()?, base)
     }
 
     /// Destroys an object. What was attached to it stays where it is, unattached.

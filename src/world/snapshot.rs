@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::World;
 use super::chunk::Row;
+use super::objects::prop_skeleton;
 use super::phases::Progress;
 use super::storage::{Location, Storage};
 use crate::animation::graph::remade;
@@ -47,7 +48,8 @@ impl World {
         let restore = |world: &mut Self| {
             let mut reader = unseal(snapshot)?;
             let (tag, needed): (u16, Vec<(u64, String)>) = reader.get()?;
-            let mut assets: AssetsByHash = library.assets().into_iter().map(|it| (it.content_hash(), it)).collect();
+            let known = library.assets().into_iter().chain([prop_skeleton()?.into()]);
+            let mut assets: AssetsByHash = known.map(|it| (it.content_hash(), it)).collect();
             if needed.iter().any(|(hash, _)| !assets.contains_key(hash)) {
                 assets.append(&mut world.save(None)?.assets);
             }

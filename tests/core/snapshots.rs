@@ -16,7 +16,7 @@ fn replay(world: &mut World, objects: &[Object]) -> (Object, Vec<Event>, u64) {
 #[test]
 fn a_snapshot_replays_alike_in_its_own_world_and_in_a_fresh_one() {
     let (mut world, objects, library) = busy_world(WorldSettings::default());
-    world.step(0.1).unwrap();
+    world.create_prop(place(2.0, 0.0)).and(world.step(0.1)).unwrap();
     let (snapshot, hash, matrices) = (world.snapshot().unwrap(), world.state_hash(), matrices_of(&world, objects[30]));
     let expected = replay(&mut world, &objects);
     assert!(!expected.1.is_empty());

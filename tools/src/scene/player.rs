@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::{DVec3, Vec3Swizzles};
-use sinew::{Result, SimdLevel, World, WorldTransform};
+use sinew::{Result, SimdLevel, WorldTransform};
 
 use super::actions::Driver;
 use super::assets::{Assets, Files};
@@ -73,10 +73,6 @@ impl Scene {
 impl Prepared {
     fn new(scene: Scene, files: Files) -> Result<Self> {
         let mut assets = Assets::new(files);
-        // A restore into a fresh world needs the skeleton that props are made with, too.
-        let mut world = World::default();
-        let prop = world.create_prop(WorldTransform::IDENTITY)?;
-        assets.library.insert(world.skeleton(prop)?);
         each("assets", &scene.assets, |step| step.load(&mut assets))?;
         let level = each("level", &scene.level, |piece| piece.build(&assets))?.concat();
         let prepared = Self { scene, assets: Arc::new(assets), level };
