@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use sinew::{Clip, Library};
+use sinew::{Clip, Encoding, Library};
 use sinew_tools::cooking::shots::{Shot, ShotList};
 
 const LIST: &str = "take,name,first,last,cut,loop,speed,mirror,fps,tags\n\
@@ -112,4 +112,106 @@ fn spreadsheets_forms_read_alike() {
     assert_eq!(read(&tabs), read(LIST.as_bytes()));
     assert_eq!(read(b"take;name\na;d\xe9part")[0].name.as_deref(), Some("départ"));
     assert!(ShotList::parse(b"take,frist\na,1").unwrap_err().message().contains("did you mean \"first\""));
+}
+
+fn load(folder: &Path, name: &str) -> Library {
+    let library = Library::new();
+    library.load_package(&std::fs::read(folder.join(name)).unwrap()).unwrap();
+    library
+}
+
+/// Standard error, of a command that succeeds.
+fn remarks(folder: &Path, arguments: &str) -> String {
+    let output =
+        Command::new(env!("CARGO_BIN_EXE_sinew")).current_dir(folder).args(arguments.split(' ')).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stderr).unwrap()
+}
+
+/// A shoot, and `pup.gltf`: a rig of half the actor's height, whose toe is called Paw.
+fn shoot_with_model(name: &str) -> PathBuf {
+    let folder = shoot(name);
+    let model = r#"{"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [
+        {"name": "Hips", "translation": [0, 0.45, 0], "children": [1]}, {"name": "Paw", "translation": [0, -0.45, 0]}]}"#;
+    std::fs::write(folder.join("pup.gltf"), model).unwrap();
+    folder
+}
+
+fn leg_length(clip: &Clip) -> f32 {
+    clip.skeleton().joints().last().unwrap().rest.translation.length()
+}
+
+#[test]
+fn import_flags_spare_the_target_and_say_what_they_overrule() {
+    let folder = shoot_with_model("import_flags");
+    let said = remarks(&folder, "cook a.bvh pup.gltf --retarget ./pup.gltf --unit 0.01 --up y -o out.sinew");
+    assert!(!said.contains("resizes"), "{said}");
+    assert!((leg_length(&load(&folder, "out.sinew").get::<Clip>("a").unwrap()) - 0.45).abs() < 1e-6);
+    let said = remarks(&folder, "cook a.bvh pup.gltf --unit 0.01 --up z -o out.sinew");
+    assert!(said.contains("pup.gltf: --unit 0.01 resizes it") && said.contains("pup.gltf: --up z turns it"), "{said}");
+    assert!(!said.contains("a.bvh: --u"), "{said}");
+    assert!(!remarks(&folder, "cook pup.gltf --unit 1 --up y").contains("--u"));
+    assert!(remarks(&folder, "cook out.sinew --unit 2 -o again.sinew").contains("do not apply to a package"));
+}
+
+#[test]
+fn flags_apply_to_a_packages_clips_or_are_refused() {
+    let folder = shoot_with_model("cook_again");
+    std::fs::write(folder.join("shots.csv"), LIST).unwrap();
+    sinew(&folder, "cook shots.csv --unit 0.01").unwrap();
+    let stride = |arguments: &str| {
+        sinew(&folder, &format!("cook {arguments} -o out.sinew")).unwrap();
+        load(&folder, "out.sinew").get::<Clip>("stride").unwrap()
+    };
+    let (old, compact) = (stride("shots.sinew"), stride("shots.sinew --encoding compact --max-error 1"));
+    assert!(old.encoding() == Encoding::Fast && compact.encoding() == Encoding::Compact);
+    assert!(compact.is_looping() && compact.tags() == old.tags());
+    assert!((compact.cut_time().unwrap() - old.cut_time().unwrap()).abs() < 1e-5);
+    std::fs::rename(folder.join("out.sinew"), folder.join("compact.sinew")).unwrap();
+    let lowered = stride("compact.sinew --floor 0");
+    assert!(lowered.encoding() == Encoding::Compact && (lowered.local_pose(0.2)[0].translation.y - 0.9).abs() < 3e-3);
+    assert!((leg_length(&stride("shots.sinew --retarget pup.gltf")) - 0.45).abs() < 1e-6);
+    let message = sinew(&folder, "cook shots.sinew --mend-spikes -o out.sinew").unwrap_err();
+    assert!(message.contains("shots.sinew: --mend-spikes needs a take's own frames"), "{message}");
+}
+
+#[test]
+fn a_map_overrides_a_joint() {
+    let folder = shoot_with_model("map");
+    let cook = |map: &str| sinew(&folder, &format!("cook a.bvh --unit 0.01 --retarget pup.gltf --map {map}"));
+    let bend = |map: &str| {
+        cook(map).unwrap();
+        let pose = load(&folder, "a.sinew").get::<Clip>("a").unwrap().local_pose(0.5);
+        pose.last().unwrap().rotation.to_axis_angle().1.to_degrees()
+    };
+    assert!((bend("Paw=Toe") - 15.0).abs() < 0.5 && bend("Paw=") < 0.1);
+    assert!(cook("Pwa=Toe").unwrap_err().contains("did you mean \"Paw\""));
+    assert!(cook("Paw=Teo").unwrap_err().contains("did you mean \"Toe\""));
+}
+
+#[test]
+fn a_package_cooked_against_another_plays_in_a_scene() {
+    let folder = shoot("against");
+    let graph = r#"{"kind": "graph", "version": 1, "skeleton": "a", "root": {"clip": "a"}}"#;
+    std::fs::write(folder.join("hero.json"), graph).unwrap();
+    sinew(&folder, "cook a.bvh --unit 0.01").unwrap();
+    assert!(sinew(&folder, "cook hero.json").unwrap_err().contains("there is no skeleton \"a\""));
+    assert!(!sinew(&folder, "cook hero.json --against a.sinew").unwrap().contains("clip:"));
+    let scene = r#"{"version": 1, "seconds": 0.2,
+        "assets": [{"import": {"path": "a.sinew"}}, {"import": {"path": "hero.sinew"}}],
+        "characters": [{"name": "one", "model": "a", "components": ["hero"]}]}"#;
+    std::fs::write(folder.join("scene.json"), scene).unwrap();
+    sinew(&folder, "run scene.json --report-only").unwrap();
+}
+
+#[test]
+fn a_motion_database_is_stored_built() {
+    let folder = shoot("database");
+    let database = r#"{"kind": "motion_database", "version": 1, "channels": [{"type": "position", "joints": ["Toe"]}, {"type": "path"}]}"#;
+    std::fs::write(folder.join("takes.json"), database).unwrap();
+    let report = sinew(&folder, "cook a.bvh b.bvh takes.json --unit 0.01 -o db.sinew").unwrap();
+    assert!(report.contains("motion_database: 1,") && !report.contains("json:"), "{report}");
+    assert!(load(&folder, "db.sinew").get::<sinew::MotionDatabase>("takes").unwrap().frame_count() > 0);
+    let message = sinew(&folder, "cook db.sinew --encoding compact -o out.sinew").unwrap_err();
+    assert!(message.contains("cannot be cooked again") && message.contains("takes"), "{message}");
 }

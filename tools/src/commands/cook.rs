@@ -23,15 +23,15 @@ pub(super) struct Cook {
     /// The package to write [default: beside a lone input, with its name]
     #[arg(long, short, value_name = "OUT.sinew")]
     out: Option<PathBuf>,
-    /// How clips are stored
-    #[arg(long, ignore_case = true, default_value = "fast")]
-    encoding: EncodingName,
-    /// The farthest that a point of skin may stray
-    #[arg(long, value_name = "MM", default_value_t = 0.1, allow_negative_numbers = true)]
-    max_error: f32,
-    /// How far from each joint those points lie, unless its skin reaches farther
-    #[arg(long, value_name = "MM", default_value_t = 30.0, allow_negative_numbers = true)]
-    shell: f32,
+    /// How clips are stored [default: fast]
+    #[arg(long, ignore_case = true)]
+    encoding: Option<EncodingName>,
+    /// The farthest that a point of skin may stray [default: 0.1]
+    #[arg(long, value_name = "MM", allow_negative_numbers = true)]
+    max_error: Option<f32>,
+    /// How far from each joint those points lie, unless its skin reaches farther [default: 30]
+    #[arg(long, value_name = "MM", allow_negative_numbers = true)]
+    shell: Option<f32>,
     /// Where a shot list's takes are [default: beside the list]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
@@ -117,6 +117,8 @@ impl Cook {
         let CleanFlags { drop_t_pose, mend_spikes, floor, loop_blend, fps } = self.clean;
         let mut settings = Settings {
             import: self.import.options(),
+            encoding: self.encoding.map(|it| if it == EncodingName::Fast { Encoding::Fast } else { Encoding::Compact }),
+            encode_again: self.encoding.is_some() || self.max_error.is_some() || self.shell.is_some(),
             loop_blend: Some(in_range("--loop-blend", loop_blend, 0.0..=3600.0)?).filter(|&blend| blend > 0.0),
             takes: self.data.clone(),
             retarget: self.retarget.clone(),
@@ -125,9 +127,8 @@ impl Cook {
             ..Settings::default()
         };
         let Settings { clip, recipe, .. } = &mut settings;
-        clip.max_error = in_range("--max-error", self.max_error, 1e-4..=1e4)? / 1e3;
-        clip.shell_distance = in_range("--shell", self.shell, 1e-2..=1e5)? / 1e3;
-        clip.encoding = if self.encoding == EncodingName::Compact { Encoding::Compact } else { Encoding::Fast };
+        clip.max_error = in_range("--max-error", self.max_error.unwrap_or(0.1), 1e-4..=1e4)? / 1e3;
+        clip.shell_distance = in_range("--shell", self.shell.unwrap_or(30.0), 1e-2..=1e5)? / 1e3;
         (recipe.drop_t_pose, recipe.mend_spikes) = (drop_t_pose, mend_spikes);
         recipe.floor = floor.map(|floor| in_range("--floor", floor, -1e4..=1e4)).transpose()?;
         recipe.fps = fps.map(|fps| in_range("--fps", fps, 0.01..=1e4)).transpose()?;

@@ -2,6 +2,7 @@
 
 mod cells;
 mod inputs;
+mod reading;
 mod retarget;
 pub mod shots;
 mod sources;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use sinew::cook::{Package, Recipe, clean};
 use sinew::import::Options;
-use sinew::{Clip, ClipSettings, Library, Result};
+use sinew::{Clip, ClipSettings, Encoding, Library, Result};
 
 pub use self::inputs::Inputs;
 use self::sources::{Job, Sources};
@@ -23,8 +24,12 @@ use crate::scene::check::{At, invalid};
 pub struct Settings {
     /// For every source file but the one to retarget to.
     pub import: Options,
-    /// For every clip that is encoded.
+    /// The error bound of every clip that is encoded. Its encoding is that of takes, unless `encoding` is given.
     pub clip: ClipSettings,
+    /// The encoding of every clip that is encoded. Without it, a clip from a package keeps its own.
+    pub encoding: Option<Encoding>,
+    /// Whether packages' clips are encoded again, even if no step changes them.
+    pub encode_again: bool,
     /// The steps that every clip takes. A shot adds its own.
     pub recipe: Recipe,
     /// The seconds over which a looping shot's seam is closed, if it is.
@@ -77,7 +82,12 @@ pub fn cook(inputs: &Inputs, settings: &Settings, progress: &dyn Progress) -> Re
             source = retargeter.retarget_source(&source)?;
             notes.push(format!("retargeted at a scale of {:.3}", retargeter.scale()));
         }
-        let clip = Clip::new(retargeter.as_ref().map_or(&job.skeleton, |it| it.target()), &source, &settings.clip)?;
+        let mut storage = settings.clip;
+        storage.encoding = settings.encoding.or(job.encoding).unwrap_or(storage.encoding);
+        let clip = Clip::new(retargeter.as_ref().map_or(&job.skeleton, |it| it.target()), &source, &storage)?;
+        if job.encoding.is_some() {
+            notes.push("cooked again, so its error adds to the package's".into());
+        }
         if clip.error() > settings.clip.max_error {
             notes.push("over the bound, which is finer than its numbers resolve".into());
         }

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use sinew::cook::{Package, Recipe, clean};
 use sinew::import::Options;
-use sinew::{ClipSource, Joint, Result, Skeleton};
+use sinew::{AssetType, Clip, ClipSource, Encoding, Joint, Result, Skeleton};
 
 use super::inputs::{self, Inputs};
 use super::shots::{Shot, ShotList};
-use super::{Progress, Settings};
+use super::{Progress, Settings, reading};
 use crate::loader::{self, Contents, Rig, Take};
 use crate::scene::check::{At, invalid};
 
@@ -28,6 +28,8 @@ pub(super) struct Job {
     cut: Option<f32>,
     tags: Vec<String>,
     pub recipe: Recipe,
+    /// How it was stored, if it came from a package.
+    pub encoding: Option<Encoding>,
 }
 
 impl Job {
@@ -50,6 +52,10 @@ struct File {
     /// The row that first named it, unless it was given itself and goes in whole.
     row: Option<String>,
     contents: Contents,
+    /// Whether it is the model to retarget to.
+    is_target: bool,
+    /// Whether it is a package whose clips are made anew.
+    is_reopened: bool,
 }
 
 #[derive(Default)]
@@ -84,7 +90,7 @@ impl Sources {
                 shots.push((sources.mention(&file.at(&place)?, Some(&place)), clip, shot, place));
             }
         }
-        sources.load(&settings.import, progress)?;
+        sources.load(settings, progress)?;
         for file in sources.files.iter().filter(|file| file.row.is_none()) {
             let takes = file.contents.takes().filter(|(_, take)| take.source().is_some());
             sources.jobs.extend(takes.map(|(rig, take)| file.job(rig, take, settings)));
@@ -112,26 +118,38 @@ impl Sources {
                 real_path,
                 row: row.map(String::from),
                 contents: Contents::default(),
+                is_target: false,
+                is_reopened: false,
             });
             self.files.len() - 1
         })
     }
 
-    fn load(&mut self, options: &Options, progress: &dyn Progress) -> Result<()> {
+    fn load(&mut self, settings: &Settings, progress: &dyn Progress) -> Result<()> {
         progress.begin("reading", self.files.len());
-        let load = |file: &mut File| {
+        let (target, plain) =
+            (settings.retarget.as_ref().and_then(|path| path.canonicalize().ok()), Options::default());
+        let load = |file: &mut File| -> Result<Vec<String>> {
+            file.is_target = target.as_ref() == Some(&file.real_path);
+            let options = if file.is_target { &plain } else { &settings.import };
             let loaded = loader::load(&file.path, options);
             file.contents = if let Some(row) = &file.row { loaded.at(row) } else { loaded }?;
+            if file.row.is_none() {
+                file.is_reopened =
+                    reading::reopen(&mut file.contents, file.is_target, settings).at(file.path.display())?;
+            }
             progress.advance();
-            Ok(())
+            Ok(if file.is_target { Vec::new() } else { reading::import_notes(&file.path, &file.contents, options) })
         };
-        self.files.par_iter_mut().map(load).collect::<Vec<Result<()>>>().into_iter().collect::<Result<()>>()?;
+        let notes: Vec<Result<Vec<String>>> = self.files.par_iter_mut().map(load).collect();
+        let notes: Vec<Vec<String>> = notes.into_iter().collect::<Result<_>>()?;
 
-        let (mut guesses, mut shared) = (BTreeMap::<String, Vec<&Path>>::new(), Vec::<Arc<Skeleton>>::new());
-        for File { path, contents, .. } in &mut self.files {
+        let (mut concerned, mut shared) = (BTreeMap::<String, Vec<&Path>>::new(), Vec::<Arc<Skeleton>>::new());
+        for (File { path, contents, .. }, notes) in self.files.iter_mut().zip(notes) {
+            let path: &Path = path;
             self.remarks
                 .extend(contents.warnings.iter().map(|warning| format!("warning: {}: {warning}", path.display())));
-            contents.guesses().into_iter().for_each(|guess| guesses.entry(guess).or_default().push(path));
+            notes.into_iter().for_each(|note| concerned.entry(note).or_default().push(path));
             for rig in contents.rigs.iter_mut().filter(|_| contents.package.is_none()) {
                 match shared.iter().find(|skeleton| can_stand_in(skeleton, rig)) {
                     Some(skeleton) => rig.skeleton = skeleton.clone(),
@@ -139,9 +157,9 @@ impl Sources {
                 }
             }
         }
-        for (guess, paths) in guesses {
+        for (note, paths) in concerned {
             let others = if paths.len() > 1 { format!(" and {} more", paths.len() - 1) } else { String::new() };
-            self.remarks.push(format!("note: {}{others}: {guess} (see --unit and --up)", paths[0].display()));
+            self.remarks.push(format!("note: {}{others}: {note}", paths[0].display()));
         }
         Ok(())
     }
@@ -154,9 +172,13 @@ impl Sources {
 
     /// The rig to retarget to. If its file is among the sources, it is the same rig.
     pub fn target(&mut self, path: &Path) -> Result<Rig> {
-        let known = self.files.iter().find(|file| path.canonicalize().is_ok_and(|real| real == file.real_path));
+        let known = self.files.iter().find(|file| file.is_target);
         let contents =
             known.map_or_else(|| loader::load(path, &Options::default()), |file| Ok(file.contents.clone()))?;
+        if let Some(guesses) = contents.guesses() {
+            let advice = "to give them for the --retarget model, cook it first and retarget to its package";
+            self.remarks.push(format!("note: {}: {guesses} ({advice})", path.display()));
+        }
         match <[Rig; 1]>::try_from(contents.rigs) {
             Ok([rig]) => Ok(rig),
             Err(rigs) => {
@@ -173,8 +195,12 @@ impl Sources {
             package.add(&rig.skeleton);
             rig.parts.iter().for_each(|part| package.add(&part.mesh));
         }
-        for other in self.files.iter().filter_map(|file| file.contents.package.as_ref()) {
-            other.assets().iter().for_each(|asset| package.add(asset));
+        for file in &self.files {
+            let Some(other) = &file.contents.package else { continue };
+            if !file.is_reopened || target.is_none() || file.is_target {
+                let kept = other.assets().iter().filter(|asset| !file.is_reopened || asset.kind() != Clip::KIND);
+                kept.for_each(|asset| package.add(asset));
+            }
             other.documents().iter().for_each(|document| package.add_document(document.clone()));
         }
         package
@@ -203,15 +229,18 @@ fn can_stand_in(skeleton: &Skeleton, rig: &Rig) -> bool {
 impl File {
     fn job(&self, rig: &Rig, take: &Take, settings: &Settings) -> Job {
         let (file, name) = (&self.contents.name, take.name());
+        let mut packed = self.contents.package.iter().flat_map(Package::assets).filter_map(|asset| asset.get::<Clip>());
+        let (encoding, keys) = (packed.find(|clip| clip.name() == name).map(|clip| clip.encoding()), take.source());
         Job {
             place: self.path.display().to_string(),
             name: name.into(),
             fallback: Some(if rig.takes.len() == 1 { file.clone() } else { format!("{file}/{name}") }),
             skeleton: rig.skeleton.clone(),
             take: take.clone(),
-            looping: false,
-            cut: None,
-            tags: Vec::new(),
+            looping: keys.is_some_and(|keys| keys.looping),
+            cut: keys.and_then(|keys| keys.cut),
+            tags: keys.map_or_else(Vec::new, |keys| keys.tags.clone()),
+            encoding,
             recipe: settings.recipe.clone(),
         }
     }

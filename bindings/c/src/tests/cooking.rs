@@ -40,3 +40,34 @@ fn arrays_cook_to_a_package_that_loads() {
     assert_ne!(find("retargeter", "cooked_map").bits, 0);
     ok(unsafe { sinew_asset_release(file) });
 }
+
+#[test]
+fn a_clip_is_retargeted_as_it_cooks_and_saved_to_a_file() {
+    let (sources, axes) = (Sources::new(4_005), SINEW_AXES_UNREAL);
+    let skeleton =
+        describe_skeleton(&sources.skeleton, axes, |desc| one(|out| unsafe { sinew_skeleton_create(&desc, out) }));
+    let mut joints = sources.skeleton.joints().to_vec();
+    joints.iter_mut().for_each(|joint| joint.rest.translation *= 2.0);
+    let giant = sinew::Skeleton::new("cooked giant", joints, None).unwrap();
+    let map = sinew::Retargeter::new("to giant", &sources.skeleton, &giant, &Default::default()).unwrap();
+    let defaults = sized(|desc, size| unsafe { sinew_cook_desc_init(desc, size) });
+    let steps = SinewCookDesc { retargeter: register(map).unwrap(), ..defaults };
+    let clip = describe_clip(&sources.clips[0], skeleton, axes, |desc| {
+        let (wrong, mut none) = (SinewCookDesc { retargeter: skeleton, ..steps }, SinewAsset::default());
+        assert_ne!(unsafe { sinew_clip_cook(&desc, &wrong, &mut none, null_mut(), 0) }, 0);
+        assert!(message().contains("steps.retargeter"));
+        one(|out| unsafe { sinew_clip_cook(&desc, &steps, out, null_mut(), 0) })
+    });
+
+    let (assets, path) = ([clip], std::env::temp_dir().join(format!("sinew-giant-{}.sinew", std::process::id())));
+    let defaults = sized(|desc, size| unsafe { sinew_package_desc_init(desc, size) });
+    let package = SinewPackageDesc { assets: array(&assets), ..defaults };
+    let save = |path: &std::path::Path| unsafe { sinew_package_save(&package, c(path.to_str().unwrap()).as_ptr()) };
+    ok(save(&path));
+    fails(save(&path.join("below a file.sinew")), SINEW_ERROR_IO, "cannot write it");
+    let library = sinew::Library::new();
+    library.load_package(&std::fs::read(&path).unwrap()).unwrap();
+    std::fs::remove_file(&path).unwrap();
+    assert_eq!(library.get::<sinew::Clip>(sources.clips[0].name.as_str()).unwrap().skeleton().name(), "cooked giant");
+    [clip, steps.retargeter, skeleton].into_iter().for_each(|asset| ok(unsafe { sinew_asset_release(asset) }));
+}
