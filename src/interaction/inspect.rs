@@ -6,7 +6,7 @@ use super::matcher::reasons::{Reason, Rejection};
 use super::participant::Participant;
 use super::place::Place;
 use super::terms::{InteractionStage, InteractionStart, InteractionStatus, Member};
-use super::{Locator, Locators};
+use super::{Interaction, Locator, Locators, RoleKind};
 use crate::base::debug::{DebugDraw, Decision, Overlay};
 use crate::base::transform::WorldTransform;
 
@@ -73,7 +73,8 @@ impl Participant {
         }
         for rejection in rejections.iter().take(LISTED) {
             let Some(interaction) = self.set.find(rejection.interaction) else { continue };
-            let detail = format!("{}: {}", interaction.roles[rejection.role].name(), self.in_words(rejection));
+            let detail =
+                format!("{}: {}", interaction.roles[rejection.role].name(), self.in_words(interaction, rejection));
             decisions.push(Decision {
                 source: "rejected".into(),
                 choice: interaction.name().into(),
@@ -87,7 +88,7 @@ impl Participant {
         }
     }
 
-    fn in_words(&self, rejection: &Rejection) -> String {
+    fn in_words(&self, interaction: &Interaction, rejection: &Rejection) -> String {
         let Rejection { reason, value, range: [min, max], .. } = *rejection;
         let (name, rule) = (self.set.name_of(rejection.name).unwrap_or_default(), reason.name());
         let shown = |value: f32| match value {
@@ -96,11 +97,30 @@ impl Participant {
             _ => format!("{value:.2}"),
         };
         let measured = |what: &str| format!("{what} is {}, outside {} to {}", shown(value), shown(min), shown(max));
+        let role = &interaction.roles[rejection.role];
         match reason {
+            Reason::Unwilling => {
+                format!("the best candidate has not asked for this role of \"{}\"", interaction.kind())
+            }
+            Reason::Busy => "the best candidate is claimed, paused, or resting after an interaction".into(),
+            Reason::Skeleton => {
+                let (clip, skeleton) = role.clip().map_or(("", ""), |clip| (clip.name(), clip.skeleton().name()));
+                format!("the best candidate cannot play \"{clip}\", which needs the joints of skeleton \"{skeleton}\"")
+            }
+            Reason::Nobody => match role.mark() {
+                Some(mark) if mark.line => "the world has no line locator".into(),
+                Some(mark) if mark.timed => "the world has no timed locator that is still to come".into(),
+                Some(_) => "the world has no fixed point locator".into(),
+                None => "no other character with this interaction set is left to fill it".into(),
+            },
+            Reason::Vetoed => "the host has vetoed it".into(),
+            Reason::PastTheEnd => "the line ends before the point at which it would be met".into(),
+            Reason::Partner => "the request names a partner that has no part in it".into(),
+            Reason::Outranked => "every rule passes, but it is not what was chosen".into(),
             Reason::MissingTag | Reason::ForbiddenTag => format!("{rule} \"{name}\""),
             Reason::Value => measured(name),
-            _ if reason as u32 <= Reason::Time as u32 => measured(rule),
-            _ => rule.into(),
+            _ if rejection.is_of_one_entry(interaction) => measured(rule) + " at the nearest entry point",
+            _ => measured(rule),
         }
     }
 
@@ -126,8 +146,7 @@ impl Participant {
         };
         (0..10)
             .for_each(|step| draw.line(Overlay::Trajectories, ahead(step).position, ahead(step + 1).position, PLAYING));
-        for role in (0..interaction.roles.len()).filter(|&role| interaction.roles[role].kind == super::RoleKind::Ghost)
-        {
+        for role in (0..interaction.roles.len()).filter(|&role| interaction.roles[role].kind == RoleKind::Ghost) {
             arrow(draw, run.staging.place(interaction, role, run.time), GHOST);
         }
         for contact in interaction.contacts.iter().filter(|contact| contact.weight(run.time) > 0.0) {

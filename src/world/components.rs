@@ -23,7 +23,9 @@ impl World {
                 Ok(())
             }
             Graph::KIND => {
-                Animator::set_graph(&mut chunk.animators[row], Some(asset.downcast()?), &mut chunk.postures[row])
+                let graph = asset.downcast::<Graph>()?;
+                chunk.participants[row].iter().try_for_each(|participant| graph.check_requests(&participant.set))?;
+                Animator::set_graph(&mut chunk.animators[row], Some(graph), &mut chunk.postures[row])
             }
             IkRig::KIND => chunk.adjustments[row].add_rig(asset.downcast()?, &chunk.postures[row]),
             FootPlacement::KIND => {

@@ -31,6 +31,9 @@ impl Chunk {
         if self.participant(row).is_ok_and(|held| held.set.content_hash() == set.content_hash()) {
             return Ok(());
         }
+        if let Some(graph) = self.animators[row].as_ref().and_then(|animator| animator.graph()) {
+            graph.check_requests(&set)?;
+        }
         let participant = Participant::new(set, &self.postures[row])?;
         // Its way into place is offered to the host as root motion, which an animator holds.
         self.with_animator(row, |_| Ok(()))?;
@@ -39,7 +42,8 @@ impl Chunk {
     }
 
     pub(super) fn remove_interactions(&mut self, row: usize, set: &InteractionSet) -> Result<()> {
-        let removed = self.participants[row].take_if(|held| held.set.content_hash() == set.content_hash());
+        let removed = self.participants[row]
+            .take_if(|held| [held.set.content_hash(), held.set.origin].contains(&set.content_hash()));
         ensure!(removed.is_some(), NotFound, "the object does not have interactions \"{}\"", set.name());
         Ok(())
     }

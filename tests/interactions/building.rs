@@ -113,3 +113,37 @@ fn a_set_is_cooked_into_a_package() {
     library.load_package(&package.to_bytes().unwrap()).unwrap();
     assert_eq!(library.get::<InteractionSet>("manners").unwrap().find("shake").unwrap().contacts().len(), 1);
 }
+
+#[test]
+fn a_take_that_begins_with_a_t_pose_is_refused_with_a_trim_that_skips_it() {
+    for (fps, from) in [(120.0, 0.01), (60.0, 0.02), (30.0, 0.04)] {
+        let (library, mut source) = (takes(), ClipSource::new("face"));
+        let turns = [0.0, 1.4, 1.5].map(sinew::glam::Quat::from_rotation_x);
+        let rotation = Some(RotationKeys::linear(vec![0.0, 1.0 / fps, 2.0], turns));
+        source.joints.push(JointTrack { joint: 3, rotation, ..Default::default() });
+        library.insert(Clip::new(&figure(), &source, &ClipSettings::default()).unwrap());
+        let message = build(&library, json!({"interactions": [shake()]})).unwrap_err().to_string();
+        assert!(message.contains("--drop-t-pose") && message.contains(&format!("[{from}, 2]")), "{message}");
+        let mut trimmed = shake();
+        trimmed["trim"] = json!([from, 2]);
+        build(&library, json!({"interactions": [trimmed]})).unwrap();
+    }
+}
+
+#[test]
+fn a_graphs_requests_are_checked_against_the_set_whichever_comes_first() {
+    for (request, advice) in [("gret", r#"did you mean "greet"?"#), ("greet/hots", r#"did you mean "host"?"#)] {
+        let mut stage = Stage::new(&[shake()]);
+        let graph = json!({"kind": "graph", "version": 1, "root": {"clip": "stand", "requests": request}});
+        let graph = stage.library.load_json("moods.json", graph.to_string().as_bytes()).unwrap();
+        let object = stage.add(place(0.0, 0.0, 0.0), &[]);
+        let (world, before) = (&stage.world, stage.world.state_hash());
+        let second = world.add_component(object, &graph).unwrap_err();
+        assert_eq!(world.state_hash(), before);
+        world.remove_component(object, &stage.set).and(world.add_component(object, &graph)).unwrap();
+        for error in [second, world.add_component(object, &stage.set).unwrap_err()] {
+            let message = error.to_string();
+            assert!(message.contains(r#"graph "moods""#) && message.contains(advice), "{message}");
+        }
+    }
+}

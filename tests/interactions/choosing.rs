@@ -256,3 +256,18 @@ fn motion_matching_steers_a_participant_to_its_entry() {
     println!("metres from the entry, without and with an approach: {astray:?}");
     assert!(astray[0] > 0.45 && astray[1] < 0.25, "{astray:?}");
 }
+
+#[test]
+fn a_far_rejection_gives_the_range_of_all_entry_points() {
+    let roles = json!([{"name": "a", "clip": "walk"}, {"name": "b", "clip": "face", "unasked": true}]);
+    let mut stage = Stage::new(&[json!({"name": "meet", "entry": [0, 0.8], "roles": roles})]);
+    let walker = stage.asking(place(0.0, 0.0, 0.0), "meet");
+    let says = |stage: &Stage, words: &str| {
+        let decisions = stage.world.explain(walker).unwrap();
+        assert!(decisions.iter().any(|it| it.detail.contains(words)), "{decisions:?}");
+    };
+    says(&stage, "b: no other character with this interaction set");
+    stage.add(place(0.0, 5.0, 180.0), &[]);
+    stage.run(DT);
+    says(&stage, "b: distance is 5.00, outside 0.50 to 2.50");
+}

@@ -141,6 +141,8 @@ fn a_client_that_forces_the_servers_start_plays_the_same() {
     {
         assert!(client.world.force_interaction(&wrong).is_err());
     }
+    let late = client.world.force_interaction(&InteractionStart::new("shake", 124, &start.members)).unwrap_err();
+    assert!(late.message().contains("frames 0 to 50, counted at 30 a second"), "{late}");
     assert_eq!(client.world.state_hash(), before);
     client.world.force_interaction(&start).unwrap();
     run_to(&mut server, host, 1.1);

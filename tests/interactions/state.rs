@@ -59,3 +59,19 @@ fn a_reloaded_set_keeps_what_it_still_has_and_drops_the_rest() {
         assert_eq!(stage.chosen(host), playing);
     }
 }
+
+#[test]
+fn reloading_a_clip_rebuilds_the_set_that_uses_it() {
+    let mut stage = Stage::new(&[shake()]);
+    let (host, _) = (stage.asking(place(0.0, 0.0, 0.0), "greet"), stage.asking(place(0.0, 3.0, 180.0), "greet"));
+    let old = stage.library.find("clip", "face").unwrap();
+    let mut reload = |seconds: f32| {
+        take(&stage.library, "face", seconds, sinew::glam::Vec3::Z * 3.0, 180.0, sinew::glam::Vec3::ZERO);
+        stage.world.replace_assets(&[(old.clone(), stage.library.find("clip", "face").unwrap())])
+    };
+    assert!(reload(3.0).unwrap_err().to_string().contains("lasts 3 s"));
+    reload(2.0).unwrap();
+    stage.run(DT);
+    assert_eq!(stage.chosen(host), Some("shake"));
+    stage.world.remove_component(host, &stage.set).unwrap();
+}

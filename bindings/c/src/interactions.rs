@@ -370,6 +370,10 @@ pub unsafe extern "C" fn sinew_world_force_interaction(
         require!(count <= SINEW_MAX_ROLES, "count is {count}, but an interaction has at most {SINEW_MAX_ROLES} roles");
         let (mut start, mut role) = (InteractionStart::new(NameId(id), frame, &[]), 0);
         Input::new("members", members, count, stride)?.try_each(|SinewMember { object, locator, kind }| {
+            require!(
+                kind != SINEW_MEMBER_NONE || (locator == 0 && sinew::Object::from(object) == sinew::Object::default()),
+                "kind is 0, which means no member: set it to SINEW_MEMBER_CHARACTER or SINEW_MEMBER_LOCATOR"
+            );
             let sorts = [Member::None, Member::Character { object: object.into() }, Member::Locator { id: locator }];
             start.members[role] = choose("kind", kind, &sorts)?;
             role += 1;

@@ -26,6 +26,7 @@ use crate::base::error::Result;
 use crate::base::json::JsonDocument;
 use crate::base::name::NameId;
 use crate::base::simd::FloatMode;
+use crate::interaction::InteractionSet;
 use crate::rig::Skeleton;
 
 /// A character's moves, and the rules that choose and blend them. It is built from JSON of the kind `graph`, and any
@@ -48,6 +49,16 @@ impl Graph {
     /// The skeleton that it was made for. It runs on any with the same layout.
     pub fn skeleton(&self) -> &Arc<Skeleton> {
         &self.skeleton
+    }
+
+    /// Refuses a set that could never answer one of its nodes' requests.
+    pub(crate) fn check_requests(&self, set: &InteractionSet) -> Result<()> {
+        self.program.nodes.iter().flat_map(|node| &node.requests).try_for_each(|(_, request)| {
+            set.check_request(request).map_err(|error| {
+                let (graph, set) = (&self.name, set.name());
+                error.within(format_args!("graph \"{graph}\" requests \"{request}\" of interactions \"{set}\""))
+            })
+        })
     }
 
     /// The names of its parameters.

@@ -96,8 +96,8 @@ pub(super) struct Node {
     pub speed: Option<Expression>,
     pub match_speed: Option<Expression>,
     pub mirror: Option<Expression>,
-    /// The types of interaction that it asks for, each with a role or none.
-    pub requests: Vec<(NameId, NameId)>,
+    /// The types of interaction that it asks for, each with a role or none, and as it was written.
+    pub requests: Vec<((NameId, NameId), String)>,
     /// Whether an interaction's pose enters here.
     pub interaction: bool,
     /// The sync group of a clip.

@@ -7,6 +7,7 @@ use crate::base::asset::{Asset, AssetType, Library};
 use crate::base::error::{Error, Result};
 use crate::base::json::JsonDocument;
 use crate::base::persist::content_hash;
+use crate::interaction::InteractionSet;
 use crate::rig::{Clip, Skeleton};
 
 #[derive(Debug)]
@@ -80,7 +81,7 @@ impl<'a> Sources<'a> {
 }
 
 impl Asset {
-    /// A graph or a move built again, if [`World::replace_assets`](crate::World::replace_assets) with these pairs
+    /// A graph, move or interaction set built again, if [`World::replace_assets`](crate::World::replace_assets) with these pairs
     /// replaces something that it was built from. Put it in your library, for new objects and for snapshots.
     pub fn rebuilt_with(&self, replacements: &[(Asset, Asset)]) -> Result<Option<Asset>> {
         let is_replaced = replacements.iter().any(|(old, _)| old.content_hash() == self.content_hash());
@@ -93,9 +94,14 @@ pub(crate) fn remade(asset: &Asset, replacements: &[(Asset, Asset)]) -> Result<O
     fn recipe_of(asset: &Asset) -> Option<&Recipe> {
         asset.get::<Graph>().map(|graph| &graph.recipe).or_else(|| asset.get::<Move>()?.recipe.as_ref())
     }
-    let hashes = [asset.content_hash(), recipe_of(asset).map_or(asset.content_hash(), |recipe| recipe.origin)];
+    let set = asset.get::<InteractionSet>();
+    let origin = recipe_of(asset).map(|recipe| recipe.origin).or(set.map(|set| set.origin));
+    let hashes = [asset.content_hash(), origin.unwrap_or(asset.content_hash())];
     if let Some((_, new)) = replacements.iter().rfind(|(old, _)| hashes.contains(&old.content_hash())) {
         return Ok(Some(new.clone()));
+    }
+    if let Some(set) = set {
+        return set.remade(|clip| remade(clip, replacements));
     }
     let Some(recipe) = recipe_of(asset) else { return Ok(None) };
     let (mut sources, mut changed) = (recipe.sources(), false);

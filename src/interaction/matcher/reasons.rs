@@ -105,8 +105,23 @@ pub struct Rejection {
     pub name: NameId,
     /// What was measured, in metres, radians and seconds whatever the world's axes, with angles to the master's left.
     pub value: f32,
-    /// The least and the most that would pass.
+    /// The least and the most that any entry point would pass or, if the value is an angle or lies between those, that
+    /// the nearest would.
     pub range: [f32; 2],
+}
+
+impl Rejection {
+    /// What all entry points together accept of its measure, if it has one that is no angle.
+    fn extent(&self, interaction: &Interaction) -> Option<[f32; 2]> {
+        let measure = self.reason as usize;
+        (measure < COUNT && !is_angle(measure)).then(|| interaction.extent(self.role, measure))
+    }
+
+    /// Whether its range is that of one entry point among several, of which another may accept the value.
+    pub(crate) fn is_of_one_entry(&self, interaction: &Interaction) -> bool {
+        let within = |[min, max]: [f32; 2]| (min..=max).contains(&self.value);
+        interaction.entries.len() > 1 && self.extent(interaction).is_none_or(within)
+    }
 }
 
 /// A rejection, and how far it is from passing.
@@ -146,6 +161,11 @@ impl Scene {
             let seen: Vec<Seen> = seen.collect();
             let misses = (0..interaction.entries.len()).map(|entry| self.miss(interaction, entry, master, &seen));
             let Some((_, mut rejection)) = nearest(misses) else { continue };
+            if let Some([min, max]) =
+                rejection.extent(interaction).filter(|it| !(it[0]..=it[1]).contains(&rejection.value))
+            {
+                rejection.range = [if rejection.reason == Reason::Height { min } else { min.max(0.0) }, max];
+            }
             if participant.vetoes.iter().any(|veto| veto.0 == interaction.id && self.now < veto.1) {
                 rejection = Rejection { reason: Reason::Vetoed, ..self.blank(interaction, interaction.master, master) };
             }

@@ -111,7 +111,14 @@ impl Matcher {
         let (interaction, frame) = (&set.interactions[index], start.frame);
         let (name, roles, time) = (interaction.name(), &interaction.roles, frame as f32 / interaction.fps);
         let inside = time > interaction.trim[0] - 1e-3 && time < interaction.exit[1];
-        ensure!(inside, InvalidArgument, "frame {frame} is outside interaction \"{name}\"");
+        let fps = interaction.fps;
+        let (least, most) =
+            (((interaction.trim[0] - 1e-3) * fps).floor() + 1.0, (interaction.exit[1] * fps - 1e-3).ceil() - 1.0);
+        ensure!(
+            inside,
+            InvalidArgument,
+            "frame {frame} is outside interaction \"{name}\", which has frames {least} to {most}, counted at {fps} a second"
+        );
         let spare = start.members[roles.len()..].iter().any(|&member| member != Member::None);
         ensure!(!spare, InvalidArgument, "interaction \"{name}\" has only {} roles", roles.len());
         let mut bodies = [scene.find(first.into()).start as u32; MAX_ROLES];

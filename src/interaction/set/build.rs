@@ -7,9 +7,9 @@ use std::sync::Arc;
 use super::contacts::Contact;
 use super::format::{InteractionFormat, SetFormat};
 use super::index::Group;
-use super::take::{POSE_JOINTS, PoseJoints, Take};
+use super::take::{POSE_JOINTS, PoseJoints, Take, lone_first_frame};
 use super::{Interaction, InteractionSet, Role, RoleKind};
-use crate::base::asset::{AssetType, Library};
+use crate::base::asset::{Asset, AssetType, Library};
 use crate::base::authored::Authored;
 use crate::base::error::{Error, Result, error};
 use crate::base::json::JsonDocument;
@@ -90,7 +90,7 @@ impl Site<'_> {
 pub(super) struct Builder<'a> {
     pub format: &'a SetFormat,
     pub pose_joints: PoseJoints,
-    library: &'a Library,
+    find_clip: &'a dyn Fn(&str) -> Result<Arc<Clip>>,
     takes: Vec<Take>,
 }
 
@@ -115,7 +115,7 @@ impl Builder<'_> {
                 }
                 _ => return site.refuse("name", "it needs exactly one of clip, ghost and locator"),
             };
-            let clip = self.library.get::<Clip>(name).map_err(|error| site.at(key, error))?;
+            let clip = (self.find_clip)(name).map_err(|error| site.at(key, error))?;
             let (other, theirs) = first.get_or_insert((&role.name, clip.clone()));
             if (clip.duration() - theirs.duration()).abs() > ROUNDING {
                 let (own, length) = (clip.duration(), theirs.duration());
@@ -146,6 +146,18 @@ impl Builder<'_> {
         let trim = site.span("trim", format.trim.unwrap_or([0.0, length]), [0.0, length])?;
         if trim[1] - trim[0] < 0.05 {
             return site.refuse("trim", "it lasts less than 0.05 s");
+        }
+        for (index, clip) in clips.iter().enumerate().filter(|_| trim[0] < 0.04) {
+            let Some(clip) = clip else { continue };
+            if let Some(frame) = lone_first_frame(clip).filter(|&frame| trim[0] < frame - ROUNDING) {
+                let (name, from) = (clip.name(), (frame * 100.0).ceil() / 100.0);
+                let fault = format!(
+                    "the first frame of clip \"{name}\" leaps to the next, as a T-pose does, and would give wrong entry \
+                     points; cook it with --drop-t-pose, or give the interaction \"trim\": [{from}, {}]",
+                    trim[1]
+                );
+                return site.item("roles", index, "role", &format.roles[index].name).refuse("name", fault);
+            }
         }
         let master = format
             .master
@@ -235,6 +247,35 @@ impl Authored for InteractionSet {
     type Format = SetFormat;
 
     fn build(name: &str, format: SetFormat, document: &JsonDocument, library: &Library) -> Result<Self> {
+        Self::new(name, &format, document, &|clip| library.get::<Clip>(clip))
+    }
+}
+
+impl InteractionSet {
+    /// The set built again, if `replacement` has a new version of any of its clips.
+    pub(crate) fn remade(&self, replacement: impl Fn(&Asset) -> Result<Option<Asset>>) -> Result<Option<Asset>> {
+        let (mut clips, mut changed) = (self.clips.clone(), false);
+        for clip in clips.values_mut() {
+            if let Some(new) = replacement(&Asset::from(&*clip))? {
+                (*clip, changed) = (new.downcast::<Clip>()?, true);
+            }
+        }
+        if !changed {
+            return Ok(None);
+        }
+        let find = |name: &str| clips.get(name).cloned().ok_or_else(|| Error::unknown_name(Clip::KIND, name, []));
+        let format: SetFormat = self.document.read()?;
+        let mut set = Self::new(&self.name, &format, &self.document, &find)?;
+        set.origin = self.origin;
+        Ok(Some(Arc::new(set).into()))
+    }
+
+    fn new(
+        name: &str,
+        format: &SetFormat,
+        document: &JsonDocument,
+        find_clip: &dyn Fn(&str) -> Result<Arc<Clip>>,
+    ) -> Result<Self> {
         let _mode = FloatMode::standard();
         let site = Site { document, path: String::new(), label: String::new() };
         site.distinct("tags", "", format.tags.iter())?;
@@ -247,12 +288,8 @@ impl Authored for InteractionSet {
             return site.refuse("pose_joints", format_args!("name 1 to {POSE_JOINTS} joints"));
         }
         let widening = 1.0 + site.number("widen", format.widen.unwrap_or(0.3), 0.0..=4.0)?;
-        let mut builder = Builder {
-            format: &format,
-            pose_joints: PoseJoints(format.pose_joints.clone()),
-            library,
-            takes: Vec::new(),
-        };
+        let mut builder =
+            Builder { format, pose_joints: PoseJoints(format.pose_joints.clone()), find_clip, takes: Vec::new() };
         let interaction = |(index, it): (usize, &InteractionFormat)| {
             builder.interaction(it, &site.item("interactions", index, "interaction", &it.name))
         };
@@ -263,9 +300,17 @@ impl Authored for InteractionSet {
             writer.put_slice(document.text().as_bytes());
             builder.takes.iter().for_each(|take| writer.put(&take.clip.content_hash()));
         });
+        let roles =
+            format.interactions.iter().zip(&interactions).flat_map(|(it, built)| it.roles.iter().zip(&built.roles));
+        let clips = roles
+            .filter_map(|(it, built)| Some((it.clip.as_ref().or(it.ghost.as_ref())?.clone(), built.clip()?.clone())))
+            .collect();
         Ok(Self {
             name: name.into(),
             hash,
+            origin: hash,
+            document: document.clone(),
+            clips,
             groups: Group::all(&interactions, widening),
             compares_poses: interactions.iter().flat_map(|it| &it.roles).any(|role| role.pose_weight > 0.0),
             interactions,

@@ -9,6 +9,7 @@ pub mod index;
 mod roles;
 pub mod take;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -20,6 +21,7 @@ use self::take::{PoseJoints, Take};
 use super::measures::{Bands, Measures};
 use crate::base::asset::AssetType;
 use crate::base::error::{Error, Result};
+use crate::base::json::JsonDocument;
 use crate::base::name::NameId;
 use crate::base::transform::Transform;
 use crate::rig::analysis::Travel;
@@ -31,6 +33,11 @@ use crate::rig::{Clip, JointMask};
 pub struct InteractionSet {
     name: String,
     hash: u64,
+    /// The hash of the version that the host loaded, before any of its clips was reloaded.
+    pub(crate) origin: u64,
+    /// What it was built from, with each clip under the name that the document has for it.
+    document: JsonDocument,
+    clips: BTreeMap<String, Arc<Clip>>,
     pub(crate) interactions: Vec<Interaction>,
     /// One for each type.
     pub(crate) groups: Vec<Group>,
@@ -164,6 +171,20 @@ impl InteractionSet {
         self.groups.iter().find(|group| group.kind == kind)
     }
 
+    /// Refuses a graph's request, a `type` or a `type/role`, that nothing in the set could answer.
+    pub(crate) fn check_request(&self, request: &str) -> Result<()> {
+        let (kind, role) = request.split_once('/').map_or((request, None), |(kind, role)| (kind, Some(role)));
+        let of_kind = || self.interactions.iter().filter(|it| it.kind() == kind);
+        if of_kind().next().is_none() {
+            return Err(Error::unknown_name("type", kind, self.interactions.iter().map(Interaction::kind)));
+        }
+        let roles = || of_kind().flat_map(|it| it.active().map(move |role| it.roles[role].name()));
+        match role {
+            Some(role) if !roles().any(|it| it == role) => Err(Error::unknown_name("role", role, roles())),
+            _ => Ok(()),
+        }
+    }
+
     /// Refuses an id that is none of `known`'s, and lists those.
     pub(crate) fn check_among<'a>(
         &self,
@@ -257,6 +278,16 @@ impl Interaction {
     #[inline]
     pub(crate) fn samples(&self, frame: usize) -> &[Sample] {
         &self.samples[frame * self.roles.len()..][..self.roles.len()]
+    }
+
+    /// The least and the most of a role's measure, other than an angle, that any entry point accepts.
+    pub(crate) fn extent(&self, role: usize, measure: usize) -> [f32; 2] {
+        let bands = (0..self.entries.len()).map(|entry| self.bands(entry)[role][measure]);
+        let widest = bands.fold([f32::INFINITY, f32::NEG_INFINITY], |[min, max], band| {
+            [min.min(band.centre - band.reach(1.0)), max.max(band.centre + band.reach(1.0))]
+        });
+        let limits = self.roles[role].rules.limits.iter().filter(|limit| limit.0 == measure);
+        limits.fold(widest, |[min, max], limit| [min.max(limit.1[0]), max.min(limit.1[1])])
     }
 
     /// The indices of the roles that are claimed.

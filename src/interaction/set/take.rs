@@ -91,3 +91,25 @@ impl Take {
         pose
     }
 }
+
+/// The length of a clip's first frame, if that leaps to the next as the T-pose before a captured take does.
+pub(super) fn lone_first_frame(clip: &Clip) -> Option<f32> {
+    /// The least radians a joint, on average, and how many times the later frames' change that must be.
+    const LEAP: f32 = 0.05;
+    const CONTRAST: f32 = 4.0;
+    // A clip does not keep its source's rate, so the usual ones are tried.
+    [240.0_f32, 120.0, 60.0, 30.0].map(f32::recip).into_iter().find(|&frame| {
+        let change = |index: usize| {
+            let [from, to] = [index, index + 1].map(|at| clip.local_pose(at as f32 * frame));
+            let turns = from.iter().zip(&to).map(|(a, b)| (a.rotation.conjugate() * b.rotation).xyz().length());
+            turns.map(|sine| 2.0 * libm::asinf(sine.min(1.0))).sum::<f32>() / from.len() as f32
+        };
+        let first = change(0);
+        first > LEAP && clip.duration() > 6.0 * frame && {
+            let mut later = [1, 2, 3, 4, 5].map(change);
+            let second = later[0];
+            later.sort_by(f32::total_cmp);
+            first > 2.0 * second && first > CONTRAST * later[2]
+        }
+    })
+}

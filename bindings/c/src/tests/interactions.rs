@@ -47,6 +47,12 @@ fn a_host_requests_reads_cancels_and_forces_an_interaction() {
             SINEW_ERROR_INVALID_ARGUMENT,
             "seat",
         );
+        let unmarked = [SinewMember { kind: 0, ..members[0] }, members[1]];
+        fails(
+            sinew_world_force_interaction(world, id, 8, unmarked.as_ptr(), 2, 0, null()),
+            SINEW_ERROR_INVALID_ARGUMENT,
+            "kind is 0",
+        );
         ok(sinew_world_force_interaction(world, id, 8, members.as_ptr(), 2, 0, null()));
         assert_eq!((status().stage, status().frame), (SINEW_STAGE_PLAYING, 8));
 

@@ -82,7 +82,7 @@ impl Compiler {
             speed: formula("speed", &format.speed, Type::Number)?,
             match_speed: formula("match_speed", &format.match_speed, Type::Number)?,
             mirror: formula("mirror", &format.mirror, Type::Condition)?,
-            requests: format.requests.iter().flat_map(|all| &all.0).map(|it| request(it)).collect(),
+            requests: format.requests.iter().flat_map(|all| &all.0).map(|it| (request(it), it.clone())).collect(),
             interaction: format.interaction == Some(true),
             group: site.group.unwrap_or(NONE),
         };

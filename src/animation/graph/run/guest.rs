@@ -15,7 +15,7 @@ impl Animator {
     pub fn wishes(&self) -> impl Iterator<Item = (NameId, NameId)> {
         let tree = self.tree();
         let asking = move |at: usize| tree.node(at).filter(|node| !node.requests.is_empty() && tree.weight(at) >= 0.5);
-        (0..self.lives.len()).filter_map(asking).flat_map(|node| node.requests.iter().copied())
+        (0..self.lives.len()).filter_map(asking).flat_map(|node| node.requests.iter().map(|request| request.0))
     }
 
     /// Replaces a share of this frame's root motion.
