@@ -27,7 +27,7 @@ fn arrays_cook_to_a_package_that_loads() {
     let package = SinewPackageDesc { assets: array(&assets), documents: array(&documents), ..defaults };
     let bytes = all(|bytes: *mut u8, room, size| unsafe { sinew_package_write(&package, bytes.cast(), room, size) });
     let hash = asset_hash(clip);
-    [clip, skeleton].into_iter().for_each(|asset| ok(unsafe { sinew_asset_release(asset) }));
+    [clip, skeleton].into_iter().for_each(|asset| ok(sinew_asset_release(asset)));
 
     let defaults = sized(|desc, size| unsafe { sinew_load_desc_init(desc, size) });
     let load = SinewLoadDesc { bytes: bytes.as_ptr().cast(), size: bytes.len() as u32, ..defaults };
@@ -38,7 +38,7 @@ fn arrays_cook_to_a_package_that_loads() {
     let info: SinewClipInfo = sized(|info, size| unsafe { sinew_clip_get_info(loaded, info, size) });
     assert_eq!((asset_hash(loaded), info.encoding), (hash, SINEW_ENCODING_COMPACT));
     assert_ne!(find("retargeter", "cooked_map").bits, 0);
-    ok(unsafe { sinew_asset_release(file) });
+    ok(sinew_asset_release(file));
 }
 
 #[test]
@@ -69,5 +69,5 @@ fn a_clip_is_retargeted_as_it_cooks_and_saved_to_a_file() {
     library.load_package(&std::fs::read(&path).unwrap()).unwrap();
     std::fs::remove_file(&path).unwrap();
     assert_eq!(library.get::<sinew::Clip>(sources.clips[0].name.as_str()).unwrap().skeleton().name(), "cooked giant");
-    [clip, steps.retargeter, skeleton].into_iter().for_each(|asset| ok(unsafe { sinew_asset_release(asset) }));
+    [clip, steps.retargeter, skeleton].into_iter().for_each(|asset| ok(sinew_asset_release(asset)));
 }
