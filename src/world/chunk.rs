@@ -45,7 +45,7 @@ macro_rules! stores {
                     Self { object: reader.get()?, placement: reader.get()?, posture: reader.get()?, $($field: reader.get()?,)* };
                 row.placement.relink(&row.posture)?;
                 $(row.$field.relink(&row.posture)?;)*
-                Ok(row)
+                row.check_requests().map(|()| row)
             }
         }
 
@@ -84,6 +84,16 @@ stores! {
     queries: Queries,
     adjustments: Adjustments,
     participants: crate::interaction::Participants,
+}
+
+impl Row {
+    /// A reload may have changed the graph or the interaction set, and not the other.
+    fn check_requests(&self) -> Result<()> {
+        let graph = self.animators.as_ref().and_then(|animator| animator.graph());
+        graph
+            .zip(self.participants.as_ref())
+            .map_or(Ok(()), |(graph, participant)| graph.check_requests(&participant.set))
+    }
 }
 
 impl Chunk {

@@ -140,8 +140,13 @@ fn a_graphs_requests_are_checked_against_the_set_whichever_comes_first() {
         let (world, before) = (&stage.world, stage.world.state_hash());
         let second = world.add_component(object, &graph).unwrap_err();
         assert_eq!(world.state_hash(), before);
+        let sound = json!({"kind": "graph", "version": 1, "root": {"clip": "stand", "requests": "greet/host"}});
+        let sound = stage.library.load_json("moods.json", sound.to_string().as_bytes()).unwrap();
+        world.add_component(object, &sound).unwrap();
+        let reloaded = stage.world.replace_assets(&[(sound, graph.clone())]).unwrap_err();
+        let world = &stage.world;
         world.remove_component(object, &stage.set).and(world.add_component(object, &graph)).unwrap();
-        for error in [second, world.add_component(object, &stage.set).unwrap_err()] {
+        for error in [second, reloaded, world.add_component(object, &stage.set).unwrap_err()] {
             let message = error.to_string();
             assert!(message.contains(r#"graph "moods""#) && message.contains(advice), "{message}");
         }

@@ -271,3 +271,33 @@ fn a_far_rejection_gives_the_range_of_all_entry_points() {
     stage.run(DT);
     says(&stage, "b: distance is 5.00, outside 0.50 to 2.50");
 }
+
+#[test]
+fn a_ghosts_pose_is_compared_with_its_track_and_left_alone() {
+    let (library, mut source) = (takes(), ClipSource::new("guard"));
+    let (times, turn) = (vec![0.0, 1.0, 2.0], sinew::glam::Quat::from_rotation_x(-1.5));
+    let places = vec![Vec3::Z * 0.9, Vec3::Z * 0.9, Vec3::new(0.01, 0.0, 0.9)];
+    let translation = Some(Keys::linear(times.clone(), places));
+    source.joints.push(JointTrack { joint: 0, translation, ..Default::default() });
+    let raised = JointTrack { joint: 3, rotation: Some(RotationKeys::linear(times, [turn; 3])), ..Default::default() };
+    source.joints.push(raised);
+    library.insert(Clip::new(&figure(), &source, &ClipSettings::default()).unwrap());
+    source.joints.remove(0);
+    let raise = Clip::new(&figure(), &source, &ClipSettings::default()).unwrap();
+    let hit = |name: &str| {
+        let roles = json!([{"name": "hitter", "clip": "stand"}, {"name": "victim", "ghost": name, "pose_weight": 1}]);
+        json!({"name": name, "type": "hit", "roles": roles})
+    };
+    let mut stage = Stage::with(library, json!({"pose_joints": ["hand"], "interactions": [hit("back"), hit("guard")]}));
+    for (layers, expected) in [(vec![], "back"), (vec![Layer::new(&raise)], "guard")] {
+        stage.world = World::default();
+        let (hitter, victim) = (stage.add(place(0.0, 0.0, 0.0), &[]), stage.add(place(0.0, 0.9, 0.0), &[]));
+        stage.world.set_layers(victim, &layers).unwrap();
+        stage.run(0.1);
+        let hand = stage.hand(victim);
+        stage.world.set_interaction_requests(hitter, &[InteractionRequest::new("hit")]).unwrap();
+        stage.run(0.3);
+        assert_eq!(stage.chosen(hitter), Some(expected));
+        assert!(stage.hand(victim).distance(hand) < 1e-4);
+    }
+}

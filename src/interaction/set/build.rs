@@ -154,7 +154,7 @@ impl Builder<'_> {
                 let fault = format!(
                     "the first frame of clip \"{name}\" leaps to the next, as a T-pose does, and would give wrong entry \
                      points; cook it with --drop-t-pose, or give the interaction \"trim\": [{from}, {}]",
-                    trim[1]
+                    (trim[1] * 1e3).round() / 1e3
                 );
                 return site.item("roles", index, "role", &format.roles[index].name).refuse("name", fault);
             }
