@@ -90,9 +90,7 @@ impl Row {
     /// A reload may have changed the graph or the interaction set, and not the other.
     fn check_requests(&self) -> Result<()> {
         let graph = self.animators.as_ref().and_then(|animator| animator.graph());
-        graph
-            .zip(self.participants.as_ref())
-            .map_or(Ok(()), |(graph, participant)| graph.check_requests(&participant.set))
+        graph.zip(self.participants.as_ref()).map_or(Ok(()), |(graph, participant)| participant.set.check_graph(graph))
     }
 }
 

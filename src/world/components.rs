@@ -24,7 +24,7 @@ impl World {
             }
             Graph::KIND => {
                 let graph = asset.downcast::<Graph>()?;
-                chunk.participants[row].iter().try_for_each(|participant| graph.check_requests(&participant.set))?;
+                chunk.participants[row].iter().try_for_each(|participant| participant.set.check_graph(&graph))?;
                 Animator::set_graph(&mut chunk.animators[row], Some(graph), &mut chunk.postures[row])
             }
             IkRig::KIND => chunk.adjustments[row].add_rig(asset.downcast()?, &chunk.postures[row]),

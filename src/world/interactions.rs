@@ -32,7 +32,7 @@ impl Chunk {
             return Ok(());
         }
         if let Some(graph) = self.animators[row].as_ref().and_then(|animator| animator.graph()) {
-            graph.check_requests(&set)?;
+            set.check_graph(graph)?;
         }
         let participant = Participant::new(set, &self.postures[row])?;
         // Its way into place is offered to the host as root motion, which an animator holds.

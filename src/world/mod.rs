@@ -19,6 +19,7 @@ mod pairing;
 mod parameters;
 mod phases;
 mod poses;
+mod reload;
 mod scene;
 mod snapshot;
 mod storage;

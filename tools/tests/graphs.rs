@@ -21,7 +21,9 @@ fn sinew() -> Command {
 fn the_committed_schemas_are_current() {
     for (kind, schema) in Library::schemas().into_iter().chain([("scene", Scene::schema().to_value())]) {
         let committed = std::fs::read(in_repository(&format!("schemas/{kind}.schema.json"))).unwrap_or_default();
-        let is_current = serde_json::from_slice(&committed).ok() == Some(schema);
+        // Both go through text, since parsing may change a float's last digit.
+        let parse = |text: &[u8]| serde_json::from_slice::<serde_json::Value>(text).ok();
+        let is_current = parse(&committed) == parse(schema.to_string().as_bytes());
         assert!(is_current, "the {kind} schema is out of date: run `sinew check --write-schemas schemas`");
     }
 }

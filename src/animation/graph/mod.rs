@@ -17,8 +17,8 @@ use std::sync::Arc;
 pub use self::moves::Move;
 pub use self::play::{Ease, Play, Playable, Transition, TransitionMode};
 use self::program::Program;
-pub(crate) use self::recipe::remade;
 use self::recipe::{Recipe, Sources};
+pub(crate) use self::recipe::{origin_of, rebuilt};
 pub(crate) use self::run::{Animator, Animators, GraphScratch, Tick};
 use crate::base::asset::{AssetType, Library};
 use crate::base::authored::Authored;
@@ -26,7 +26,7 @@ use crate::base::error::Result;
 use crate::base::json::JsonDocument;
 use crate::base::name::NameId;
 use crate::base::simd::FloatMode;
-use crate::interaction::InteractionSet;
+
 use crate::rig::Skeleton;
 
 /// A character's moves, and the rules that choose and blend them. It is built from JSON of the kind `graph`, and any
@@ -51,14 +51,9 @@ impl Graph {
         &self.skeleton
     }
 
-    /// Refuses a set that could never answer one of its nodes' requests.
-    pub(crate) fn check_requests(&self, set: &InteractionSet) -> Result<()> {
-        self.program.nodes.iter().flat_map(|node| &node.requests).try_for_each(|(_, request)| {
-            set.check_request(request).map_err(|error| {
-                let (graph, set) = (&self.name, set.name());
-                error.within(format_args!("graph \"{graph}\" requests \"{request}\" of interactions \"{set}\""))
-            })
-        })
+    /// The interactions that its nodes request.
+    pub(crate) fn requests(&self) -> impl Iterator<Item = &str> {
+        self.program.nodes.iter().flat_map(|node| &node.requests).map(|(_, request)| &request[..])
     }
 
     /// The names of its parameters.

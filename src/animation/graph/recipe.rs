@@ -7,7 +7,6 @@ use crate::base::asset::{Asset, AssetType, Library};
 use crate::base::error::{Error, Result};
 use crate::base::json::JsonDocument;
 use crate::base::persist::content_hash;
-use crate::interaction::InteractionSet;
 use crate::rig::{Clip, Skeleton};
 
 #[derive(Debug)]
@@ -80,33 +79,21 @@ impl<'a> Sources<'a> {
     }
 }
 
-impl Asset {
-    /// A graph, move or interaction set built again, if [`World::replace_assets`](crate::World::replace_assets) with these pairs
-    /// replaces something that it was built from. Put it in your library, for new objects and for snapshots.
-    pub fn rebuilt_with(&self, replacements: &[(Asset, Asset)]) -> Result<Option<Asset>> {
-        let is_replaced = replacements.iter().any(|(old, _)| old.content_hash() == self.content_hash());
-        if is_replaced { Ok(None) } else { remade(self, replacements) }
-    }
+fn recipe_of(asset: &Asset) -> Option<&Recipe> {
+    asset.get::<Graph>().map(|graph| &graph.recipe).or_else(|| asset.get::<Move>()?.recipe.as_ref())
 }
 
-/// What an asset becomes in a hot reload, if it changes: its replacement, built again from any replaced inputs.
-pub(crate) fn remade(asset: &Asset, replacements: &[(Asset, Asset)]) -> Result<Option<Asset>> {
-    fn recipe_of(asset: &Asset) -> Option<&Recipe> {
-        asset.get::<Graph>().map(|graph| &graph.recipe).or_else(|| asset.get::<Move>()?.recipe.as_ref())
-    }
-    let set = asset.get::<InteractionSet>();
-    let origin = recipe_of(asset).map(|recipe| recipe.origin).or(set.map(|set| set.origin));
-    let hashes = [asset.content_hash(), origin.unwrap_or(asset.content_hash())];
-    if let Some((_, new)) = replacements.iter().rfind(|(old, _)| hashes.contains(&old.content_hash())) {
-        return Ok(Some(new.clone()));
-    }
-    if let Some(set) = set {
-        return set.remade(|clip| remade(clip, replacements));
-    }
+/// For a graph or a move, the hash of the version that the host loaded.
+pub(crate) fn origin_of(asset: &Asset) -> Option<u64> {
+    recipe_of(asset).map(|recipe| recipe.origin)
+}
+
+/// A graph or a move built again, if `remake` changes any of its inputs.
+pub(crate) fn rebuilt(asset: &Asset, remake: &dyn Fn(&Asset) -> Result<Option<Asset>>) -> Result<Option<Asset>> {
     let Some(recipe) = recipe_of(asset) else { return Ok(None) };
     let (mut sources, mut changed) = (recipe.sources(), false);
     for (_, input) in &mut sources.inputs {
-        if let Some(new) = remade(input, replacements)? {
+        if let Some(new) = remake(input)? {
             (*input, changed) = (new, true);
         }
     }

@@ -171,8 +171,17 @@ impl InteractionSet {
         self.groups.iter().find(|group| group.kind == kind)
     }
 
+    /// Refuses a graph with a request that this set could never answer.
+    pub(crate) fn check_graph(&self, graph: &crate::animation::graph::Graph) -> Result<()> {
+        graph.requests().try_for_each(|request| {
+            let (graph, set) = (graph.name(), self.name());
+            let place = format!("graph \"{graph}\" requests \"{request}\" of interactions \"{set}\"");
+            self.check_request(request).map_err(|error| error.within(place))
+        })
+    }
+
     /// Refuses a graph's request, a `type` or a `type/role`, that nothing in the set could answer.
-    pub(crate) fn check_request(&self, request: &str) -> Result<()> {
+    fn check_request(&self, request: &str) -> Result<()> {
         let (kind, role) = request.split_once('/').map_or((request, None), |(kind, role)| (kind, Some(role)));
         let of_kind = || self.interactions.iter().filter(|it| it.kind() == kind);
         if of_kind().next().is_none() {

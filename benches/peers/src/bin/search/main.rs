@@ -82,12 +82,12 @@ fn main() -> Result<()> {
     };
     let sinew = |database: &MotionDatabase, at, weights| database.search(&query(at, weights)).unwrap().unwrap().cost;
     let changed: &[f32] = &[0.5, 2.0, 1.0, 0.25];
-    for at in 0..queries.len() {
+    for (at, row) in wanted.iter().enumerate() {
         for (database, weights) in [(&big, &[][..]), (&big, changed), (&usual, &[])] {
             assert_eq!(database.search(&query(at, weights))?, database.scan(&query(at, weights))?);
         }
         let ours = sinew(&big, at, &[]);
-        for theirs in [kiddo(at), scan.search::<true>(&wanted[at]).0, scan.search::<false>(&wanted[at]).0] {
+        for theirs in [kiddo(at), scan.search::<true>(row).0, scan.search::<false>(row).0] {
             assert!((ours - theirs).abs() < 1e-3 * (ours + 1e-2), "query {at}: {ours} against {theirs}");
         }
     }
