@@ -2,6 +2,7 @@
 
 pub mod appearance;
 pub mod debug;
+pub mod fades;
 pub mod family;
 pub mod placement;
 pub mod posture;

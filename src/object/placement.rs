@@ -1,5 +1,6 @@
 //! Where an object stands, how fast its time runs, and what carries it.
 
+use super::fades::Fades;
 use super::{Posture, Store};
 use crate::base::error::{Result, ensure};
 use crate::base::handle::Object;
@@ -105,13 +106,14 @@ pub(crate) struct Placement {
     /// Set from a teleport until the end of the next output phase, for systems that remember earlier positions.
     pub teleported: bool,
     pub carrier: Option<Box<Carrier>>,
+    pub fades: Fades,
 }
 
-persist_struct!(Placement { base, time_scale, paused, teleported, carrier });
+persist_struct!(Placement { base, time_scale, paused, teleported, carrier, fades });
 
 impl Placement {
     pub fn new(base: WorldTransform) -> Self {
-        Self { base, time_scale: 1.0, paused: false, teleported: true, carrier: None }
+        Self { base, time_scale: 1.0, paused: false, teleported: true, carrier: None, fades: Fades::FULL }
     }
 
     pub fn parent(&self) -> Option<Object> {
@@ -136,6 +138,7 @@ pub(crate) fn check_time_scale(scale: f32) -> Result<()> {
 
 impl Store for Placement {
     fn relink(&mut self, _posture: &Posture) -> Result<()> {
+        ensure!(self.fades.is_sound(), InvalidData, "a level of detail is out of range");
         self.base.checked().and(check_time_scale(self.time_scale))
     }
 }
