@@ -28,6 +28,7 @@
 
 mod animation;
 mod base;
+mod behavior;
 pub mod cook;
 mod ik;
 #[cfg(feature = "import")]

@@ -4,6 +4,7 @@ pub mod appearance;
 pub mod debug;
 pub mod fades;
 pub mod family;
+pub mod intent;
 pub mod placement;
 pub mod posture;
 

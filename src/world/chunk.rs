@@ -79,6 +79,7 @@ macro_rules! stores {
 stores! {
     appearances: Appearance,
     animators: Animators,
+    intents: crate::object::intent::Intents,
     layers: Layers,
     retargetings: Retargeting,
     queries: Queries,

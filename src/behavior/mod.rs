@@ -1,0 +1,1 @@
+//! What characters choose to do, and where they go.
