@@ -83,6 +83,7 @@ pub use rig::skeleton::{Joint, Skeleton};
 pub use space::query::{QueryKind, SceneAnswer, SceneHit, SceneQuery};
 pub use space::solid::{ShapeSource, Solid, SolidShape};
 pub use space::trajectory::{Goal, Waypoint};
+pub use space::wind::{Wind, WindSource};
 pub use world::{RootMotion, Seek};
 pub use world::{World, WorldSettings};
 

@@ -20,6 +20,8 @@ pub enum Overlay {
     Contacts = 5,
     /// Collision shapes.
     Colliders = 6,
+    /// The air around an object, and the sources that reach it.
+    Wind = 7,
 }
 
 impl Overlay {
@@ -41,6 +43,7 @@ impl Overlay {
             Self::Trajectories => "trajectories",
             Self::Contacts => "contacts",
             Self::Colliders => "colliders",
+            Self::Wind => "wind",
         }
     }
 }

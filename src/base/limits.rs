@@ -51,6 +51,8 @@ pub const MAX_VALUES: usize = 16;
 pub const MAX_LOCATOR_TAGS: usize = 4;
 /// Locators in a world.
 pub const MAX_LOCATORS: usize = 1 << 20;
+/// Wind sources in a world.
+pub const MAX_WIND_SOURCES: usize = 64;
 /// Bytes in an authored JSON file.
 pub const MAX_JSON_BYTES: usize = 1 << 24;
 /// Objects and lists inside one another in an authored JSON file.

@@ -8,3 +8,4 @@ pub mod scenery;
 pub mod shape;
 pub mod solid;
 pub mod trajectory;
+pub mod wind;

@@ -19,6 +19,9 @@ impl World {
             chunk.participants[row]
                 .iter()
                 .for_each(|it| it.draw(&chunk.families().base(row), &self.matcher.locators, draw));
+            if chunk.placements[row].carrier.is_none() {
+                self.wind.draw(chunk.families().base(row).position, self.frame().time, draw);
+            }
             let outward = self.outward();
             for line in &mut lines[first..] {
                 (line.from, line.to) = (outward.position(line.from), outward.position(line.to));

@@ -24,6 +24,7 @@ mod scene;
 mod snapshot;
 mod storage;
 mod systems;
+mod wind;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -73,6 +74,7 @@ pub struct World {
     level: Level,
     storage: Storage,
     scenery: Scenery,
+    wind: crate::space::wind::WindField,
     matcher: crate::interaction::Matcher,
     runner: Runner,
 }
@@ -93,6 +95,7 @@ impl World {
             level: settings.simd.resolve(),
             storage: Storage::new(HandleTable::new(tag)),
             scenery: Scenery::default(),
+            wind: Default::default(),
             matcher: Default::default(),
             runner: Runner::default(),
         }

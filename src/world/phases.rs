@@ -261,8 +261,13 @@ impl World {
     /// Runs each of these chunks that has not had its turn.
     fn run_chunks(&self, phases: &[Phase], chunks: Range<usize>) {
         let _mode = FloatMode::standard();
-        let context =
-            Context { level: self.level, frame: self.frame(), scenery: &self.scenery, meeting: &self.matcher.scene };
+        let context = Context {
+            level: self.level,
+            frame: self.frame(),
+            scenery: &self.scenery,
+            wind: &self.wind,
+            meeting: &self.matcher.scene,
+        };
         let mut scratch = self.runner.scratch.lock().pop().unwrap_or_default();
         scratch.reports.events.reserve(REPORTS_PER_RANGE);
         let mut done = 0;

@@ -15,12 +15,13 @@ use crate::base::limits::MAX_ATTACHMENT_DEPTH;
 use crate::base::persist::{AssetsByHash, Reader, Writer, hash_bytes};
 use crate::base::simd::FloatMode;
 use crate::space::scenery::Scenery;
+use crate::space::wind::WindField;
 
 const MAGIC: &[u8] = b"SINEWSNP";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// What only a snapshot of a whole world has.
-type WholeWorld = (HandleTable<Location>, ((Progress, Scenery), crate::interaction::Locators));
+type WholeWorld = (HandleTable<Location>, ((Progress, (Scenery, WindField)), crate::interaction::Locators));
 
 impl World {
     /// All of the world's state, for rollback. It refers to assets by their content hashes, and is no storage format:
@@ -99,6 +100,7 @@ impl World {
             writer.put(&self.storage.table);
             writer.put(&self.runner.progress);
             writer.put(&self.scenery);
+            writer.put(&self.wind);
             writer.put(&self.matcher.locators);
             locations.extend(self.storage.table.iter().map(|(_, location)| *location));
         }
@@ -127,14 +129,16 @@ impl World {
         let whole: Option<WholeWorld> = reader.get()?;
         let rows = (0..reader.count()?).map(|_| Row::load(&mut reader)).collect::<Result<Vec<_>>>()?;
         ensure!(reader.remaining().is_empty(), InvalidData, "it has bytes left over");
-        if let Some((table, (_, locators))) = &whole {
+        if let Some((table, ((_, (_, wind)), locators))) = &whole {
+            wind.check()?;
             locators.check()?;
             let fits = table.iter().map(|(object, _)| object).eq(rows.iter().map(|row| row.object));
             ensure!(fits, InvalidData, "its objects do not match its handles");
         }
         let rows = parents_first(rows)?;
         match whole {
-            Some((table, ((progress, scenery), locators))) => {
+            Some((table, ((progress, (scenery, wind)), locators))) => {
+                self.wind = wind;
                 (self.scenery, self.matcher.locators) = (scenery, locators);
                 (self.storage, self.runner.progress) = (Storage::new(table), progress);
                 self.runner.warnings.clear();

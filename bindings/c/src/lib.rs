@@ -48,3 +48,4 @@ pub mod interactions;
 pub mod matching;
 pub mod retargeting;
 pub mod scene_queries;
+pub mod wind;

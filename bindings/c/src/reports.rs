@@ -49,6 +49,8 @@ pub const SINEW_OVERLAY_TRAJECTORIES: u32 = 16;
 pub const SINEW_OVERLAY_CONTACTS: u32 = 32;
 /// Collision shapes.
 pub const SINEW_OVERLAY_COLLIDERS: u32 = 64;
+/// The air around an object, and the sources that reach it.
+pub const SINEW_OVERLAY_WIND: u32 = 128;
 /// Every overlay, those of later releases too.
 pub const SINEW_OVERLAY_ALL: u32 = 0x7fffffff;
 
@@ -75,6 +77,7 @@ const _: () = {
     assert!(SINEW_OVERLAY_TRAJECTORIES == Overlay::Trajectories.bit());
     assert!(SINEW_OVERLAY_CONTACTS == Overlay::Contacts.bit());
     assert!(SINEW_OVERLAY_COLLIDERS == Overlay::Colliders.bit());
+    assert!(SINEW_OVERLAY_WIND == Overlay::Wind.bit());
 };
 
 /// Something that happened to an object during a frame.

@@ -10,6 +10,7 @@ mod mimic;
 mod movement;
 mod playback;
 mod sport;
+mod wind;
 
 pub(crate) use interacting::ASKED;
 use sinew::Result;
@@ -58,6 +59,8 @@ kinds! {
         Stick(goals::Stick),
         RandomStick(goals::RandomStick),
         Route(goals::Route),
+        Wind(wind::Wind),
+        WindSource(wind::WindSource),
         SetLayers(playback::SetLayers),
         FadeLayer(playback::FadeLayer),
         SetCurves(playback::SetCurves),
