@@ -67,6 +67,7 @@ pub use interaction::{
     InteractionStage, InteractionStart, InteractionStatus, Locator, Member, Reason, Rejection, Role, RoleKind,
 };
 pub use object::placement::Attachment;
+pub use procedural::creature::CreatureRig;
 pub use procedural::feet::FootPlacement;
 pub use procedural::ik_rig::{IkObstacle, IkRig, IkTarget};
 pub use rig::clip::keys::{EulerOrder, Interpolation, Keys, RotationKeys};

@@ -1,6 +1,8 @@
-//! The adjust phase: changes to the animated pose that fit it to the world. Feet go first, then each IK rig.
+//! The adjust phase: changes to the animated pose that fit it to the world. A creature's body goes first, then a
+//! biped's feet, then each IK rig.
 
 mod checks;
+pub mod creature;
 mod edits;
 pub mod feet;
 pub mod ik_rig;

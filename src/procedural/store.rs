@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::creature::{Around, Creature, CreatureRig};
 use super::edits::Edits;
 use super::feet::{self, Feet, FootPlacement};
 use super::ik_rig::{self, IkObstacle, IkRig, IkTarget, Rigged, Surroundings};
@@ -19,6 +20,7 @@ use crate::base::simd::{LANES, Level};
 use crate::base::transform::WorldTransform;
 use crate::ik::two_bone::{TwoBone, TwoBoneTurns};
 use crate::object::family::own_dt;
+use crate::object::intent::Intents;
 use crate::object::{Families, Placement, Posture, Store};
 use crate::space::queries::Queries;
 use crate::space::query::SceneQuery;
@@ -27,6 +29,7 @@ use crate::space::shape::draw_capsule;
 
 #[derive(Debug, Default)]
 struct Adjusters {
+    creature: Option<Box<Creature>>,
     feet: Option<Feet>,
     rigs: Vec<Rigged>,
     obstacles: Vec<IkObstacle>,
@@ -39,6 +42,7 @@ struct Adjusters {
 
 impl Persist for Adjusters {
     fn save(&self, writer: &mut Writer) {
+        writer.put(&self.creature);
         writer.put(&self.feet);
         writer.put(&self.rigs);
         writer.put(&self.obstacles);
@@ -47,6 +51,7 @@ impl Persist for Adjusters {
 
     fn load(reader: &mut Reader) -> Result<Self> {
         Ok(Self {
+            creature: reader.get()?,
             feet: reader.get()?,
             rigs: reader.get()?,
             obstacles: reader.get()?,
@@ -59,6 +64,7 @@ impl Persist for Adjusters {
 impl Adjusters {
     fn list_joints(&mut self, posture: &Posture) {
         let joints = self.feet.iter().flat_map(Feet::joints).chain(self.rigs.iter().flat_map(Rigged::turned_joints));
+        let joints = joints.chain(self.creature.iter().flat_map(|creature| creature.joints()));
         self.joints = joints.map(|joint| joint as u16).collect();
         self.joints.sort_unstable();
         self.joints.dedup();
@@ -79,7 +85,7 @@ impl Adjusters {
     }
 }
 
-/// An object's foot placement and IK rigs.
+/// An object's creature rig, foot placement and IK rigs.
 #[derive(Debug, Default)]
 pub(crate) struct Adjustments {
     adjusters: Option<Box<Adjusters>>,
@@ -90,6 +96,7 @@ persist_struct!(Adjustments { adjusters });
 impl Store for Adjustments {
     fn relink(&mut self, posture: &Posture) -> Result<()> {
         let Some(own) = &mut self.adjusters else { return Ok(()) };
+        own.creature.iter_mut().try_for_each(|creature| creature.relink(&posture.skeleton))?;
         own.feet.iter_mut().try_for_each(|feet| feet.relink(&posture.skeleton))?;
         own.rigs.iter_mut().try_for_each(|rigged| rigged.relink(&posture.skeleton))?;
         own.list_joints(posture);
@@ -125,6 +132,24 @@ impl Adjustments {
         Ok(())
     }
 
+    pub fn set_creature(
+        &mut self,
+        rig: Arc<CreatureRig>,
+        posture: &mut Posture,
+        queries: &mut Queries,
+        intent: &mut Intents,
+    ) -> Result<()> {
+        let creature = Creature::new(rig, &posture.skeleton)?;
+        forget_creature(queries);
+        queries.reserve(creature.probe_count());
+        intent.get_or_insert_default();
+        let own = self.adjusters.get_or_insert_default();
+        own.edits.undo(&mut posture.pose);
+        own.creature = Some(Box::new(creature));
+        own.list_joints(posture);
+        Ok(())
+    }
+
     /// Takes a rig or the foot placement away, and with it what it did to the pose.
     pub fn remove(&mut self, asset: &Asset, posture: &mut Posture, queries: &mut Queries) -> Result<()> {
         let is_it = |other: Asset| (other.kind(), other.content_hash()) == (asset.kind(), asset.content_hash());
@@ -137,15 +162,20 @@ impl Adjustments {
             own.feet = None;
             queries.forget(SceneQuery::FEET);
         }
+        if asset.kind() == CreatureRig::KIND {
+            own.creature = None;
+            forget_creature(queries);
+        }
         own.list_joints(posture);
-        self.adjusters.take_if(|own| own.feet.is_none() && own.rigs.is_empty());
+        self.adjusters.take_if(|own| own.creature.is_none() && own.feet.is_none() && own.rigs.is_empty());
         Ok(())
     }
 
     pub fn components(&self) -> impl Iterator<Item = Asset> {
         self.adjusters.iter().flat_map(|own| {
             let feet = own.feet.iter().map(|feet| (&feet.settings).into());
-            feet.chain(own.rigs.iter().map(|rigged| (&rigged.rig).into()))
+            let creature = own.creature.iter().map(|creature| (&creature.rig).into());
+            creature.chain(feet).chain(own.rigs.iter().map(|rigged| (&rigged.rig).into()))
         })
     }
 
@@ -176,6 +206,7 @@ impl Adjustments {
 
     pub fn draw(&self, base: &WorldTransform, posture: &Posture, draw: &mut DebugDraw) {
         let Some(own) = &self.adjusters else { return };
+        own.creature.iter().for_each(|creature| creature.draw(base, posture, draw));
         own.feet.iter().for_each(|feet| feet.draw(base, draw));
         own.rigs.iter().for_each(|rigged| rigged.draw(base, posture, draw));
         own.obstacles
@@ -185,9 +216,15 @@ impl Adjustments {
 
     pub fn explain(&self, base: &WorldTransform, posture: &Posture, decisions: &mut Vec<Decision>) {
         let Some(own) = &self.adjusters else { return };
+        own.creature.iter().for_each(|creature| creature.explain(base, posture, decisions));
         own.feet.iter().for_each(|feet| feet.explain(base, &posture.skeleton, decisions));
         own.rigs.iter().for_each(|rigged| rigged.explain(base, posture, decisions));
     }
+}
+
+fn forget_creature(queries: &mut Queries) {
+    queries.forget(SceneQuery::CREATURE_LEGS);
+    queries.forget(SceneQuery::CREATURE_HEAD);
 }
 
 /// Working memory for range after range.
@@ -222,6 +259,7 @@ pub(crate) struct Adjusting<'a> {
     pub placements: &'a [Placement],
     pub postures: &'a mut [Posture],
     pub queries: &'a mut [Queries],
+    pub intents: &'a mut [Intents],
     pub adjustments: &'a mut [Adjustments],
 }
 
@@ -238,13 +276,19 @@ impl Adjusting<'_> {
     }
 
     /// Ends the pose phase: returns to the animated pose, and asks where the ground is.
-    pub fn probe(&mut self) {
+    pub fn probe(&mut self, scenery: &Scenery, reports: &mut Reports) {
         for row in 0..self.objects.len() {
             if self.adjustments[row].is_used() {
                 let situation = self.situation(row);
                 let Some(own) = &mut self.adjustments[row].adjusters else { continue };
                 own.edits.undo(&mut self.postures[row].pose);
-                own.feet.iter().for_each(|feet| feet.probe(&situation, &self.postures[row], &mut self.queries[row]));
+                let (posture, queries) = (&mut self.postures[row], &mut self.queries[row]);
+                own.feet.iter().for_each(|feet| feet.probe(&situation, posture, queries));
+                if let (Some(creature), Some(intent)) = (&mut own.creature, &mut self.intents[row])
+                    && creature.fade(&situation, posture, self.placements[row].fades.creature)
+                {
+                    creature.probe(Around { situation, posture, queries, scenery, intent, reports });
+                }
             }
         }
     }
@@ -255,7 +299,7 @@ impl Adjusting<'_> {
         while first < count {
             let waits = |&row: &usize| self.placements[row].carrier.is_some() && self.adjustments[row].is_used();
             let rows = first..(first + 1..count).find(waits).unwrap_or(count);
-            self.place_feet(rows.clone(), level, scenery, work);
+            self.place_feet(rows.clone(), level, scenery, work, reports);
             let mut round = 0;
             while self.run_chains(rows.clone(), round, level, work) {
                 round += 1;
@@ -271,7 +315,14 @@ impl Adjusting<'_> {
         }
     }
 
-    fn place_feet(&mut self, rows: Range<usize>, level: Level, scenery: &Scenery, work: &mut Workspace) {
+    fn place_feet(
+        &mut self,
+        rows: Range<usize>,
+        level: Level,
+        scenery: &Scenery,
+        work: &mut Workspace,
+        reports: &mut Reports,
+    ) {
         work.begin_batch();
         for row in rows {
             if !self.adjustments[row].is_used() {
@@ -280,10 +331,18 @@ impl Adjusting<'_> {
             let (situation, posture) = (self.situation(row), &mut self.postures[row]);
             let Some(own) = &mut self.adjustments[row].adjusters else { continue };
             own.edits.undo(&mut posture.pose);
-            own.active = own.feet.is_some();
+            let alive = own
+                .creature
+                .as_mut()
+                .is_some_and(|creature| creature.fade(&situation, posture, self.placements[row].fades.creature));
+            own.active = alive || own.feet.is_some();
             own.rigs.iter_mut().for_each(|rigged| own.active |= rigged.fade(situation.dt));
             if own.active {
                 own.edits.begin(&own.joints, &posture.pose);
+            }
+            if let (true, Some(creature), Some(intent)) = (alive, &mut own.creature, &mut self.intents[row]) {
+                let queries = &mut self.queries[row];
+                creature.adjust(Around { situation, posture, queries, scenery, intent, reports });
             }
             if let Some(legs) =
                 own.feet.as_mut().and_then(|it| it.plan(&situation, posture, &mut self.queries[row], scenery))

@@ -68,6 +68,10 @@ persist_struct!(SceneQuery {
 impl SceneQuery {
     /// The first tag of the ground probes of feet.
     pub const FEET: u32 = 1 << 16;
+    /// The first tag of a creature's probes for footholds.
+    pub const CREATURE_LEGS: u32 = 10 << 16;
+    /// The first tag of a creature's probes for ceilings and for walls near its head.
+    pub const CREATURE_HEAD: u32 = 9 << 16;
 
     /// A ray against every layer.
     pub fn ray(origin: DVec3, direction: Vec3, distance: f32) -> Self {

@@ -20,8 +20,8 @@ impl Chunk {
     }
 
     pub(super) fn adjusting(&mut self, frame: Frame) -> Adjusting<'_> {
-        let Self { objects, placements, postures, queries, adjustments, .. } = self;
-        Adjusting { frame, objects, placements, postures, queries, adjustments }
+        let Self { objects, placements, postures, queries, intents, adjustments, .. } = self;
+        Adjusting { frame, objects, placements, postures, queries, intents, adjustments }
     }
 }
 

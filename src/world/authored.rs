@@ -12,6 +12,7 @@ use crate::base::json::JsonDocument;
 /// Every kind of authored asset, one a line.
 const KINDS: &[Kind] = &[
     Kind::of::<crate::MotionDatabase>(),
+    Kind::of::<crate::CreatureRig>(),
     Kind::of::<crate::Graph>(),
     Kind::of::<crate::InteractionSet>(),
     Kind::of::<crate::Move>(),

@@ -6,6 +6,7 @@ use crate::base::asset::{Asset, AssetType};
 use crate::base::error::{Error, Result, error};
 use crate::base::handle::Object;
 use crate::interaction::InteractionSet;
+use crate::procedural::creature::CreatureRig;
 use crate::procedural::feet::FootPlacement;
 use crate::procedural::ik_rig::IkRig;
 use crate::rig::Mesh;
@@ -26,6 +27,10 @@ impl World {
                 let graph = asset.downcast::<Graph>()?;
                 chunk.participants[row].iter().try_for_each(|participant| participant.set.check_graph(&graph))?;
                 Animator::set_graph(&mut chunk.animators[row], Some(graph), &mut chunk.postures[row])
+            }
+            CreatureRig::KIND => {
+                let (posture, queries) = (&mut chunk.postures[row], &mut chunk.queries[row]);
+                chunk.adjustments[row].set_creature(asset.downcast()?, posture, queries, &mut chunk.intents[row])
             }
             IkRig::KIND => chunk.adjustments[row].add_rig(asset.downcast()?, &chunk.postures[row]),
             FootPlacement::KIND => {
@@ -48,6 +53,11 @@ impl World {
             }
             Graph::KIND => {
                 Animator::remove_graph(&mut chunk.animators[row], &*asset.downcast()?, &mut chunk.postures[row])
+            }
+            CreatureRig::KIND => {
+                chunk.adjustments[row].remove(&asset, &mut chunk.postures[row], &mut chunk.queries[row])?;
+                chunk.intents[row].iter_mut().for_each(|intent| (intent.build, intent.busy) = (None, false));
+                Ok(())
             }
             IkRig::KIND | FootPlacement::KIND => {
                 chunk.adjustments[row].remove(&asset, &mut chunk.postures[row], &mut chunk.queries[row])

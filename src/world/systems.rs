@@ -95,7 +95,7 @@ impl Chunk {
             }
         });
         if self.has_adjustments() {
-            self.adjusting(context.frame).probe();
+            self.adjusting(context.frame).probe(context.scenery, &mut scratch.reports);
         }
     }
 

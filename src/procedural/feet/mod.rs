@@ -9,7 +9,7 @@ mod legs;
 mod lock;
 mod reach;
 mod settings;
-mod spring;
+pub(super) mod spring;
 
 use std::sync::Arc;
 

@@ -6,7 +6,7 @@ use crate::base::error::Result;
 use crate::base::persist::{Persist, Reader, Writer};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Spring<T> {
+pub(in crate::procedural) struct Spring<T> {
     pub value: T,
     pub velocity: T,
 }
@@ -41,6 +41,6 @@ impl<T: Persist> Persist for Spring<T> {
 }
 
 /// The share of the way that a plain lag of `seconds` goes in `dt`.
-pub(super) fn lag(seconds: f32, dt: f32) -> f32 {
+pub(in crate::procedural) fn lag(seconds: f32, dt: f32) -> f32 {
     dt / (dt + seconds)
 }

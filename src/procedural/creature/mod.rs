@@ -1,0 +1,166 @@
+//! An animal's body: modules that fit its playing clip to the world, from large parts to small.
+
+mod anatomy;
+mod format;
+mod head;
+mod rig;
+mod weights;
+
+use std::sync::Arc;
+
+use glam::Vec3;
+pub use rig::CreatureRig;
+
+use self::anatomy::Anatomy;
+use self::head::Head;
+use self::weights::Weights;
+use super::feet::Situation;
+use crate::base::debug::{DebugDraw, Decision};
+use crate::base::error::Result;
+use crate::base::event::Reports;
+use crate::base::persist::{Persist, Reader, Writer, persist_struct};
+use crate::base::transform::{Transform, WorldTransform};
+use crate::object::Posture;
+use crate::object::intent::Intent;
+use crate::rig::Skeleton;
+use crate::space::queries::Queries;
+use crate::space::scenery::Scenery;
+
+/// What a creature borrows from its world for a phase.
+pub(crate) struct Around<'a> {
+    pub situation: Situation,
+    pub posture: &'a mut Posture,
+    pub queries: &'a mut Queries,
+    pub scenery: &'a Scenery,
+    pub intent: &'a mut Intent,
+    pub reports: &'a mut Reports,
+}
+
+/// What a module is given.
+struct Tick<'a> {
+    /// It counts as teleported also after any jump that is too long to be motion.
+    situation: Situation,
+    /// From the last frame's base space to this one's. Across a jump, the base is taken to go on as it did.
+    motion: Transform,
+    /// Whether there is no last frame to go on from.
+    fresh: bool,
+    weights: Weights,
+    posture: &'a mut Posture,
+    queries: &'a mut Queries,
+    scenery: &'a Scenery,
+    intent: &'a mut Intent,
+    reports: &'a mut Reports,
+}
+
+/// What all modules share from frame to frame.
+#[derive(Clone, Copy, Debug, Default)]
+struct Course {
+    /// The last frame's, unless this is the first.
+    base: Option<WorldTransform>,
+    /// From the base space before that one into it.
+    motion: Transform,
+    weights: Weights,
+    /// The frame for which the weights have been faded.
+    faded: Option<u64>,
+}
+
+persist_struct!(Course { base, motion, weights, faded });
+
+impl Course {
+    fn tick<'a>(&self, around: Around<'a>, size: f32) -> Tick<'a> {
+        let Around { mut situation, posture, queries, scenery, intent, reports } = around;
+        let (now, last) = (situation.base, self.base.unwrap_or(situation.base));
+        let translation = now.inverse_transform_point(last.position);
+        situation.teleported |= self.base.is_none() || translation.length() > size * (2.0 + 100.0 * situation.dt);
+        let rotation = (now.rotation.conjugate() * last.rotation).normalize();
+        let moved = Transform { translation, rotation, scale: Vec3::splat(last.scale / now.scale) };
+        let motion = if situation.teleported { self.motion } else { moved };
+        let (fresh, weights) = (self.base.is_none(), self.weights);
+        Tick { situation, motion, fresh, weights, posture, queries, scenery, intent, reports }
+    }
+}
+
+/// One object's body.
+#[derive(Debug)]
+pub(crate) struct Creature {
+    pub rig: Arc<CreatureRig>,
+    course: Course,
+    head: Head,
+    /// Derived.
+    anatomy: Anatomy,
+}
+
+impl Persist for Creature {
+    fn save(&self, writer: &mut Writer) {
+        writer.put(&self.rig);
+        writer.put(&self.course);
+        writer.put(&self.head);
+    }
+
+    fn load(reader: &mut Reader) -> Result<Self> {
+        Ok(Self { rig: reader.get()?, course: reader.get()?, head: reader.get()?, anatomy: Anatomy::default() })
+    }
+}
+
+impl Creature {
+    pub fn new(rig: Arc<CreatureRig>, skeleton: &Skeleton) -> Result<Self> {
+        let anatomy = Anatomy::new(&rig, skeleton)?;
+        Ok(Self { rig, course: Course::default(), head: Head::default(), anatomy })
+    }
+
+    pub fn relink(&mut self, skeleton: &Skeleton) -> Result<()> {
+        self.anatomy = Anatomy::new(&self.rig, skeleton)?;
+        Ok(())
+    }
+
+    /// The joints that it changes.
+    pub fn joints(&self) -> impl Iterator<Item = usize> {
+        self.anatomy.joints()
+    }
+
+    /// The most queries that it asks in a frame.
+    pub fn probe_count(&self) -> usize {
+        head::PROBES
+    }
+
+    /// Brings the weights up to date, once a frame, and says whether there is anything to do.
+    pub fn fade(&mut self, situation: &Situation, posture: &Posture, detail: f32) -> bool {
+        let (course, format) = (&mut self.course, &self.rig.format);
+        let last = course.faded.replace(situation.frame);
+        if last != course.faded {
+            let [ceiling, look, catch] = format.head.as_ref().map_or([0.0; 3], |head| head.weights());
+            let authored = [format.bend.weight, ceiling, format.posture.weight, format.footing.weight, look, catch];
+            course.weights.fade(authored, detail, posture, last.map(|_| situation.dt));
+        }
+        if !course.weights.any() {
+            (course.base, course.motion) = (None, Transform::IDENTITY);
+        }
+        course.weights.any()
+    }
+
+    /// Asks about the surroundings, at the end of the pose phase.
+    pub fn probe(&mut self, around: Around) {
+        let tick = &mut self.course.tick(around, self.anatomy.trunk.size);
+        if let Some(rig) = &self.anatomy.head {
+            self.head.probe(rig, tick);
+        }
+    }
+
+    /// Changes the pose.
+    pub fn adjust(&mut self, around: Around) {
+        let (tick, head) = (&mut self.course.tick(around, self.anatomy.trunk.size), self.anatomy.head.as_ref());
+        let _crouch = head.map_or([0.0; 2], |rig| self.head.crouch(rig, tick));
+        if let Some(rig) = head {
+            self.head.run(rig, tick);
+        }
+        (self.course.base, self.course.motion) = (Some(tick.situation.base), tick.motion);
+    }
+
+    pub fn draw(&self, base: &WorldTransform, posture: &Posture, draw: &mut DebugDraw) {
+        self.anatomy.head.iter().for_each(|rig| self.head.draw(rig, base, posture, draw));
+    }
+
+    pub fn explain(&self, base: &WorldTransform, _posture: &Posture, decisions: &mut Vec<Decision>) {
+        self.anatomy.head.iter().for_each(|rig| self.head.explain(rig, base, decisions));
+    }
+}
