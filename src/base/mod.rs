@@ -3,6 +3,7 @@
 pub mod asset;
 pub mod authored;
 pub mod axes;
+pub mod checks;
 pub mod debug;
 pub mod error;
 pub mod event;
