@@ -23,6 +23,8 @@ pub const MAX_GRAPH_DEPTH: usize = 48;
 pub const MAX_PARAMETERS: usize = 1024;
 /// Obstacles in the world that one object's IK steers around.
 pub const MAX_IK_OBSTACLES: usize = 32;
+/// Shapes in a collider asset.
+pub const MAX_COLLIDER_SHAPES: usize = 1024;
 /// Objects in a world.
 pub const MAX_OBJECTS: usize = 1 << 22;
 /// Attachments between an object and the top of its hierarchy.

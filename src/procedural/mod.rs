@@ -3,9 +3,9 @@
 
 mod checks;
 pub mod creature;
-mod edits;
 pub mod feet;
 pub mod ik_rig;
 mod store;
 
+use crate::object::edits;
 pub(crate) use store::{Adjusting, Adjustments, Workspace};

@@ -13,9 +13,11 @@ use crate::base::json::JsonDocument;
 const KINDS: &[Kind] = &[
     Kind::of::<crate::MotionDatabase>(),
     Kind::of::<crate::CreatureRig>(),
+    Kind::of::<crate::Colliders>(),
     Kind::of::<crate::Graph>(),
     Kind::of::<crate::InteractionSet>(),
     Kind::of::<crate::Move>(),
+    Kind::of::<crate::TagTable>(),
     Kind::of::<crate::rig::retarget::Retargeter>(),
     Kind::of::<crate::procedural::ik_rig::IkRig>(),
     Kind::of::<crate::procedural::feet::FootPlacement>(),

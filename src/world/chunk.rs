@@ -85,6 +85,7 @@ stores! {
     queries: Queries,
     adjustments: Adjustments,
     participants: crate::interaction::Participants,
+    secondaries: crate::secondary::Secondary,
 }
 
 impl Row {

@@ -11,18 +11,21 @@ use crate::procedural::feet::FootPlacement;
 use crate::procedural::ik_rig::IkRig;
 use crate::rig::Mesh;
 use crate::rig::retarget::Retargeter;
+use crate::secondary::colliders::Colliders;
 
 impl World {
     /// Gives an object a component: any number of [`Mesh`]es and [`IkRig`]s, and one of each other kind, which
     /// replaces the last.
     pub fn add_component(&self, object: Object, asset: impl Into<Asset>) -> Result<()> {
         let asset = asset.into();
+        super::secondary::check_tags(&asset, &self.tag_edits)?;
         self.write(object, |chunk, row| match asset.kind() {
             Mesh::KIND => {
                 chunk.appearances[row].add(asset.downcast()?, &chunk.postures[row].skeleton)?;
                 chunk.refresh_palettes(self.level, row);
                 Ok(())
             }
+            Colliders::KIND => chunk.set_colliders(row, asset.downcast()?),
             Graph::KIND => {
                 let graph = asset.downcast::<Graph>()?;
                 chunk.participants[row].iter().try_for_each(|participant| participant.set.check_graph(&graph))?;
@@ -51,6 +54,7 @@ impl World {
                 chunk.refresh_palettes(self.level, row);
                 Ok(())
             }
+            Colliders::KIND => chunk.remove_colliders(row, &*asset.downcast()?),
             Graph::KIND => {
                 Animator::remove_graph(&mut chunk.animators[row], &*asset.downcast()?, &mut chunk.postures[row])
             }
@@ -76,6 +80,7 @@ impl World {
             assets.extend(chunk.retargetings[row].retargeter.iter().map(Asset::from));
             assets.extend(chunk.adjustments[row].components());
             assets.extend(chunk.participants[row].iter().map(|participant| Asset::from(&participant.set)));
+            assets.extend(chunk.secondaries[row].components());
             Ok(assets)
         })
     }

@@ -21,6 +21,7 @@ mod phases;
 mod poses;
 mod reload;
 mod scene;
+mod secondary;
 mod snapshot;
 mod storage;
 mod systems;
@@ -76,6 +77,7 @@ pub struct World {
     scenery: Scenery,
     wind: crate::space::wind::WindField,
     matcher: crate::interaction::Matcher,
+    tag_edits: crate::secondary::colliders::TagEdits,
     runner: Runner,
 }
 
@@ -97,6 +99,7 @@ impl World {
             scenery: Scenery::default(),
             wind: Default::default(),
             matcher: Default::default(),
+            tag_edits: Default::default(),
             runner: Runner::default(),
         }
     }

@@ -267,6 +267,7 @@ impl World {
             scenery: &self.scenery,
             wind: &self.wind,
             meeting: &self.matcher.scene,
+            tag_edits: &self.tag_edits,
         };
         let mut scratch = self.runner.scratch.lock().pop().unwrap_or_default();
         scratch.reports.events.reserve(REPORTS_PER_RANGE);

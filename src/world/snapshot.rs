@@ -79,7 +79,11 @@ impl World {
                 *asset = new;
             }
         }
-        self.load(&bytes, self.storage.table.tag(), &assets).map_err(|error| error.within("the new version is refused"))
+        let tag_edits = self.tag_edits.after(replacements);
+        (assets.values().try_for_each(|asset| super::secondary::check_tags(asset, &tag_edits)))
+            .and_then(|()| self.load(&bytes, self.storage.table.tag(), &assets))
+            .map(|()| self.tag_edits = tag_edits)
+            .map_err(|error| error.within("the new version is refused"))
     }
 
     fn save(&self, chosen: Option<&[Object]>) -> Result<Writer> {
@@ -104,6 +108,7 @@ impl World {
             writer.put(&self.matcher.locators);
             locations.extend(self.storage.table.iter().map(|(_, location)| *location));
         }
+        writer.put(&chosen.is_none().then(|| self.tag_edits.clone()));
         writer.put(&(locations.len() as u32));
         for Location { chunk, row } in locations {
             self.storage.chunks[chunk].read().save_row(row, &mut writer);
@@ -127,6 +132,7 @@ impl World {
         let mut reader = Reader::new(bytes);
         (reader.assets, reader.world_tag) = (assets, tag);
         let whole: Option<WholeWorld> = reader.get()?;
+        let tag_edits: Option<crate::secondary::colliders::TagEdits> = reader.get()?;
         let rows = (0..reader.count()?).map(|_| Row::load(&mut reader)).collect::<Result<Vec<_>>>()?;
         ensure!(reader.remaining().is_empty(), InvalidData, "it has bytes left over");
         if let Some((table, ((_, (_, wind)), locators))) = &whole {
@@ -145,6 +151,7 @@ impl World {
             }
             None => self.make_way_for(&rows, tag)?,
         }
+        tag_edits.into_iter().for_each(|edits| self.tag_edits = edits);
         for row in rows {
             // An attached object's base is state, and dates from the last output phase.
             let base = row.placement.base;

@@ -55,6 +55,7 @@ impl Storage {
         let location = Location { chunk, row: self.chunk_mut(chunk).len() };
         self.table.set(row.object, location);
         self.chunk_mut(chunk).push(row);
+        self.chunk_mut(chunk).note_colliders(location.row);
         self.note_room(chunk);
         location
     }
@@ -62,6 +63,7 @@ impl Storage {
     /// Takes out an object and everything that it carries, parents first. Their handles stay live.
     pub fn take_subtree(&mut self, top: Location) -> Vec<Row> {
         let chunk = self.chunks[top.chunk].get_mut();
+        chunk.note_colliders(top.row);
         let taken: Vec<usize> = chunk.subtree(top.row).collect();
         let mut rows: Vec<Row> = taken.iter().rev().map(|&row| chunk.remove(row)).collect();
         rows.reverse();

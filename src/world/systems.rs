@@ -20,6 +20,7 @@ pub(super) struct Context<'a> {
     pub wind: &'a crate::space::wind::WindField,
     /// Everybody that can interact, during the match phase.
     pub meeting: &'a crate::interaction::Scene,
+    pub tag_edits: &'a crate::secondary::colliders::TagEdits,
 }
 
 /// Working memory that one thread uses for range after range.
@@ -30,6 +31,7 @@ pub(super) struct Scratch {
     pub graph: GraphScratch,
     pub adjusting: crate::procedural::Workspace,
     pub retargeting: RetargetingScratch,
+    pub secondary: crate::secondary::Workspace,
     pub search: crate::interaction::SearchScratch,
     pub play: crate::interaction::PlayScratch,
 }
@@ -42,7 +44,8 @@ impl Chunk {
             Phase::Animate | Phase::Pose | Phase::Output => !self.objects.is_empty(),
             Phase::Adjust => self.has_adjustments(),
             Phase::Match | Phase::Physics => self.has_participants(),
-            Phase::Decide | Phase::Secondary => false,
+            Phase::Decide => false,
+            Phase::Secondary => self.has_secondaries(),
         }
     }
 
@@ -59,7 +62,8 @@ impl Chunk {
             ),
             Phase::Match => self.propose(context, scratch),
             Phase::Physics => self.close_contacts(),
-            Phase::Decide | Phase::Secondary => {}
+            Phase::Decide => {}
+            Phase::Secondary => self.simulate(context, scratch),
         }
     }
 

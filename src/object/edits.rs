@@ -15,7 +15,7 @@ struct Edit {
 persist_struct!(Edit { joint, before, after });
 
 #[derive(Debug, Default)]
-pub(super) struct Edits {
+pub(crate) struct Edits {
     edits: Vec<Edit>,
 }
 

@@ -1,0 +1,77 @@
+//! Hands a solver the shapes that pass its filter, as they were a frame ago and as they are now.
+
+use std::mem::discriminant;
+
+use super::{Collection, ColliderShape, Filter, SweptShape, TagEdits};
+use crate::base::error::Result;
+use crate::base::handle::Object;
+use crate::base::persist::{Persist, Reader, Writer};
+
+/// Every shape that an object sees in this frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Shapes<'a> {
+    pub collection: &'a Collection,
+    pub edits: &'a TagEdits,
+}
+
+/// One solver's memory of its shapes. It is part of the solver's state.
+#[derive(Debug, Default)]
+pub(crate) struct ShapeFeed {
+    /// Each shape's owner and key, and where it was at the last update.
+    last: Vec<((Object, u64), Option<ColliderShape>)>,
+    /// Each shape's place in the collection. Derived, as is the rest.
+    chosen: Vec<usize>,
+    /// That of the collection that they were chosen from.
+    revision: Option<u64>,
+    swept: Vec<SweptShape>,
+}
+
+impl Persist for ShapeFeed {
+    fn save(&self, writer: &mut Writer) {
+        writer.put(&self.last);
+    }
+
+    fn load(reader: &mut Reader) -> Result<Self> {
+        Ok(Self { last: reader.get()?, ..Self::default() })
+    }
+}
+
+impl ShapeFeed {
+    /// Call it once in each frame that the solver runs, always with one filter. A shape that has just appeared has not
+    /// moved, and with `restart` none has: pass that after a teleport, or after frames without a call.
+    pub fn update(&mut self, filter: &Filter, shapes: Shapes, restart: bool) -> &[SweptShape] {
+        if self.revision != Some(shapes.collection.revision) {
+            self.choose(filter, shapes);
+        }
+        self.swept.clear();
+        for (&index, (_, last)) in self.chosen.iter().zip(&mut self.last) {
+            let candidate = &shapes.collection.candidates[index];
+            let now = Some(candidate.placed).filter(ColliderShape::is_sound);
+            let before = std::mem::replace(last, now).filter(|_| !restart && !candidate.jumped);
+            self.swept.extend(now.map(|current| SweptShape { previous: before.unwrap_or(current), current }));
+        }
+        &self.swept
+    }
+
+    /// What the last update returned. It is empty after a restore.
+    pub fn shapes(&self) -> &[SweptShape] {
+        &self.swept
+    }
+
+    fn choose(&mut self, filter: &Filter, Shapes { collection, edits }: Shapes) {
+        let before = std::mem::take(&mut self.last);
+        self.chosen.clear();
+        for (index, candidate) in collection.candidates.iter().enumerate() {
+            if candidate.overridden_by.is_none() && filter.accepts(candidate.bound.tag, edits) {
+                let key = (candidate.owner, candidate.key);
+                let last = before.iter().find(|entry| entry.0 == key).and_then(|entry| entry.1);
+                let fits =
+                    |last: &ColliderShape| last.is_sound() && discriminant(last) == discriminant(&candidate.placed);
+                self.last.push((key, last.filter(fits)));
+                self.chosen.push(index);
+            }
+        }
+        self.swept.reserve(self.chosen.len());
+        self.revision = Some(collection.revision);
+    }
+}

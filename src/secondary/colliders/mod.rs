@@ -1,0 +1,19 @@
+//! Collision shapes on joints, shared by everything that a character wears.
+//!
+//! Which shapes an object sees is worked out when its family changes. Each frame only moves them.
+
+mod asset;
+mod collect;
+mod feed;
+mod holder;
+mod shape;
+mod tags;
+
+pub use asset::Colliders;
+pub(crate) use collect::{Collection, collect_family};
+pub(crate) use feed::{ShapeFeed, Shapes};
+pub(crate) use holder::Holder;
+pub use shape::ColliderShape;
+pub(crate) use shape::SweptShape;
+pub use tags::TagTable;
+pub(crate) use tags::{Filter, FilterFormat, TagEdits};

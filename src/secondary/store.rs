@@ -1,0 +1,226 @@
+//! One object's colliders, chains, cloth and fur, and the secondary phase for a run of objects.
+
+use super::colliders::{Collection, Colliders, Holder, Shapes, TagEdits, collect_family};
+use crate::base::asset::{Asset, AssetType};
+use crate::base::error::{Result, error};
+use crate::base::event::Reports;
+use crate::base::frame::Frame;
+use crate::base::handle::Object;
+use crate::base::persist::{Persist, Reader, Writer, persist_struct};
+use crate::base::simd::{Level, dispatch};
+use crate::base::transform::WorldTransform;
+use crate::object::fades::Fades;
+use crate::object::family::{own_dt, resolve};
+use crate::object::{Families, Placement, Posture, Store};
+use crate::space::wind::WindField;
+
+/// What a solver is told about its object in this frame. The object's joint matrices are up to date.
+#[derive(Clone, Copy)]
+pub(crate) struct Step<'a> {
+    pub object: Object,
+    pub level: Level,
+    pub frame: Frame,
+    /// On the object's own clock.
+    pub dt: f32,
+    pub base: WorldTransform,
+    /// Whether the host teleported it, or it was made or attached, since the last frame.
+    pub teleported: bool,
+    /// What its level of detail leaves of each system.
+    pub fades: Fades,
+    pub shapes: Shapes<'a>,
+    pub wind: &'a WindField,
+}
+
+/// What every object shares in this frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Surroundings<'a> {
+    pub level: Level,
+    pub frame: Frame,
+    pub edits: &'a TagEdits,
+    pub wind: &'a WindField,
+}
+
+/// Working memory for range after range.
+#[derive(Debug, Default)]
+pub(crate) struct Workspace {
+    /// For each row, the top of its family.
+    tops: Vec<usize>,
+    /// For each row that is a top, whether anything in its family is simulated.
+    busy: Vec<bool>,
+}
+
+/// What an object has, once it uses the phase at all.
+#[derive(Debug, Default)]
+pub(crate) struct Parts {
+    pub holder: Option<Holder>,
+}
+
+persist_struct!(Parts { holder });
+
+impl Parts {
+    fn relink(&mut self, posture: &Posture) -> Result<()> {
+        self.holder.iter_mut().try_for_each(|holder| holder.relink(&posture.skeleton))?;
+        Ok(())
+    }
+
+    /// Whether the phase has anything to do for it.
+    #[inline]
+    fn is_active(&self, _fades: &Fades) -> bool {
+        false
+    }
+
+    fn components(&self) -> Vec<Asset> {
+        let mut assets = Vec::new();
+        assets.extend(self.holder.iter().map(|holder| Asset::from(&holder.asset)));
+        assets
+    }
+
+    /// Runs the object's solvers: chains, which refresh its matrices, then cloth, then fur.
+    fn run(&mut self, _step: &Step, _rows: &mut Rows, _work: &mut Workspace, _reports: &mut Reports) {}
+}
+
+/// An object among its family, as its solvers need it.
+pub(crate) struct Rows<'a> {
+    pub row: usize,
+    pub placements: &'a mut [Placement],
+    pub postures: &'a mut [Posture],
+}
+
+impl Rows<'_> {
+    /// Brings the object's base and matrices up to date.
+    fn refresh(&mut self, level: Level) {
+        dispatch!(level, simd => resolve(simd, self.placements, self.postures, self.row));
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Secondary {
+    pub parts: Option<Box<Parts>>,
+    /// Derived.
+    pub collection: Collection,
+    /// On the top of a family, whether its shapes must be collected again. Derived.
+    pub stale: bool,
+}
+
+impl Persist for Secondary {
+    fn save(&self, writer: &mut Writer) {
+        writer.put(&self.parts);
+    }
+
+    fn load(reader: &mut Reader) -> Result<Self> {
+        Ok(Self { parts: reader.get()?, ..Self::default() })
+    }
+}
+
+impl Store for Secondary {
+    fn relink(&mut self, posture: &Posture) -> Result<()> {
+        self.parts.iter_mut().try_for_each(|parts| parts.relink(posture))
+    }
+}
+
+impl Secondary {
+    #[inline]
+    pub fn is_active(&self, placement: &Placement) -> bool {
+        self.parts.as_ref().is_some_and(|parts| parts.is_active(&placement.fades))
+    }
+
+    pub fn holder(&self) -> Option<&Holder> {
+        self.parts.as_ref()?.holder.as_ref()
+    }
+
+    pub fn components(&self) -> Vec<Asset> {
+        self.parts.as_ref().map_or(Vec::new(), |parts| parts.components())
+    }
+
+    /// Changes its parts. `change` must check everything first.
+    pub fn edit<T>(&mut self, change: impl FnOnce(&mut Parts) -> Result<T>) -> Result<T> {
+        let result = change(self.parts.get_or_insert_default());
+        self.parts.take_if(|parts| parts.components().is_empty());
+        result
+    }
+
+    pub fn remove_colliders(&mut self, asset: &Colliders) -> Result<()> {
+        self.edit(|parts| {
+            let taken = parts.holder.take_if(|holder| holder.asset.content_hash() == asset.content_hash());
+            taken.map(drop).ok_or_else(|| error!(NotFound, "the object does not have colliders \"{}\"", asset.name()))
+        })?;
+        self.collection.clear();
+        Ok(())
+    }
+}
+
+/// The rows of whole families, as the secondary phase needs them.
+pub(crate) struct Secondaries<'a> {
+    pub objects: &'a [Object],
+    pub placements: &'a mut [Placement],
+    pub postures: &'a mut [Posture],
+    pub secondaries: &'a mut [Secondary],
+}
+
+impl Secondaries<'_> {
+    fn find_tops(&self, tops: &mut Vec<usize>) {
+        tops.clear();
+        for (row, placement) in self.placements.iter().enumerate() {
+            tops.push(placement.carrier.as_ref().map_or(row, |carrier| tops[carrier.parent_row]));
+        }
+    }
+
+    /// Collects the shapes of the family under `top`, if it has changed.
+    pub fn collect(&mut self, top: usize) {
+        if !std::mem::take(&mut self.secondaries[top].stale) {
+            return;
+        }
+        let mut tops = Vec::new();
+        self.find_tops(&mut tops);
+        let rows: Vec<usize> = (top..tops.len()).filter(|&row| tops[row] == top).collect();
+        let families = Families { placements: self.placements, postures: self.postures };
+        for (row, collection) in collect_family(&rows, self.objects, families, |row| self.secondaries[row].holder()) {
+            let own = &mut self.secondaries[row].collection;
+            let revision = own.revision + 1;
+            *own = collection;
+            own.revision = revision;
+        }
+    }
+
+    /// Runs the phase. Every shape is placed before any solver runs, so that the order of siblings never shows.
+    pub fn run(&mut self, around: Surroundings, work: &mut Workspace, reports: &mut Reports) {
+        let Surroundings { level, frame, edits, wind } = around;
+        let count = self.objects.len();
+        self.find_tops(&mut work.tops);
+        work.busy.clear();
+        work.busy.resize(count, false);
+        (0..count).for_each(|row| work.busy[work.tops[row]] |= self.secondaries[row].is_active(&self.placements[row]));
+        for row in (0..count).filter(|&row| work.busy[work.tops[row]]) {
+            self.collect(work.tops[row]);
+            Rows { row, placements: self.placements, postures: self.postures }.refresh(level);
+        }
+        for (row, secondary) in
+            self.secondaries.iter_mut().enumerate().filter(|(row, it)| it.is_active(&self.placements[*row]))
+        {
+            let families = Families { placements: self.placements, postures: self.postures };
+            secondary.collection.place(self.objects, families, &self.placements[row].base);
+        }
+        for row in 0..count {
+            let Secondary { parts: Some(parts), collection, .. } = &mut self.secondaries[row] else { continue };
+            if parts.is_active(&self.placements[row].fades) {
+                let step = Step {
+                    object: self.objects[row],
+                    level,
+                    frame,
+                    dt: own_dt(self.placements, row, frame.dt),
+                    base: self.placements[row].base,
+                    teleported: self.placements[row].teleported,
+                    fades: self.placements[row].fades,
+                    shapes: Shapes { collection, edits },
+                    wind,
+                };
+                parts.run(
+                    &step,
+                    &mut Rows { row, placements: self.placements, postures: self.postures },
+                    work,
+                    reports,
+                );
+            }
+        }
+    }
+}
