@@ -108,6 +108,42 @@ const char *sinew_error_get_message(void);
 SinewStatus sinew_name_hash(const char *name, uint64_t *out_hash);
 
 // =====================================================================================================================
+// Memory
+//
+// All of Sinew's heap memory comes from one allocator for the whole process, which is the C library's until you set
+// yours. Steady frames do not call it.
+// =====================================================================================================================
+
+// Returns `size` bytes at a multiple of `alignment`, which is a power of two and at least a pointer's size. Any thread
+// that is inside Sinew may call it. It must not call Sinew, throw or jump out. Returning null ends the process.
+typedef void *(*SinewAllocate)(void *context, uint64_t size, uint32_t alignment);
+
+// Takes back a block, perhaps on another thread. `size` and `alignment` are those that it was asked for with.
+typedef void (*SinewFree)(void *context, void *block, uint64_t size, uint32_t alignment);
+
+// What Sinew holds, in all worlds and assets together. Bytes are those asked of the allocator.
+typedef struct SinewMemoryInfo {
+    // The bytes held now.
+    uint64_t bytes;
+    // The most that were ever held at once.
+    uint64_t peak_bytes;
+    // The blocks held now.
+    uint64_t blocks;
+    // How many blocks were ever asked for. Compare two readings to see whether the calls between them allocated.
+    uint64_t allocations;
+} SinewMemoryInfo;
+
+// Takes all later blocks from your allocator or, if both functions are null, from the C library's.
+//
+// Call it first to have every block. You may call it again: each block goes back to the allocator that made it, so
+// keep `free_block` and `context` valid until their last block is back. One block is asked for and returned at once,
+// and an allocator that fails or misaligns it is refused. Any thread.
+SinewStatus sinew_memory_set_allocator(SinewAllocate allocate_block, SinewFree free_block, void *context);
+
+// Says how much memory Sinew holds, whoever supplies it. `struct_size` is `sizeof(SinewMemoryInfo)`. Any thread.
+SinewStatus sinew_memory_get_info(SinewMemoryInfo *out_info, uint32_t struct_size);
+
+// =====================================================================================================================
 // Handles and plain values
 //
 // A handle is a 64-bit value that can be copied freely. All zero is the null handle.
@@ -1338,6 +1374,9 @@ SinewStatus sinew_object_deform(SinewWorld world,
 // Collision shapes.
 #define SINEW_OVERLAY_COLLIDERS 64
 
+// The air around an object, and the sources that reach it.
+#define SINEW_OVERLAY_WIND 128
+
 // Every overlay, those of later releases too.
 #define SINEW_OVERLAY_ALL 2147483647
 
@@ -2386,6 +2425,73 @@ SinewStatus sinew_world_cast(SinewWorld world,
                              uint32_t stride,
                              SinewSceneAnswer *answers,
                              uint32_t answer_stride);
+
+// =====================================================================================================================
+// Wind
+//
+// A world has one field of wind, which chains, cloth and fur feel. Lengths and speeds are in the world's units.
+// =====================================================================================================================
+
+// The wind that blows everywhere.
+typedef struct SinewWindDesc {
+    // Set by `sinew_wind_desc_init`.
+    uint32_t struct_size;
+    // Where the air goes on average, and how fast.
+    SinewVec3 velocity;
+    // How far gusts stray from that, as a share of its speed, from 0 to 2.
+    float gusts;
+    // The distance from one gust to the next. 0 stands for 8 m.
+    float gust_size;
+} SinewWindDesc;
+
+// A ball of moving air, such as a blast, a breath or a fan. It fades to nothing at its radius.
+typedef struct SinewWindSourceDesc {
+    // Set by `sinew_wind_source_desc_init`.
+    uint32_t struct_size;
+    // How far it reaches. It must be set.
+    float radius;
+    // Its centre.
+    SinewPosition position;
+    // How fast the air spreads from the centre. Below 0 it gathers there, and the waves travel inward too.
+    float speed;
+    // Air that moves one way throughout, as from a fan.
+    SinewVec3 velocity;
+    // The distance between its waves. With 0 it blows steadily.
+    float wavelength;
+    // The waves that pass a point in a second.
+    float frequency;
+    // It swells, dies away and is removed within this many seconds. With 0 it stays.
+    float seconds;
+    // Must be 0.
+    uint32_t reserved;
+} SinewWindSourceDesc;
+
+// Fills a descriptor with its defaults, which are no wind. `struct_size` is `sizeof(SinewWindDesc)`. Any thread.
+SinewStatus sinew_wind_desc_init(SinewWindDesc *desc, uint32_t struct_size);
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewWindSourceDesc)`. Any thread.
+SinewStatus sinew_wind_source_desc_init(SinewWindSourceDesc *desc, uint32_t struct_size);
+
+// Sets the wind that blows everywhere. Its velocity and gusts may change in every frame. Exclusive.
+SinewStatus sinew_world_set_wind(SinewWorld world, const SinewWindDesc *desc);
+
+// Adds a source under an id of yours, or changes the one with that id. A change keeps its waves running, and restarts
+// its `seconds` only if they differ. A world takes 64. Exclusive.
+SinewStatus sinew_world_set_wind_source(SinewWorld world, uint64_t id, const SinewWindSourceDesc *desc);
+
+// Ends a source at once. Exclusive.
+SinewStatus sinew_world_remove_wind_source(SinewWorld world, uint64_t id);
+
+// Moves the gusts and the sources by `offset`, for a host that moves everything to stay near its origin. Exclusive.
+SinewStatus sinew_world_shift_wind(SinewWorld world, const SinewPosition *offset);
+
+// Writes the air's velocity at each position, so that your grass and particles can move with the fur. Shared.
+SinewStatus sinew_world_sample_wind(SinewWorld world,
+                                    const SinewPosition *positions,
+                                    uint32_t count,
+                                    uint32_t stride,
+                                    SinewVec3 *velocities,
+                                    uint32_t velocity_stride);
 
 #ifdef __cplusplus
 } // extern "C"

@@ -452,6 +452,10 @@ namespace Sinew.Interop
         /// </summary>
         public const uint SINEW_OVERLAY_COLLIDERS = 64;
         /// <summary>
+        ///  The air around an object, and the sources that reach it.
+        /// </summary>
+        public const uint SINEW_OVERLAY_WIND = 128;
+        /// <summary>
         ///  Every overlay, those of later releases too.
         /// </summary>
         public const uint SINEW_OVERLAY_ALL = 2147483647;
@@ -682,10 +686,16 @@ namespace Sinew.Interop
 
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate void sinew_memory_set_allocator_free_block_delegate(void* context, void* block, ulong size, uint alignment);
+
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate void sinew_phase_run_parallel_for_delegate(void* context, SinewWorld world, uint range_count);
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate void sinew_world_step_parallel_for_delegate(void* context, SinewWorld world, uint range_count);
+
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate void* sinew_memory_set_allocator_allocate_block_delegate(void* context, ulong size, uint alignment);
 
 
 
@@ -714,6 +724,22 @@ namespace Sinew.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_name_hash", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_name_hash(byte* name, ulong* out_hash);
+
+        /// <summary>
+        ///  Takes all later blocks from your allocator or, if both functions are null, from the C library's.
+        ///
+        ///  Call it first to have every block. You may call it again: each block goes back to the allocator that made it, so
+        ///  keep `free_block` and `context` valid until their last block is back. One block is asked for and returned at once,
+        ///  and an allocator that fails or misaligns it is refused. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_memory_set_allocator", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_memory_set_allocator(sinew_memory_set_allocator_allocate_block_delegate allocate_block, sinew_memory_set_allocator_free_block_delegate free_block, void* context);
+
+        /// <summary>
+        ///  Says how much memory Sinew holds, whoever supplies it. `struct_size` is `sizeof(SinewMemoryInfo)`. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_memory_get_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_memory_get_info(SinewMemoryInfo* out_info, uint struct_size);
 
         /// <summary>
         ///  Ends an asset's handle, and takes the asset out of the library. For a file, it does the same to all that it held.
@@ -1566,7 +1592,74 @@ namespace Sinew.Interop
         [DllImport(__DllName, EntryPoint = "sinew_world_cast", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_world_cast(SinewWorld world, SinewSceneQuery* queries, uint count, uint stride, SinewSceneAnswer* answers, uint answer_stride);
 
+        /// <summary>
+        ///  Fills a descriptor with its defaults, which are no wind. `struct_size` is `sizeof(SinewWindDesc)`. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_wind_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_wind_desc_init(SinewWindDesc* desc, uint struct_size);
 
+        /// <summary>
+        ///  Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewWindSourceDesc)`. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_wind_source_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_wind_source_desc_init(SinewWindSourceDesc* desc, uint struct_size);
+
+        /// <summary>
+        ///  Sets the wind that blows everywhere. Its velocity and gusts may change in every frame. Exclusive.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_world_set_wind", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_set_wind(SinewWorld world, SinewWindDesc* desc);
+
+        /// <summary>
+        ///  Adds a source under an id of yours, or changes the one with that id. A change keeps its waves running, and restarts
+        ///  its `seconds` only if they differ. A world takes 64. Exclusive.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_world_set_wind_source", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_set_wind_source(SinewWorld world, ulong id, SinewWindSourceDesc* desc);
+
+        /// <summary>
+        ///  Ends a source at once. Exclusive.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_world_remove_wind_source", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_remove_wind_source(SinewWorld world, ulong id);
+
+        /// <summary>
+        ///  Moves the gusts and the sources by `offset`, for a host that moves everything to stay near its origin. Exclusive.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_world_shift_wind", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_shift_wind(SinewWorld world, SinewPosition* offset);
+
+        /// <summary>
+        ///  Writes the air's velocity at each position, so that your grass and particles can move with the fur. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_world_sample_wind", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_sample_wind(SinewWorld world, SinewPosition* positions, uint count, uint stride, SinewVec3* velocities, uint velocity_stride);
+
+
+    }
+
+    /// <summary>
+    ///  What Sinew holds, in all worlds and assets together. Bytes are those asked of the allocator.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewMemoryInfo
+    {
+        /// <summary>
+        ///  The bytes held now.
+        /// </summary>
+        public ulong bytes;
+        /// <summary>
+        ///  The most that were ever held at once.
+        /// </summary>
+        public ulong peak_bytes;
+        /// <summary>
+        ///  The blocks held now.
+        /// </summary>
+        public ulong blocks;
+        /// <summary>
+        ///  How many blocks were ever asked for. Compare two readings to see whether the calls between them allocated.
+        /// </summary>
+        public ulong allocations;
     }
 
     /// <summary>
@@ -3386,6 +3479,74 @@ namespace Sinew.Interop
         ///  Height field: the distance between rows.
         /// </summary>
         public float row_spacing;
+        /// <summary>
+        ///  Must be 0.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  The wind that blows everywhere.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewWindDesc
+    {
+        /// <summary>
+        ///  Set by `sinew_wind_desc_init`.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  Where the air goes on average, and how fast.
+        /// </summary>
+        public SinewVec3 velocity;
+        /// <summary>
+        ///  How far gusts stray from that, as a share of its speed, from 0 to 2.
+        /// </summary>
+        public float gusts;
+        /// <summary>
+        ///  The distance from one gust to the next. 0 stands for 8 m.
+        /// </summary>
+        public float gust_size;
+    }
+
+    /// <summary>
+    ///  A ball of moving air, such as a blast, a breath or a fan. It fades to nothing at its radius.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewWindSourceDesc
+    {
+        /// <summary>
+        ///  Set by `sinew_wind_source_desc_init`.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  How far it reaches. It must be set.
+        /// </summary>
+        public float radius;
+        /// <summary>
+        ///  Its centre.
+        /// </summary>
+        public SinewPosition position;
+        /// <summary>
+        ///  How fast the air spreads from the centre. Below 0 it gathers there, and the waves travel inward too.
+        /// </summary>
+        public float speed;
+        /// <summary>
+        ///  Air that moves one way throughout, as from a fan.
+        /// </summary>
+        public SinewVec3 velocity;
+        /// <summary>
+        ///  The distance between its waves. With 0 it blows steadily.
+        /// </summary>
+        public float wavelength;
+        /// <summary>
+        ///  The waves that pass a point in a second.
+        /// </summary>
+        public float frequency;
+        /// <summary>
+        ///  It swells, dies away and is removed within this many seconds. With 0 it stays.
+        /// </summary>
+        public float seconds;
         /// <summary>
         ///  Must be 0.
         /// </summary>

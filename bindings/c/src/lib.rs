@@ -19,6 +19,7 @@ mod tests;
 
 // Blank lines keep the header's order from being sorted.
 pub mod basics;
+pub mod memory;
 pub mod values;
 
 pub mod assets;

@@ -12,6 +12,7 @@ mod arrays;
 mod asset_table;
 mod descriptors;
 mod failure;
+mod heap;
 mod pointers;
 mod world_table;
 
@@ -22,6 +23,7 @@ pub(crate) use arrays::*;
 pub(crate) use asset_table::*;
 pub(crate) use descriptors::*;
 pub(crate) use failure::*;
+pub(crate) use heap::{HEAP, Hooks};
 pub(crate) use pointers::*;
 use sinew::ffi_support::{HandleKind, HandleParts};
 pub(crate) use world_table::*;

@@ -155,12 +155,7 @@ fn released_assets_keep_working_for_their_users() {
 #[test]
 fn tearing_down_leaves_nothing_and_old_handles_stay_errors() {
     // Other tests hold assets, so this one runs again in a process of its own.
-    const ALONE: &str = "SINEW_TEST_ALONE";
-    if std::env::var_os(ALONE).is_none() {
-        let name = "tests::assets::tearing_down_leaves_nothing_and_old_handles_stay_errors";
-        let mut test = std::process::Command::new(std::env::current_exe().unwrap());
-        let report = String::from_utf8(test.args(["--exact", name]).env(ALONE, "1").output().unwrap().stdout).unwrap();
-        assert!(report.contains(" 1 passed"), "{report}");
+    if !counting::is_alone("tests::assets::tearing_down_leaves_nothing_and_old_handles_stay_errors") {
         return;
     }
     let (sources, mut old) = (Sources::new(7), Vec::with_capacity(100));

@@ -3,7 +3,6 @@
 
 #[path = "../../../../tests/common/mod.rs"]
 mod common;
-#[path = "../../../../tests/synthetic/counting.rs"]
 mod counting;
 mod host;
 #[path = "../../../../tests/synthetic/mod.rs"]
@@ -19,5 +18,6 @@ mod graphs;
 mod ik;
 mod interactions;
 mod matching;
+mod memory;
 mod retargeting;
 mod threads;
