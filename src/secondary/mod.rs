@@ -1,6 +1,8 @@
 //! The secondary phase: shared colliders, then chains and cloth at a fixed step, then fur.
 
 pub mod colliders;
+#[allow(dead_code, unused_imports, reason = "for chains and cloth")]
+mod solver;
 mod store;
 
 pub(crate) use store::{Secondaries, Secondary, Step, Surroundings, Workspace};

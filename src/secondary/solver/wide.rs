@@ -1,0 +1,42 @@
+//! Small helpers on eight lanes.
+
+use glam::{Mat3, Vec3};
+
+use crate::base::simd::*;
+
+/// Unlike `max`, it gives the same bits everywhere for zeros of either sign. A NaN in `a` gives `b`.
+#[inline(always)]
+pub(crate) fn larger<S: Simd>(a: f32x8<S>, b: impl SimdInto<f32x8<S>, S>) -> f32x8<S> {
+    let b = b.simd_into(a.simd);
+    a.simd_gt(b).select(a, b)
+}
+
+/// The counterpart of [`larger`].
+#[inline(always)]
+pub(crate) fn smaller<S: Simd>(a: f32x8<S>, b: impl SimdInto<f32x8<S>, S>) -> f32x8<S> {
+    let b = b.simd_into(a.simd);
+    a.simd_lt(b).select(a, b)
+}
+
+#[inline(always)]
+pub(super) fn saturate<S: Simd>(value: f32x8<S>) -> f32x8<S> {
+    smaller(larger(value, 0.0), 1.0)
+}
+
+#[inline(always)]
+pub(crate) fn splat3<S: Simd>(simd: S, vector: Vec3) -> Vec3x8<S> {
+    Vec3x8 { x: f32x8::splat(simd, vector.x), y: f32x8::splat(simd, vector.y), z: f32x8::splat(simd, vector.z) }
+}
+
+#[inline(always)]
+pub(super) fn choose<S: Simd>(mask: fearless_simd::mask32x8<S>, yes: Vec3x8<S>, no: Vec3x8<S>) -> Vec3x8<S> {
+    Vec3x8 { x: mask.select(yes.x, no.x), y: mask.select(yes.y, no.y), z: mask.select(yes.z, no.z) }
+}
+
+#[inline(always)]
+pub(super) fn multiply<S: Simd>(matrix: &Mat3, vector: Vec3x8<S>) -> Vec3x8<S> {
+    let simd = vector.x.simd;
+    splat3(simd, matrix.x_axis) * vector.x
+        + splat3(simd, matrix.y_axis) * vector.y
+        + splat3(simd, matrix.z_axis) * vector.z
+}
