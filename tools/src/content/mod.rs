@@ -3,6 +3,7 @@
 //! Y is up, +Z is forward and +X is a character's left, in metres. [`model`] finds a piece by name, and [`level`] makes
 //! scenery. To author more clips for the mannequin, pose a [`Rig`] with a [`Stance`].
 
+mod beast;
 mod bird;
 mod curve;
 mod face;
@@ -43,8 +44,21 @@ impl Model {
 }
 
 /// The names that [`model`] knows, besides the [`STAGED_NAMES`] of the interaction demos.
-pub const NAMES: &[&str] =
-    &["mannequin", "stocky", "actor", "sword", "shield", "helmet", "vest", "robot", "bird", "face"];
+pub const NAMES: &[&str] = &[
+    "mannequin",
+    "stocky",
+    "actor",
+    "sword",
+    "shield",
+    "helmet",
+    "vest",
+    "robot",
+    "bird",
+    "face",
+    "beast",
+    "beetle",
+    "barrel",
+];
 
 /// Generates the piece of this name, the same to the bit each time.
 ///
@@ -55,6 +69,7 @@ pub const NAMES: &[&str] =
 /// | `sword`, `shield` | rigid props, to attach at `grip_r` and `grip_l` |
 /// | `helmet`, `vest` | skinned equipment that follows the mannequin's skeleton |
 /// | `robot` | a segmented character |
+/// | `beast`, `beetle`, `barrel` | a large four-legged animal, a six-legged one, and a prop |
 /// | `bird` | a vertex-animated mesh |
 /// | `face` | a head with 52 morph targets |
 pub fn model(name: &str) -> Option<Model> {
@@ -67,6 +82,9 @@ pub fn model(name: &str) -> Option<Model> {
         "helmet" => human::helmet(),
         "vest" => human::vest(),
         "robot" => human::robot(),
+        "beast" => beast::beast(),
+        "beetle" => beast::beetle(),
+        "barrel" => beast::barrel(),
         "bird" => bird::bird(),
         "face" => face::face(),
         _ => return staged::model(name),
