@@ -83,7 +83,7 @@ pub use rig::mesh::{Bounds, DualQuaternion, Mesh, VertexBuffers, VertexTween};
 pub use rig::retarget::humanoid::{Humanoid, Limb};
 pub use rig::retarget::{RetargetSettings, Retargeter};
 pub use rig::skeleton::{Joint, Skeleton};
-pub use secondary::colliders::{ColliderShape, Colliders, TagTable};
+pub use secondary::colliders::{ColliderShape, Colliders, FitPart, FitSettings, SharedCollider, TagTable};
 pub use space::query::{QueryKind, SceneAnswer, SceneHit, SceneQuery};
 pub use space::solid::{ShapeSource, Solid, SolidShape};
 pub use space::trajectory::{Goal, Waypoint};

@@ -28,3 +28,16 @@ pub(crate) trait Authored: AssetType + Sized {
     /// Resolves names and checks values. Errors are given their place with [`JsonDocument::at`].
     fn build(name: &str, format: Self::Format, document: &JsonDocument, library: &Library) -> Result<Self>;
 }
+
+/// The JSON of an authored asset that a tool has made.
+pub(crate) fn authored_text<T: Authored<Format: serde::Serialize>>(name: &str, format: &T::Format) -> String {
+    #[derive(serde::Serialize)]
+    struct File<'a, F> {
+        kind: &'a str,
+        version: u32,
+        name: &'a str,
+        #[serde(flatten)]
+        format: F,
+    }
+    serde_json::to_string_pretty(&File { kind: T::KIND, version: T::VERSION, name, format }).unwrap_or_default()
+}

@@ -1,11 +1,12 @@
 //! One object's colliders, chains, cloth and fur, and the secondary phase for a run of objects.
 
-use super::colliders::{Collection, Colliders, Holder, Shapes, TagEdits, collect_family};
+use super::colliders::{Collection, Colliders, Holder, Loans, Shapes, TagEdits, collect_family};
 use crate::base::asset::{Asset, AssetType};
 use crate::base::error::{Result, error};
 use crate::base::event::Reports;
 use crate::base::frame::Frame;
 use crate::base::handle::Object;
+use crate::base::name::NameId;
 use crate::base::persist::{Persist, Reader, Writer, persist_struct};
 use crate::base::simd::{Level, dispatch};
 use crate::base::transform::WorldTransform;
@@ -25,7 +26,7 @@ pub(crate) struct Step<'a> {
     pub base: WorldTransform,
     /// Whether the host teleported it, or it was made or attached, since the last frame.
     pub teleported: bool,
-    /// What its level of detail leaves of each system.
+    /// What its level of detail and its weight curves leave of each system.
     pub fades: Fades,
     pub shapes: Shapes<'a>,
     pub wind: &'a WindField,
@@ -37,6 +38,7 @@ pub(crate) struct Surroundings<'a> {
     pub level: Level,
     pub frame: Frame,
     pub edits: &'a TagEdits,
+    pub loans: &'a Loans,
     pub wind: &'a WindField,
 }
 
@@ -47,6 +49,8 @@ pub(crate) struct Workspace {
     tops: Vec<usize>,
     /// For each row that is a top, whether anything in its family is simulated.
     busy: Vec<bool>,
+    /// For each row that is simulated, its weights.
+    weights: Vec<Option<Fades>>,
 }
 
 /// What an object has, once it uses the phase at all.
@@ -119,9 +123,16 @@ impl Store for Secondary {
 }
 
 impl Secondary {
+    /// The weights of its systems, from its level of detail and its curves, if the phase has anything to do for it.
     #[inline]
-    pub fn is_active(&self, placement: &Placement) -> bool {
-        self.parts.as_ref().is_some_and(|parts| parts.is_active(&placement.fades))
+    pub fn weights(&self, families: Families, row: usize) -> Option<Fades> {
+        let mut fades = families.placements[row].fades;
+        let parts = self.parts.as_ref().filter(|parts| parts.is_active(&fades))?;
+        let curve = |name: NameId| families.curve(row, name, 1.0).clamp(0.0, 1.0);
+        fades.chains *= curve(const { NameId::of("chains_weight") });
+        fades.cloth *= curve(const { NameId::of("cloth_weight") });
+        fades.fur *= curve(const { NameId::of("fur_weight") });
+        parts.is_active(&fades).then_some(fades)
     }
 
     pub fn holder(&self) -> Option<&Holder> {
@@ -144,7 +155,7 @@ impl Secondary {
             let taken = parts.holder.take_if(|holder| holder.asset.content_hash() == asset.content_hash());
             taken.map(drop).ok_or_else(|| error!(NotFound, "the object does not have colliders \"{}\"", asset.name()))
         })?;
-        self.collection.clear();
+        self.collection.replace(Collection::default());
         Ok(())
     }
 }
@@ -175,34 +186,47 @@ impl Secondaries<'_> {
         let rows: Vec<usize> = (top..tops.len()).filter(|&row| tops[row] == top).collect();
         let families = Families { placements: self.placements, postures: self.postures };
         for (row, collection) in collect_family(&rows, self.objects, families, |row| self.secondaries[row].holder()) {
-            let own = &mut self.secondaries[row].collection;
-            let revision = own.revision + 1;
-            *own = collection;
-            own.revision = revision;
+            self.secondaries[row].collection.replace(collection);
         }
+    }
+
+    /// Places the shapes of a row that other families borrow from.
+    pub fn place_lender(&mut self, level: Level, top: usize, row: usize) {
+        self.collect(top);
+        for row in top..self.objects.len() {
+            let above = |&row: &usize| Some(self.placements[row].carrier.as_ref()?.parent_row);
+            if std::iter::successors(Some(row), above).last() == Some(top) {
+                Rows { row, placements: self.placements, postures: self.postures }.refresh(level);
+            }
+        }
+        let families = Families { placements: self.placements, postures: self.postures };
+        self.secondaries[row].collection.place(self.objects, families, &self.placements[row].base);
     }
 
     /// Runs the phase. Every shape is placed before any solver runs, so that the order of siblings never shows.
     pub fn run(&mut self, around: Surroundings, work: &mut Workspace, reports: &mut Reports) {
-        let Surroundings { level, frame, edits, wind } = around;
+        let Surroundings { level, frame, edits, loans, wind } = around;
         let count = self.objects.len();
         self.find_tops(&mut work.tops);
         work.busy.clear();
         work.busy.resize(count, false);
-        (0..count).for_each(|row| work.busy[work.tops[row]] |= self.secondaries[row].is_active(&self.placements[row]));
+        let families = Families { placements: self.placements, postures: self.postures };
+        work.weights.clear();
+        work.weights.extend((0..count).map(|row| self.secondaries[row].weights(families, row)));
+        (0..count).for_each(|row| work.busy[work.tops[row]] |= work.weights[row].is_some());
         for row in (0..count).filter(|&row| work.busy[work.tops[row]]) {
             self.collect(work.tops[row]);
             Rows { row, placements: self.placements, postures: self.postures }.refresh(level);
         }
-        for (row, secondary) in
-            self.secondaries.iter_mut().enumerate().filter(|(row, it)| it.is_active(&self.placements[*row]))
+        for (row, secondary) in self.secondaries.iter_mut().enumerate().filter(|(row, _)| work.weights[*row].is_some())
         {
             let families = Families { placements: self.placements, postures: self.postures };
             secondary.collection.place(self.objects, families, &self.placements[row].base);
+            secondary.collection.borrow(loans, &self.placements[row].base);
         }
         for row in 0..count {
             let Secondary { parts: Some(parts), collection, .. } = &mut self.secondaries[row] else { continue };
-            if parts.is_active(&self.placements[row].fades) {
+            if let Some(fades) = work.weights[row] {
                 let step = Step {
                     object: self.objects[row],
                     level,
@@ -210,7 +234,7 @@ impl Secondaries<'_> {
                     dt: own_dt(self.placements, row, frame.dt),
                     base: self.placements[row].base,
                     teleported: self.placements[row].teleported,
-                    fades: self.placements[row].fades,
+                    fades,
                     shapes: Shapes { collection, edits },
                     wind,
                 };

@@ -44,26 +44,39 @@ impl Capsule {
 }
 
 /// Draws a sphere or capsule in world space.
-pub(crate) fn draw_capsule(draw: &mut DebugDraw, overlay: Overlay, [from, to]: [DVec3; 2], radius: f32, color: u32) {
+pub(crate) fn draw_capsule(draw: &mut DebugDraw, overlay: Overlay, ends: [DVec3; 2], radius: f32, color: u32) {
+    draw_tapered_capsule(draw, overlay, ends, [radius; 2], color);
+}
+
+/// Draws a capsule with a radius for each end.
+pub(crate) fn draw_tapered_capsule(
+    draw: &mut DebugDraw,
+    overlay: Overlay,
+    [from, to]: [DVec3; 2],
+    radii: [f32; 2],
+    color: u32,
+) {
+    let (start, end) = ((from, radii[0]), (to, radii[1]));
     const SEGMENTS: u8 = 20;
     if !draw.wants(overlay) {
         return;
     }
     let axis = (to - from).as_vec3().normalize_or(Vec3::Y);
     let (side, front) = axis.any_orthonormal_pair();
-    let mut ring = |first: Vec3, second: Vec3, centre: &dyn Fn(f32) -> DVec3| {
+    let mut ring = |first: Vec3, second: Vec3, sphere: &dyn Fn(f32) -> (DVec3, f32)| {
         let point = |step: u8| {
             let (sine, cosine) = libm::sincosf(std::f32::consts::TAU * (f32::from(step) + 0.5) / f32::from(SEGMENTS));
-            centre(sine) + ((first * cosine + second * sine) * radius).as_dvec3()
+            let (centre, radius) = sphere(sine);
+            centre + ((first * cosine + second * sine) * radius).as_dvec3()
         };
         (0..SEGMENTS).for_each(|step| draw.line(overlay, point(step), point(step + 1), color));
     };
     for across in [side, front] {
-        ring(across, axis, &|along| if along > 0.0 { to } else { from });
+        ring(across, axis, &|along| if along > 0.0 { end } else { start });
     }
-    ring(side, front, &|_| from);
+    ring(side, front, &|_| start);
     if from != to {
-        ring(side, front, &|_| to);
+        ring(side, front, &|_| end);
     }
 }
 

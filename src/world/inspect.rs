@@ -9,7 +9,8 @@ use crate::object;
 impl World {
     /// Appends an object's debug lines. `overlays` is a mask of [`Overlay::bit`](crate::Overlay::bit)s.
     pub fn debug_lines(&self, object: Object, overlays: u32, lines: &mut Vec<DebugLine>) -> Result<()> {
-        self.read(object, |chunk, row| {
+        self.write(object, |chunk, row| {
+            chunk.collect_colliders(row);
             let first = lines.len();
             let draw = &mut DebugDraw { overlays, lines };
             object::debug::draw(chunk.families(), row, || chunk.bounds(row), draw);
@@ -22,6 +23,7 @@ impl World {
             if chunk.placements[row].carrier.is_none() {
                 self.wind.draw(chunk.families().base(row).position, self.frame().time, draw);
             }
+            chunk.secondaries[row].collection.draw(object, chunk.families(), row, draw);
             let outward = self.outward();
             for line in &mut lines[first..] {
                 (line.from, line.to) = (outward.position(line.from), outward.position(line.to));
@@ -33,13 +35,15 @@ impl World {
     /// What an object is doing, and why.
     pub fn explain(&self, object: Object) -> Result<Vec<Decision>> {
         let rejections = self.interaction_rejections(object)?;
-        self.read(object, |chunk, row| {
+        self.write(object, |chunk, row| {
+            chunk.collect_colliders(row);
             let mut decisions = Vec::new();
             chunk.retargetings[row].explain(&mut decisions);
             chunk.animators[row].iter().for_each(|animator| animator.explain(&mut decisions));
             chunk.layers[row].explain(&mut decisions);
             chunk.adjustments[row].explain(&chunk.families().base(row), &chunk.postures[row], &mut decisions);
             chunk.participants[row].iter().for_each(|participant| participant.explain(&rejections, &mut decisions));
+            decisions.extend(chunk.explain_colliders(row));
             Ok(decisions)
         })
     }

@@ -5,6 +5,7 @@
 mod adjust;
 mod authored;
 mod chunk;
+mod colliders;
 mod components;
 mod ffi_support;
 mod graphs;
@@ -77,6 +78,7 @@ pub struct World {
     scenery: Scenery,
     wind: crate::space::wind::WindField,
     matcher: crate::interaction::Matcher,
+    loans: crate::secondary::colliders::Loans,
     tag_edits: crate::secondary::colliders::TagEdits,
     runner: Runner,
 }
@@ -99,6 +101,7 @@ impl World {
             scenery: Scenery::default(),
             wind: Default::default(),
             matcher: Default::default(),
+            loans: Default::default(),
             tag_edits: Default::default(),
             runner: Runner::default(),
         }

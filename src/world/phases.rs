@@ -104,13 +104,12 @@ impl World {
     /// Each range goes through the phases while its data is in the cache, so this is the fastest way to run a frame.
     pub fn step_with(&mut self, dt: f32, jobs: &dyn Jobs) -> Result<()> {
         self.begin_frame(dt)?;
-        if self.has_participants() {
-            // Matching reads every family, so it is a barrier on both sides.
-            let (before, rest) = Phase::ALL.split_at(Phase::Match as usize);
-            [before, &rest[..1], &rest[1..]].into_iter().for_each(|phases| self.run_together(phases, jobs));
-        } else {
-            self.run_together(Phase::ALL, jobs);
-        }
+        // Matching reads every family, so it is a barrier on both sides. Borrowed colliders need one before they are used.
+        let (matches, lends) = (self.has_participants(), self.has_loans());
+        let runs_on = |&phase: &Phase, &next: &Phase| {
+            !(matches && (phase == Phase::Match || next == Phase::Match) || lends && next == Phase::Secondary)
+        };
+        Phase::ALL.chunk_by(runs_on).for_each(|phases| self.run_together(phases, jobs));
         Ok(())
     }
 
@@ -231,6 +230,10 @@ impl World {
         let mut chunks = self.storage.chunks.iter_mut().map(|chunk| &*chunk.get_mut());
         if chunks.any(|chunk| phases.iter().any(|&phase| chunk.has_work(phase))) {
             self.around_ranges(phases, Self::begin_matching);
+            if phases[0] == Phase::Secondary && self.has_loans() {
+                let _mode = FloatMode::standard();
+                self.offer_loans();
+            }
             self.storage.chunks.len()
         } else {
             0
@@ -267,6 +270,7 @@ impl World {
             scenery: &self.scenery,
             wind: &self.wind,
             meeting: &self.matcher.scene,
+            loans: &self.loans,
             tag_edits: &self.tag_edits,
         };
         let mut scratch = self.runner.scratch.lock().pop().unwrap_or_default();

@@ -153,6 +153,7 @@ impl World {
         }
         tag_edits.into_iter().for_each(|edits| self.tag_edits = edits);
         for row in rows {
+            *self.loans.wanted.get_mut() |= row.borrows_colliders();
             // An attached object's base is state, and dates from the last output phase.
             let base = row.placement.base;
             let location = self.storage.insert(row);

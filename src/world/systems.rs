@@ -20,6 +20,7 @@ pub(super) struct Context<'a> {
     pub wind: &'a crate::space::wind::WindField,
     /// Everybody that can interact, during the match phase.
     pub meeting: &'a crate::interaction::Scene,
+    pub loans: &'a crate::secondary::colliders::Loans,
     pub tag_edits: &'a crate::secondary::colliders::TagEdits,
 }
 

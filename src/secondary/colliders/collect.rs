@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::ColliderShape;
 use super::holder::{BoundShape, Holder};
+use super::{ColliderShape, Loans};
 use crate::base::asset::AssetType;
 use crate::base::handle::Object;
 use crate::base::name::NameId;
@@ -30,32 +30,64 @@ pub(super) struct Candidate {
     pub jumped: bool,
 }
 
+impl Candidate {
+    /// Its owner's row. Rows shift when another family leaves the chunk.
+    #[inline]
+    pub fn find_row(&self, objects: &[Object]) -> usize {
+        if objects.get(self.row) == Some(&self.owner) {
+            return self.row;
+        }
+        objects.iter().position(|&object| object == self.owner).unwrap_or(0)
+    }
+}
+
 /// The shapes that one object sees. It is all derived.
 #[derive(Debug, Default)]
 pub(crate) struct Collection {
-    /// Its own group's, then each lender's, by the owners' slots.
+    /// Its own group's, then those of each group that it rides on, by the owners' slots. Borrowed ones come last.
     pub(super) candidates: Vec<Candidate>,
+    /// How many of them are borrowed from other families.
+    borrowed: usize,
+    /// The objects that they are borrowed from.
+    pub lenders: Vec<Object>,
     /// How many times it has been worked out.
     pub revision: u64,
 }
 
 impl Collection {
-    pub fn clear(&mut self) {
-        self.candidates.clear();
-        self.revision += 1;
+    pub fn replace(&mut self, new: Self) {
+        *self = Self { revision: self.revision + 1, ..new };
     }
 
-    /// Moves the winning shapes to where their joints are. The family's bases and matrices must be up to date.
+    pub(super) fn of_family(&self) -> &[Candidate] {
+        &self.candidates[..self.candidates.len() - self.borrowed]
+    }
+
+    /// Moves the family's winning shapes to where their joints are. Its bases and matrices must be up to date.
     pub fn place(&mut self, objects: &[Object], families: Families, base: &WorldTransform) {
-        for candidate in self.candidates.iter_mut().filter(|candidate| candidate.overridden_by.is_none()) {
-            // Rows shift when another family leaves the chunk.
-            if objects.get(candidate.row) != Some(&candidate.owner) {
-                candidate.row = objects.iter().position(|&object| object == candidate.owner).unwrap_or(0);
-            }
+        let own = self.of_family().len();
+        for candidate in self.candidates[..own].iter_mut().filter(|candidate| candidate.overridden_by.is_none()) {
+            candidate.row = candidate.find_row(objects);
             let placement = &families.placements[candidate.row];
             let shape = candidate.bound.place(families.postures[candidate.row].joint_matrices());
             (candidate.placed, candidate.jumped) = (rebased(shape, &placement.base, base), placement.teleported);
         }
+    }
+
+    /// Takes this frame's copies of its lenders' shapes.
+    pub fn borrow(&mut self, loans: &Loans, base: &WorldTransform) {
+        let own = self.of_family().len();
+        let loans = || self.lenders.iter().filter_map(|&lender| loans.of(lender));
+        let id = |candidate: &Candidate| (candidate.owner, candidate.key);
+        if !loans().flat_map(|loan| &loan.candidates).map(id).eq(self.candidates[own..].iter().map(id)) {
+            self.revision += 1;
+        }
+        self.candidates.truncate(own);
+        for loan in loans() {
+            let lend = |it: &Candidate| Candidate { lent: true, placed: rebased(it.placed, &loan.base, base), ..*it };
+            self.candidates.extend(loan.candidates.iter().map(lend));
+        }
+        self.borrowed = self.candidates.len() - own;
     }
 }
 
@@ -69,9 +101,12 @@ pub(super) fn rebased(shape: ColliderShape, from: &WorldTransform, to: &WorldTra
     shape.moved(from.scale / to.scale, turn, to.inverse_transform_point(from.position))
 }
 
+#[derive(Default)]
 struct Group {
     /// The group that this one rides on.
-    lender: Option<usize>,
+    mount: Option<usize>,
+    members: Vec<Object>,
+    lenders: Vec<Object>,
     candidates: Vec<Candidate>,
 }
 
@@ -91,11 +126,13 @@ pub(crate) fn collect_family<'a>(
         let (group, lends) = match carrier.and_then(|carrier| members.get(&carrier.parent_row).copied()) {
             Some((group, lends)) if worn || !lends => (group, lends),
             parent => {
-                groups.push(Group { lender: parent.map(|(group, _)| group), candidates: Vec::new() });
+                groups.push(Group { mount: parent.map(|(group, _)| group), ..Group::default() });
                 (groups.len() - 1, false)
             }
         };
         members.insert(row, (group, lends || own.asset.format.lends));
+        groups[group].members.push(objects[row]);
+        groups[group].lenders.extend(own.lender);
         groups[group].candidates.extend(own.shapes.iter().enumerate().map(|(index, &bound)| Candidate {
             owner: objects[row],
             row,
@@ -111,9 +148,14 @@ pub(crate) fn collect_family<'a>(
     }
     groups.iter_mut().for_each(|group| settle(&mut group.candidates));
     let seen_from = |group: usize| {
-        let lenders = std::iter::successors(groups[group].lender, |&group| groups[group].lender);
-        let lent = lenders.flat_map(|group| &groups[group].candidates).map(|&it| Candidate { lent: true, ..it });
-        Collection { candidates: groups[group].candidates.iter().copied().chain(lent).collect(), revision: 0 }
+        let seen = || std::iter::successors(Some(&groups[group]), |group| Some(&groups[group.mount?]));
+        let lent = seen().skip(1).flat_map(|group| &group.candidates).map(|&it| Candidate { lent: true, ..it });
+        let mut lenders: Vec<Object> = seen().flat_map(|group| group.lenders.iter().copied()).collect();
+        lenders.retain(|lender| !seen().any(|group| group.members.contains(lender)));
+        lenders.sort_unstable_by_key(|lender| (lender.index(), lender.to_bits()));
+        lenders.dedup();
+        let candidates = groups[group].candidates.iter().copied().chain(lent).collect();
+        Collection { candidates, lenders, ..Collection::default() }
     };
     members.into_iter().map(|(row, (group, _))| (row, seen_from(group))).collect()
 }

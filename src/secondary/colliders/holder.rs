@@ -8,6 +8,7 @@ use super::shape::rotation_of;
 use super::{ColliderShape, Colliders};
 use crate::base::checks::Checks;
 use crate::base::error::Result;
+use crate::base::handle::Object;
 use crate::base::name::NameId;
 use crate::base::persist::{Persist, Reader, Writer};
 use crate::rig::Skeleton;
@@ -77,6 +78,8 @@ pub(crate) struct Holder {
     pub asset: Arc<Colliders>,
     /// The host's, in place of the asset's.
     pub own_priority: Option<i32>,
+    /// An object of another family whose shapes this one's group uses.
+    pub lender: Option<Object>,
     /// Derived.
     pub(super) shapes: Vec<BoundShape>,
 }
@@ -85,16 +88,17 @@ impl Persist for Holder {
     fn save(&self, writer: &mut Writer) {
         writer.put(&self.asset);
         writer.put(&self.own_priority);
+        writer.put(&self.lender);
     }
 
     fn load(reader: &mut Reader) -> Result<Self> {
-        Ok(Self { asset: reader.get()?, own_priority: reader.get()?, shapes: Vec::new() })
+        Ok(Self { asset: reader.get()?, own_priority: reader.get()?, lender: reader.get()?, shapes: Vec::new() })
     }
 }
 
 impl Holder {
     pub fn new(asset: Arc<Colliders>, skeleton: &Skeleton) -> Result<Self> {
-        Ok(Self { shapes: Self::bind(&asset, skeleton)?, asset, own_priority: None })
+        Ok(Self { shapes: Self::bind(&asset, skeleton)?, asset, own_priority: None, lender: None })
     }
 
     pub fn relink(&mut self, skeleton: &Skeleton) -> Result<()> {

@@ -5,15 +5,21 @@
 mod asset;
 mod collect;
 mod feed;
+mod fit;
 mod holder;
+mod inspect;
+mod loans;
 mod shape;
 mod tags;
 
 pub use asset::Colliders;
 pub(crate) use collect::{Collection, collect_family};
 pub(crate) use feed::{ShapeFeed, Shapes};
-pub(crate) use holder::Holder;
+pub use fit::{FitPart, FitSettings};
+pub(crate) use holder::{Holder, scale_of};
+pub use inspect::SharedCollider;
+pub(crate) use loans::Loans;
 pub use shape::ColliderShape;
-pub(crate) use shape::SweptShape;
+pub(crate) use shape::{SweptShape, rotation_of};
 pub use tags::TagTable;
 pub(crate) use tags::{Filter, FilterFormat, TagEdits};

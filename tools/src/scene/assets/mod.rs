@@ -3,6 +3,7 @@
 mod authored;
 mod builtin;
 mod files;
+mod fit;
 mod floor;
 mod import;
 mod mask;
@@ -33,6 +34,7 @@ kinds! {
         File(authored::File),
         Inline(authored::Inline),
         Builtin(builtin::Builtin),
+        FitColliders(fit::FitColliders),
         Import(import::Import),
         LevelFloor(floor::LevelFloor),
         Mask(mask::Mask),
