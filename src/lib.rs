@@ -68,6 +68,7 @@ pub use interaction::{
     Contact, ContactPoint, Coverage as InteractionCoverage, Interaction, InteractionRequest, InteractionSet,
     InteractionStage, InteractionStart, InteractionStatus, Locator, Member, Reason, Rejection, Role, RoleKind,
 };
+pub use object::detail::DetailLevels;
 pub use object::placement::Attachment;
 pub use procedural::creature::CreatureRig;
 pub use procedural::feet::FootPlacement;

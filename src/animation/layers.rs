@@ -138,11 +138,18 @@ impl Layer {
     /// Moves to a time, and returns how often that wrapped.
     #[inline]
     fn seek(&mut self, time: f32) -> f32 {
+        let laps;
+        (self.time, laps) = self.within_clip(time);
+        laps
+    }
+
+    /// A time as it lies within the clip, and the laps that were taken off it.
+    #[inline]
+    fn within_clip(&self, time: f32) -> (f32, f32) {
         let duration = self.clip.duration();
         let wraps = self.looping && duration > 0.0 && !(0.0..duration).contains(&time);
         let laps = if wraps { (time / duration).floor() } else { 0.0 };
-        self.time = (time - laps * duration).max(0.0).min(duration);
-        laps
+        ((time - laps * duration).max(0.0).min(duration), laps)
     }
 
     #[inline]
@@ -217,16 +224,17 @@ impl Layers {
         self.layers.iter().rposition(Layer::hides_what_is_below)
     }
 
-    /// Runs the layers' tasks on the pose that the stack holds, or on the rest pose if it holds none.
+    /// Runs the layers' tasks, as of some seconds from now, on the pose that the stack holds or else on the rest pose.
     #[inline(always)]
-    pub fn run<S: Simd>(&self, simd: S, skeleton: &Skeleton, stack: &mut PoseStack) {
+    pub fn run<S: Simd>(&self, simd: S, skeleton: &Skeleton, ahead: f32, stack: &mut PoseStack) {
         let lowest = self.lowest_visible();
         if lowest.is_none() && stack.is_empty() && !self.layers.is_empty() {
             stack.run(simd, PoseTask::Push(skeleton.rest_pose()));
         }
         for layer in self.layers[lowest.unwrap_or(0)..].iter().filter(|layer| layer.weight > 0.0) {
             let first = stack.is_empty();
-            stack.run(simd, PoseTask::Sample(&layer.clip, layer.time));
+            let time = if ahead == 0.0 { layer.time } else { layer.within_clip(layer.time + layer.speed * ahead).0 };
+            stack.run(simd, PoseTask::Sample(&layer.clip, time));
             match &layer.mode {
                 LayerMode::Override if first => {}
                 LayerMode::Override => stack.run(simd, PoseTask::Blend(layer.weight, layer.mask.as_deref())),

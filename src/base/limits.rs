@@ -25,6 +25,12 @@ pub const MAX_PARAMETERS: usize = 1024;
 pub const MAX_IK_OBSTACLES: usize = 32;
 /// Shapes in a collider asset.
 pub const MAX_COLLIDER_SHAPES: usize = 1024;
+/// Levels of detail in one asset.
+pub const MAX_DETAIL_LEVELS: usize = 16;
+/// Agents in a flock.
+pub const MAX_AGENTS: usize = 1 << 22;
+/// Obstacles of a flock, and things that it flees.
+pub const MAX_FLOCK_OBSTACLES: usize = 4096;
 /// Objects in a world.
 pub const MAX_OBJECTS: usize = 1 << 22;
 /// Attachments between an object and the top of its hierarchy.

@@ -172,6 +172,12 @@ impl Participant {
         Ok(())
     }
 
+    /// Whether an interaction has a part in its pose, if only a fading one.
+    #[inline]
+    pub fn is_posed(&self) -> bool {
+        self.run.is_some()
+    }
+
     pub fn set_requests(&mut self, requests: &[InteractionRequest]) -> Result<()> {
         ensure!(requests.len() <= MAX_REQUESTS, LimitExceeded, "an object makes at most {MAX_REQUESTS} requests");
         for request in requests {

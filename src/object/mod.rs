@@ -2,6 +2,7 @@
 
 pub mod appearance;
 pub mod debug;
+pub mod detail;
 pub mod edits;
 pub mod fades;
 pub mod family;

@@ -272,6 +272,7 @@ impl Adjusting<'_> {
             base: families.base(row),
             dt: own_dt(self.placements, row, self.frame.dt),
             teleported: self.placements[row].teleported,
+            fades: self.placements[row].fades,
         }
     }
 
@@ -335,8 +336,8 @@ impl Adjusting<'_> {
                 .creature
                 .as_mut()
                 .is_some_and(|creature| creature.fade(&situation, posture, self.placements[row].fades.creature));
-            own.active = alive || own.feet.is_some();
-            own.rigs.iter_mut().for_each(|rigged| own.active |= rigged.fade(situation.dt));
+            own.active = alive || (own.feet.is_some() && situation.fades.feet > 0.0);
+            own.rigs.iter_mut().for_each(|rigged| own.active |= rigged.fade(situation.dt, situation.fades.ik));
             if own.active {
                 own.edits.begin(&own.joints, &posture.pose);
             }

@@ -21,6 +21,8 @@ macro_rules! stores {
         pub(super) struct Chunk {
             /// The last run of a phase that this chunk took part in.
             pub last_run: u64,
+            /// The last frame in which its levels of detail moved.
+            pub details_settled: u64,
             pub objects: Vec<Object>,
             pub placements: Vec<Placement>,
             pub postures: Vec<Posture>,
@@ -80,6 +82,7 @@ stores! {
     appearances: Appearance,
     animators: Animators,
     intents: crate::object::intent::Intents,
+    details: crate::object::detail::Details,
     layers: Layers,
     retargetings: Retargeting,
     queries: Queries,

@@ -6,6 +6,7 @@ use crate::base::asset::{Asset, AssetType};
 use crate::base::error::{Error, Result, error};
 use crate::base::handle::Object;
 use crate::interaction::InteractionSet;
+use crate::object::detail::DetailLevels;
 use crate::procedural::creature::CreatureRig;
 use crate::procedural::feet::FootPlacement;
 use crate::procedural::ik_rig::IkRig;
@@ -39,6 +40,7 @@ impl World {
             FootPlacement::KIND => {
                 chunk.adjustments[row].set_feet(asset.downcast()?, &chunk.postures[row], &mut chunk.queries[row])
             }
+            DetailLevels::KIND => chunk.set_detail_levels(row, asset.downcast()?),
             InteractionSet::KIND => chunk.set_interactions(row, asset.downcast()?),
             Retargeter::KIND => chunk.retargetings[row].set(asset.downcast()?, &chunk.postures[row]),
             _ => Err(not_a_component(&asset)),
@@ -66,6 +68,7 @@ impl World {
             IkRig::KIND | FootPlacement::KIND => {
                 chunk.adjustments[row].remove(&asset, &mut chunk.postures[row], &mut chunk.queries[row])
             }
+            DetailLevels::KIND => chunk.remove_detail_levels(row, &*asset.downcast()?),
             InteractionSet::KIND => chunk.remove_interactions(row, &*asset.downcast()?),
             Retargeter::KIND => chunk.retargetings[row].remove(&*asset.downcast()?),
             _ => Err(not_a_component(&asset)),
@@ -77,6 +80,7 @@ impl World {
         self.read(object, |chunk, row| {
             let mut assets: Vec<Asset> = chunk.appearances[row].worn().iter().map(|worn| (&worn.mesh).into()).collect();
             assets.extend(chunk.animators[row].iter().filter_map(|animator| animator.graph()).map(Asset::from));
+            assets.extend(chunk.details[row].iter().map(|detail| Asset::from(&detail.levels)));
             assets.extend(chunk.retargetings[row].retargeter.iter().map(Asset::from));
             assets.extend(chunk.adjustments[row].components());
             assets.extend(chunk.participants[row].iter().map(|participant| Asset::from(&participant.set)));

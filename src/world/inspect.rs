@@ -15,6 +15,7 @@ impl World {
             let draw = &mut DebugDraw { overlays, lines };
             object::debug::draw(chunk.families(), row, || chunk.bounds(row), draw);
             chunk.animators[row].iter().for_each(|animator| animator.draw(chunk.families(), row, draw));
+            chunk.details[row].iter().for_each(|detail| detail.draw(&chunk.families().base(row), draw));
             chunk.queries[row].draw(self.frame().index, draw);
             chunk.adjustments[row].draw(&chunk.families().base(row), &chunk.postures[row], draw);
             chunk.participants[row]
@@ -40,6 +41,7 @@ impl World {
             let mut decisions = Vec::new();
             chunk.retargetings[row].explain(&mut decisions);
             chunk.animators[row].iter().for_each(|animator| animator.explain(&mut decisions));
+            chunk.details[row].iter().for_each(|detail| detail.explain(&mut decisions));
             chunk.layers[row].explain(&mut decisions);
             chunk.adjustments[row].explain(&chunk.families().base(row), &chunk.postures[row], &mut decisions);
             chunk.participants[row].iter().for_each(|participant| participant.explain(&rejections, &mut decisions));

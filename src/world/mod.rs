@@ -7,6 +7,7 @@ mod authored;
 mod chunk;
 mod colliders;
 mod components;
+mod details;
 mod ffi_support;
 mod graphs;
 mod hierarchy;

@@ -66,7 +66,7 @@ impl Chunk {
         {
             animator.run_with_guest(simd, &posture.skeleton, stack, &mut guest);
         }
-        layers.run(simd, &posture.skeleton, stack);
+        layers.run(simd, &posture.skeleton, 0.0, stack);
         if let Some((pose, weight, mask)) = guest {
             if stack.is_empty() {
                 stack.run(simd, PoseTask::Push(&posture.pose));

@@ -39,6 +39,11 @@ impl Storage {
         self.chunks[chunk].get_mut()
     }
 
+    /// Visits every object, in an order that is the same in every replay.
+    pub fn each_row(&mut self, mut visit: impl FnMut(&mut Chunk, usize)) {
+        self.table.iter().for_each(|(_, location)| visit(self.chunks[location.chunk].get_mut(), location.row));
+    }
+
     /// Stores the row of a live handle, after its parent if it has one.
     pub fn insert(&mut self, mut row: Row) -> Location {
         let chunk = match &mut row.placement.carrier {

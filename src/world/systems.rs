@@ -6,7 +6,7 @@ use crate::animation::retargeting::RetargetingScratch;
 use crate::animation::tasks::PoseStack;
 use crate::base::event::{Reports, Warning};
 use crate::base::frame::{Frame, Phase};
-use crate::base::simd::{Level, dispatch};
+use crate::base::simd::{Level, Simd, dispatch};
 use crate::object::family::{own_dt, resolve};
 use crate::space::scenery::Scenery;
 
@@ -51,6 +51,9 @@ impl Chunk {
     }
 
     pub fn run(&mut self, phase: Phase, context: &Context, scratch: &mut Scratch) {
+        if phase >= Phase::Animate {
+            self.settle_details(context.frame);
+        }
         match phase {
             Phase::Animate => self.animate(context, scratch),
             Phase::Pose => self.pose(context, scratch),
@@ -82,21 +85,16 @@ impl Chunk {
         dispatch!(context.level, simd => {
             for row in 0..self.len() {
                 self.apply_root_motion(row);
-                if self.retargetings[row].retargeter.is_some() {
-                    let Scratch { retargeting, stack, reports, .. } = scratch;
-                    self.retargetings[row].run(simd, (self.families(), row, self.objects[row]), retargeting, stack, reports);
-                }
-                if self.participants[row].is_some() {
-                    self.pose_participant(simd, row, scratch);
-                    scratch.stack.finish(simd, &mut self.postures[row].pose);
+                if self.details[row].is_some() && self.pose_at_level(simd, row, context.frame.dt, scratch) {
                     continue;
                 }
-                let posture = &mut self.postures[row];
-                if let Some(animator) = &self.animators[row] && scratch.stack.is_empty() && self.layers[row].lowest_visible().is_none() {
-                    animator.run(simd, &posture.skeleton, &mut scratch.stack);
+                self.retarget(simd, row, scratch);
+                if self.participants[row].is_some() {
+                    self.pose_participant(simd, row, scratch);
+                } else {
+                    self.push_pose(simd, row, 0.0, &mut scratch.stack);
                 }
-                self.layers[row].run(simd, &posture.skeleton, &mut scratch.stack);
-                scratch.stack.finish(simd, &mut posture.pose);
+                scratch.stack.finish(simd, &mut self.postures[row].pose);
             }
         });
         if self.has_adjustments() {
@@ -104,9 +102,34 @@ impl Chunk {
         }
     }
 
+    /// Pushes the pose that a row takes from its parent's, if it does.
+    #[inline(always)]
+    pub fn retarget<S: Simd>(&mut self, simd: S, row: usize, scratch: &mut Scratch) {
+        if self.retargetings[row].retargeter.is_some() {
+            let Scratch { retargeting, stack, reports, .. } = scratch;
+            self.retargetings[row].run(simd, (self.families(), row, self.objects[row]), retargeting, stack, reports);
+        }
+    }
+
+    /// Pushes a row's graph and layers as they will be some seconds from now.
+    #[inline(always)]
+    pub fn push_pose<S: Simd>(&self, simd: S, row: usize, ahead: f32, stack: &mut PoseStack) {
+        let (skeleton, layers) = (&self.postures[row].skeleton, &self.layers[row]);
+        if let Some(animator) = &self.animators[row]
+            && stack.is_empty()
+            && layers.lowest_visible().is_none()
+        {
+            animator.run(simd, skeleton, ahead, stack);
+        }
+        layers.run(simd, skeleton, ahead, stack);
+    }
+
     fn output(&mut self, context: &Context, scratch: &mut Scratch) {
         for row in 0..self.len() {
-            if !self.refresh(context.level, row) {
+            if let Some(detail) = &mut self.details[row] {
+                dispatch!(context.level, simd => detail.finish(simd, &mut self.postures[row]));
+            }
+            if !self.is_held(row) && !self.refresh(context.level, row) {
                 let message = "the joint that carries it is out of the range of numbers, so it stays where it was";
                 scratch.reports.warnings.push(Warning { object: self.objects[row], message });
             }

@@ -44,6 +44,7 @@ pub mod snapshots;
 // The systems.
 pub mod colliders;
 pub mod cooking;
+pub mod details;
 pub mod graphs;
 pub mod ik;
 pub mod interactions;

@@ -30,6 +30,7 @@ use crate::ik::limb::{Limb, joint_in_base, local_rotation};
 use crate::ik::turn::{self, smoothstep};
 use crate::ik::two_bone::{TwoBone, TwoBoneTurns};
 use crate::object::Posture;
+use crate::object::fades::Fades;
 use crate::rig::Skeleton;
 use crate::space::queries::Queries;
 use crate::space::query::SceneQuery;
@@ -55,6 +56,7 @@ pub(crate) struct Situation {
     /// On its own clock.
     pub dt: f32,
     pub teleported: bool,
+    pub fades: Fades,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -147,7 +149,9 @@ impl Feet {
     /// Asks where the ground is under the animated feet.
     pub fn probe(&self, situation: &Situation, posture: &Posture, queries: &mut Queries) {
         let (Situation { object, frame, base, .. }, format, size) = (*situation, &self.settings.format, self.legs.size);
-        let unwanted = format.max_step == 0.0 || (self.state.weight == 0.0 && posture.curve(WEIGHT_CURVE, 1.0) <= 0.0);
+        let unwanted = situation.fades.feet == 0.0
+            || format.max_step == 0.0
+            || (self.state.weight == 0.0 && posture.curve(WEIGHT_CURVE, 1.0) <= 0.0);
         if unwanted || self.state.motion(situation, size).1 {
             queries.forget(SceneQuery::FEET);
         }
@@ -180,6 +184,10 @@ impl Feet {
         queries: &mut Queries,
         scenery: &Scenery,
     ) -> Option<[TwoBone; 2]> {
+        if situation.fades.feet == 0.0 {
+            self.state = State::default();
+            return None;
+        }
         let read = self.legs.each.each_ref().map(|leg| leg.read(posture));
         let (mut frames, soles) = (read.map(|it| it.0), read.map(|it| it.1));
         let fresh = self.state.base.is_none();
@@ -190,7 +198,7 @@ impl Feet {
         let wanted =
             posture.curve(WEIGHT_CURVE, 1.0).clamp(0.0, 1.0) * smoothstep(AIRBORNE[1], AIRBORNE[0], -highest / size);
         let most = if fresh { 1.0 } else { dt / FADE };
-        state.weight = wanted.max(state.weight - most).min(state.weight + most);
+        state.weight = wanted.max(state.weight - most).min(state.weight + most).min(situation.fades.feet);
 
         let max_tilt = self.settings.format.max_tilt_degrees.to_radians();
         self.goals = [0, 1].map(|side| Goal::new(&soles[side], &state.feet[side], max_tilt, size, state.weight));

@@ -143,11 +143,11 @@ impl Rigged {
         self.chains.iter().flat_map(Chain::turned_joints)
     }
 
-    /// Moves the weights on, and says whether any target counts.
-    pub fn fade(&mut self, dt: f32) -> bool {
+    /// Moves the weights on, and to at most what the level of detail leaves, and says whether any target counts.
+    pub fn fade(&mut self, dt: f32, left: f32) -> bool {
         for Target { set, weight } in &mut self.targets {
             let most = if set.fade > 0.0 { dt / set.fade } else { 1.0 };
-            *weight = set.weight.clamp(*weight - most, *weight + most);
+            *weight = set.weight.clamp(*weight - most, *weight + most).min(left);
         }
         let active = self.targets.iter().any(|target| target.weight > 0.0);
         if !active {

@@ -97,6 +97,13 @@ impl Pose {
         self.curves.merge(&difference.curves, |ours, theirs| ours.sum += theirs.sum * weight);
     }
 
+    #[inline(always)]
+    pub fn normalize<S: Simd>(&mut self, simd: S) {
+        for rotation in self.blocks_mut().rotations {
+            Quatx8::load(simd, rotation).normalize().store(rotation);
+        }
+    }
+
     /// Takes the joints and curves of a pose of the same size, with unit rotations.
     #[inline(always)]
     pub fn normalize_from<S: Simd>(&mut self, simd: S, other: &Self) {

@@ -43,6 +43,10 @@ impl Curves {
         self.entries.sort_unstable_by_key(|curve| curve.name);
     }
 
+    pub fn capacity(&self) -> usize {
+        self.entries.capacity()
+    }
+
     /// Makes room for this many curves, so that a later frame need not.
     pub fn reserve(&mut self, total: usize) {
         self.entries.reserve(total.saturating_sub(self.entries.len()));

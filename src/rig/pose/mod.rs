@@ -68,6 +68,13 @@ impl Pose {
         pose
     }
 
+    /// A copy that can take as many curves as this one without allocating.
+    pub fn with_room_for_curves(&self) -> Self {
+        let mut copy = self.clone();
+        copy.curves.reserve(self.curves.capacity());
+        copy
+    }
+
     #[inline]
     pub fn block_count(&self) -> usize {
         self.rows.len() / ROWS_PER_BLOCK

@@ -71,6 +71,13 @@ pub(crate) fn flag(name: &str, value: u32) -> Result<bool> {
     choose(name, value, &[false, true])
 }
 
+/// Padding must be 0, so that it can be given a meaning later.
+#[inline]
+pub(crate) fn check_reserved(reserved: u32) -> Result {
+    require!(reserved == 0, "reserved is {reserved}, but must be 0");
+    Ok(())
+}
+
 /// The choice that a constant stands for, where the constants count from 0.
 #[inline]
 pub(crate) fn choose<T: Copy>(name: &str, value: u32, choices: &[T]) -> Result<T> {

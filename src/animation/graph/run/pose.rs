@@ -10,12 +10,17 @@ use crate::rig::Skeleton;
 use crate::rig::inertia::Inertia;
 
 impl Animator {
-    /// Pushes the pose, if there is one.
+    /// With no graph and nothing playing, the pose stays as it was.
     #[inline]
-    pub fn run<S: Simd>(&self, simd: S, skeleton: &Skeleton, stack: &mut PoseStack) {
-        // With no graph and nothing playing, the pose stays as it was.
-        if self.graph.is_some() || self.lives.iter().any(|live| live.player().is_some()) {
-            self.tree().push_whole(simd, skeleton, stack, 0.0, Some(&self.inertia));
+    pub fn has_pose(&self) -> bool {
+        self.graph.is_some() || self.lives.iter().any(|live| live.player().is_some())
+    }
+
+    /// Pushes the pose of some seconds from now, if there is one.
+    #[inline]
+    pub fn run<S: Simd>(&self, simd: S, skeleton: &Skeleton, ahead: f32, stack: &mut PoseStack) {
+        if self.has_pose() {
+            self.tree().push_whole(simd, skeleton, stack, ahead, Some(&self.inertia));
         }
     }
 
@@ -25,7 +30,7 @@ impl Animator {
         let tree = self.tree();
         let hosts = |&at: &usize| tree.node(at).is_some_and(|node| node.interaction) && tree.weight(at) >= 0.999;
         let Some(host) = (0..self.lives.len()).filter(|_| guest.is_some()).find(hosts) else {
-            return self.run(simd, skeleton, stack);
+            return self.run(simd, skeleton, 0.0, stack);
         };
         let mut emitter = Emitter { simd, tree, skeleton, stack, ahead: 0.0, guest: *guest, host };
         let cover = emitter.emit(0).1;
