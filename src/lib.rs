@@ -62,6 +62,7 @@ pub use base::random::Random;
 pub use base::simd::{FloatMode, SimdLevel};
 pub use base::transform::{Transform, WorldTransform};
 pub use base::value::Value;
+pub use behavior::flock::{Agent, Flock, FlockGoal};
 pub use glam;
 pub use ik::two_bone::{TwoBone, TwoBoneTurns};
 pub use interaction::{
@@ -85,6 +86,7 @@ pub use rig::retarget::humanoid::{Humanoid, Limb};
 pub use rig::retarget::{RetargetSettings, Retargeter};
 pub use rig::skeleton::{Joint, Skeleton};
 pub use secondary::colliders::{ColliderShape, Colliders, FitPart, FitSettings, SharedCollider, TagTable};
+pub use space::obstacle::Obstacle;
 pub use space::query::{QueryKind, SceneAnswer, SceneHit, SceneQuery};
 pub use space::solid::{ShapeSource, Solid, SolidShape};
 pub use space::trajectory::{Goal, Waypoint};

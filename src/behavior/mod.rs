@@ -1,1 +1,3 @@
 //! What characters choose to do, and where they go.
+
+pub mod flock;

@@ -105,15 +105,25 @@ pub(crate) struct Placement {
     pub paused: bool,
     /// Set from a teleport until the end of the next output phase, for systems that remember earlier positions.
     pub teleported: bool,
+    /// Set by an agent that has moved the base in this frame, so that root motion does not as well.
+    pub steered: bool,
     pub carrier: Option<Box<Carrier>>,
     pub fades: Fades,
 }
 
-persist_struct!(Placement { base, time_scale, paused, teleported, carrier, fades });
+persist_struct!(Placement { base, time_scale, paused, teleported, steered, carrier, fades });
 
 impl Placement {
     pub fn new(base: WorldTransform) -> Self {
-        Self { base, time_scale: 1.0, paused: false, teleported: true, carrier: None, fades: Fades::FULL }
+        Self {
+            base,
+            time_scale: 1.0,
+            paused: false,
+            teleported: true,
+            steered: false,
+            carrier: None,
+            fades: Fades::FULL,
+        }
     }
 
     pub fn parent(&self) -> Option<Object> {

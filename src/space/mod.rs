@@ -2,6 +2,7 @@
 
 #[cfg_attr(not(feature = "scenery"), path = "no_geometry.rs")]
 mod geometry;
+pub mod obstacle;
 pub mod queries;
 pub mod query;
 pub mod scenery;

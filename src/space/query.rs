@@ -68,6 +68,8 @@ persist_struct!(SceneQuery {
 impl SceneQuery {
     /// The first tag of the ground probes of feet.
     pub const FEET: u32 = 1 << 16;
+    /// The first tag of a flock's probes: the ground at even numbers, and walls at odd ones.
+    pub const FLOCK: u32 = 2 << 16;
     /// The first tag of a creature's probes for footholds.
     pub const CREATURE_LEGS: u32 = 10 << 16;
     /// The first tag of a creature's probes for ceilings and for walls near its head.

@@ -15,6 +15,7 @@ const KINDS: &[Kind] = &[
     Kind::of::<crate::CreatureRig>(),
     Kind::of::<crate::Colliders>(),
     Kind::of::<crate::DetailLevels>(),
+    Kind::of::<crate::Flock>(),
     Kind::of::<crate::Graph>(),
     Kind::of::<crate::InteractionSet>(),
     Kind::of::<crate::Move>(),

@@ -83,6 +83,7 @@ stores! {
     animators: Animators,
     intents: crate::object::intent::Intents,
     details: crate::object::detail::Details,
+    herds: crate::behavior::flock::Herds,
     layers: Layers,
     retargetings: Retargeting,
     queries: Queries,

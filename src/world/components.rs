@@ -5,6 +5,7 @@ use crate::animation::graph::{Animator, Graph};
 use crate::base::asset::{Asset, AssetType};
 use crate::base::error::{Error, Result, error};
 use crate::base::handle::Object;
+use crate::behavior::flock::Flock;
 use crate::interaction::InteractionSet;
 use crate::object::detail::DetailLevels;
 use crate::procedural::creature::CreatureRig;
@@ -41,6 +42,10 @@ impl World {
                 chunk.adjustments[row].set_feet(asset.downcast()?, &chunk.postures[row], &mut chunk.queries[row])
             }
             DetailLevels::KIND => chunk.set_detail_levels(row, asset.downcast()?),
+            Flock::KIND => {
+                self.flocking.set_maybe_used(true);
+                asset.downcast().map(|rules| chunk.set_flock(row, rules))
+            }
             InteractionSet::KIND => chunk.set_interactions(row, asset.downcast()?),
             Retargeter::KIND => chunk.retargetings[row].set(asset.downcast()?, &chunk.postures[row]),
             _ => Err(not_a_component(&asset)),
@@ -69,6 +74,7 @@ impl World {
                 chunk.adjustments[row].remove(&asset, &mut chunk.postures[row], &mut chunk.queries[row])
             }
             DetailLevels::KIND => chunk.remove_detail_levels(row, &*asset.downcast()?),
+            Flock::KIND => chunk.remove_flock(row, &*asset.downcast()?),
             InteractionSet::KIND => chunk.remove_interactions(row, &*asset.downcast()?),
             Retargeter::KIND => chunk.retargetings[row].remove(&*asset.downcast()?),
             _ => Err(not_a_component(&asset)),
@@ -81,6 +87,7 @@ impl World {
             let mut assets: Vec<Asset> = chunk.appearances[row].worn().iter().map(|worn| (&worn.mesh).into()).collect();
             assets.extend(chunk.animators[row].iter().filter_map(|animator| animator.graph()).map(Asset::from));
             assets.extend(chunk.details[row].iter().map(|detail| Asset::from(&detail.levels)));
+            assets.extend(chunk.herds[row].iter().map(|herd| Asset::from(&herd.rules)));
             assets.extend(chunk.retargetings[row].retargeter.iter().map(Asset::from));
             assets.extend(chunk.adjustments[row].components());
             assets.extend(chunk.participants[row].iter().map(|participant| Asset::from(&participant.set)));

@@ -63,7 +63,8 @@ impl Chunk {
     pub(super) fn apply_root_motion(&mut self, row: usize) {
         let motion = self.animators[row].as_mut().and_then(|animator| animator.take_motion());
         let placement = &mut self.placements[row];
-        if let Some((translation, rotation)) = motion.filter(|_| placement.carrier.is_none()) {
+        let is_free = !std::mem::take(&mut placement.steered) && placement.carrier.is_none();
+        if let Some((translation, rotation)) = motion.filter(|_| is_free) {
             let position = placement.base.position + translation.as_dvec3();
             if position.abs().max_element() < 1e15 && translation.is_finite() {
                 placement.base.position = position;

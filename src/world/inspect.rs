@@ -16,6 +16,7 @@ impl World {
             object::debug::draw(chunk.families(), row, || chunk.bounds(row), draw);
             chunk.animators[row].iter().for_each(|animator| animator.draw(chunk.families(), row, draw));
             chunk.details[row].iter().for_each(|detail| detail.draw(&chunk.families().base(row), draw));
+            chunk.herds[row].iter().for_each(|herd| herd.draw(chunk.families().base(row).position, draw));
             chunk.queries[row].draw(self.frame().index, draw);
             chunk.adjustments[row].draw(&chunk.families().base(row), &chunk.postures[row], draw);
             chunk.participants[row]
@@ -42,6 +43,7 @@ impl World {
             chunk.retargetings[row].explain(&mut decisions);
             chunk.animators[row].iter().for_each(|animator| animator.explain(&mut decisions));
             chunk.details[row].iter().for_each(|detail| detail.explain(&mut decisions));
+            chunk.herds[row].iter().for_each(|herd| herd.explain(&mut decisions));
             chunk.layers[row].explain(&mut decisions);
             chunk.adjustments[row].explain(&chunk.families().base(row), &chunk.postures[row], &mut decisions);
             chunk.participants[row].iter().for_each(|participant| participant.explain(&rejections, &mut decisions));

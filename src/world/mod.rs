@@ -9,6 +9,7 @@ mod colliders;
 mod components;
 mod details;
 mod ffi_support;
+mod flocks;
 mod graphs;
 mod hierarchy;
 mod inspect;
@@ -76,6 +77,7 @@ pub struct World {
     settings: WorldSettings,
     level: Level,
     storage: Storage,
+    flocking: crate::behavior::flock::Flocking,
     scenery: Scenery,
     wind: crate::space::wind::WindField,
     matcher: crate::interaction::Matcher,
@@ -99,6 +101,7 @@ impl World {
             settings,
             level: settings.simd.resolve(),
             storage: Storage::new(HandleTable::new(tag)),
+            flocking: Default::default(),
             scenery: Scenery::default(),
             wind: Default::default(),
             matcher: Default::default(),

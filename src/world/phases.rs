@@ -54,6 +54,8 @@ pub(super) struct Runner {
     open: Option<OpenPhase>,
     /// Counts runs of phases, so that a chunk can tell whether it has had its turn.
     run: u64,
+    /// How many of the run's ranges are batches of agents. They come before the chunks.
+    batches: usize,
     ranges_done: AtomicUsize,
     inbox: Mutex<Inbox>,
     /// One for each thread that has ever run ranges at the same moment.
@@ -104,10 +106,14 @@ impl World {
     /// Each range goes through the phases while its data is in the cache, so this is the fastest way to run a frame.
     pub fn step_with(&mut self, dt: f32, jobs: &dyn Jobs) -> Result<()> {
         self.begin_frame(dt)?;
-        // Matching reads every family, so it is a barrier on both sides. Borrowed colliders need one before they are used.
+        // Matching reads every family, so it is a barrier on both sides. Borrowed colliders need one before they are
+        // used, and flocks one after they have moved.
         let (matches, lends) = (self.has_participants(), self.has_loans());
+        let flocks = self.flocking.maybe_used();
         let runs_on = |&phase: &Phase, &next: &Phase| {
-            !(matches && (phase == Phase::Match || next == Phase::Match) || lends && next == Phase::Secondary)
+            !(flocks && phase == Phase::Decide
+                || matches && (phase == Phase::Match || next == Phase::Match)
+                || lends && next == Phase::Secondary)
         };
         Phase::ALL.chunk_by(runs_on).for_each(|phases| self.run_together(phases, jobs));
         Ok(())
@@ -155,11 +161,14 @@ impl World {
         let sound = ranges.start <= ranges.end && ranges.end <= *count;
         ensure!(sound, InvalidArgument, "ranges {ranges:?} are asked for, but the {} phase has {count}", phase.name());
         for range in ranges.clone() {
-            let chunk = self.storage.chunks[range].try_read();
-            let chunk = chunk.ok_or_else(|| error!(Busy, "another thread is running range {range}"))?;
-            ensure!(chunk.last_run != self.runner.run, WrongPhase, "range {range} has run already");
+            let has_run = match range.checked_sub(self.runner.batches) {
+                Some(chunk) => self.storage.chunks[chunk].try_read().map(|chunk| chunk.last_run == self.runner.run),
+                None => self.flocking.has_run(range),
+            };
+            let has_run = has_run.ok_or_else(|| error!(Busy, "another thread is running range {range}"))?;
+            ensure!(!has_run, WrongPhase, "range {range} has run already");
         }
-        self.run_chunks(&[*phase], ranges);
+        self.run_part(&[*phase], ranges);
         Ok(())
     }
 
@@ -218,7 +227,7 @@ impl World {
         let jobs = if phases == [Phase::Match] && !self.matcher.scene.is_worth_threads() { &Inline } else { jobs };
         if count > 0 {
             jobs.run(count, &|ranges| {
-                self.run_chunks(phases, ranges.start.min(ranges.end).min(count)..ranges.end.min(count))
+                self.run_part(phases, ranges.start.min(ranges.end).min(count)..ranges.end.min(count))
             });
         }
         self.close_run(phases, count);
@@ -227,6 +236,10 @@ impl World {
     fn open_run(&mut self, phases: &[Phase]) -> usize {
         self.runner.run += 1;
         *self.runner.ranges_done.get_mut() = 0;
+        self.runner.batches = 0;
+        if phases == [Phase::Decide] {
+            self.timed(Phase::Decide, |world| world.runner.batches = world.begin_flocking());
+        }
         let mut chunks = self.storage.chunks.iter_mut().map(|chunk| &*chunk.get_mut());
         if chunks.any(|chunk| phases.iter().any(|&phase| chunk.has_work(phase))) {
             self.around_ranges(phases, Self::begin_matching);
@@ -234,18 +247,21 @@ impl World {
                 let _mode = FloatMode::standard();
                 self.offer_loans();
             }
-            self.storage.chunks.len()
+            self.runner.batches + self.storage.chunks.len()
         } else {
-            0
+            self.runner.batches
         }
     }
 
     fn close_run(&mut self, phases: &[Phase], count: usize) {
         if *self.runner.ranges_done.get_mut() < count {
-            self.run_chunks(phases, 0..count);
+            self.run_part(phases, 0..count);
         }
         if count > 0 {
             self.around_ranges(phases, Self::end_matching);
+        }
+        if self.runner.batches > 0 {
+            self.timed(Phase::Decide, Self::end_flocking);
         }
         self.runner.publish();
         self.runner.progress.ended = phases.last().copied();
@@ -254,16 +270,37 @@ impl World {
     /// Runs a step of the match phase that needs the whole world, if that is the phase.
     fn around_ranges(&mut self, phases: &[Phase], step: fn(&mut Self)) {
         if phases == [Phase::Match] {
-            let start = self.settings.time_phases.then(Instant::now);
-            step(self);
-            let spent = start.map_or(0, |start| start.elapsed().as_nanos() as u64);
-            *self.runner.nanoseconds[Phase::Match as usize].get_mut() += spent;
+            self.timed(Phase::Match, step);
         }
     }
 
-    /// Runs each of these chunks that has not had its turn.
+    fn timed(&mut self, phase: Phase, step: fn(&mut Self)) {
+        let start = self.settings.time_phases.then(Instant::now);
+        step(self);
+        self.add_time(phase, start);
+    }
+
+    fn add_time(&self, phase: Phase, start: Option<Instant>) {
+        if let Some(start) = start {
+            self.runner.nanoseconds[phase as usize].fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+        }
+    }
+
+    /// Runs each of these ranges that has not had its turn.
+    fn run_part(&self, phases: &[Phase], Range { start, end }: Range<usize>) {
+        let (batches, _mode) = (self.runner.batches, FloatMode::standard());
+        if start < batches {
+            let began = self.settings.time_phases.then(Instant::now);
+            let done = (start..end.min(batches)).filter(|&batch| self.flocking.run(batch)).count();
+            self.runner.ranges_done.fetch_add(done, Relaxed);
+            self.add_time(Phase::Decide, began);
+        }
+        if end > batches {
+            self.run_chunks(phases, start.saturating_sub(batches)..end - batches);
+        }
+    }
+
     fn run_chunks(&self, phases: &[Phase], chunks: Range<usize>) {
-        let _mode = FloatMode::standard();
         let context = Context {
             level: self.level,
             frame: self.frame(),
@@ -293,9 +330,7 @@ impl World {
                 let start = self.settings.time_phases.then(Instant::now);
                 chunk.run(phase, context, scratch);
                 self.runner.hand_in(phase, &mut scratch.reports);
-                if let Some(start) = start {
-                    self.runner.nanoseconds[phase as usize].fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
-                }
+                self.add_time(phase, start);
             }
         }
     }

@@ -161,6 +161,7 @@ impl World {
             chunk.refresh(self.level, location.row);
             chunk.placements[location.row].base = base;
         }
+        self.flocking.set_maybe_used(true);
         self.runner.reserve_for(self.storage.table.len());
         Ok(())
     }

@@ -3,7 +3,7 @@
 //! Both are components, loaded from JSON of the kinds `ik_rig` and `foot_placement`, that run in the adjust phase.
 //! Feet need nothing more: the curves `foot_ik`, `foot_lock`, `foot_contact_l` and `foot_contact_r` overrule them.
 
-use sinew::{IkObstacle, IkTarget, NameId};
+use sinew::{IkTarget, NameId, Obstacle};
 
 use crate::support::*;
 
@@ -32,7 +32,7 @@ pub struct SinewIkTarget {
 /// A capsule in the world. A sphere has both ends in one place.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
-pub struct SinewIkObstacle {
+pub struct SinewObstacle {
     /// The centre of one cap.
     pub from: SinewPosition,
     /// The centre of the other.
@@ -41,6 +41,12 @@ pub struct SinewIkObstacle {
     pub radius: f32,
     /// Must be 0.
     pub reserved: u32,
+}
+
+impl From<SinewObstacle> for Obstacle {
+    fn from(given: SinewObstacle) -> Self {
+        Self::capsule(given.from.into(), given.to.into(), given.radius)
+    }
 }
 
 /// Sets targets of any objects' rigs. Shared.
@@ -85,17 +91,13 @@ pub unsafe extern "C" fn sinew_object_get_ik_target(
 pub unsafe extern "C" fn sinew_object_set_ik_obstacles(
     world: SinewWorld,
     object: SinewObject,
-    obstacles: *const SinewIkObstacle,
+    obstacles: *const SinewObstacle,
     count: u32,
     stride: u32,
 ) -> SinewStatus {
     with_world(world, |world| {
         let obstacles = Input::new("obstacles", obstacles, count, stride)?;
-        obstacles.try_each(|SinewIkObstacle { reserved, .. }| {
-            require!(reserved == 0, "reserved is {reserved}, but must be 0");
-            Ok(())
-        })?;
-        let obstacles = obstacles.iter().map(|it| IkObstacle::capsule(it.from.into(), it.to.into(), it.radius));
-        Ok(world.set_ik_obstacles(object.into(), obstacles)?)
+        obstacles.try_each(|obstacle| check_reserved(obstacle.reserved))?;
+        Ok(world.set_ik_obstacles(object.into(), obstacles.iter().map(Obstacle::from))?)
     })
 }

@@ -45,6 +45,7 @@ pub mod snapshots;
 pub mod colliders;
 pub mod cooking;
 pub mod details;
+pub mod flocks;
 pub mod graphs;
 pub mod ik;
 pub mod interactions;

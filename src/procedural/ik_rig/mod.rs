@@ -6,8 +6,9 @@ mod inspect;
 mod run;
 mod target;
 
+pub use crate::space::obstacle::Obstacle as IkObstacle;
 pub(crate) use run::{Rigged, Surroundings, Workspace};
-pub use target::{IkObstacle, IkTarget};
+pub use target::IkTarget;
 
 use self::format::{ChainFormat, JointFormat, RigFormat, SolverFormat};
 use super::checks::Checks;

@@ -70,35 +70,3 @@ impl IkTarget {
         Self { position: map.position(self.position), rotation, pole: map.direction(self.pole), ..self }
     }
 }
-
-/// A capsule in the world that an object's `ccd` and `jacobian` chains steer around.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct IkObstacle {
-    /// The centre of one cap.
-    pub from: DVec3,
-    /// The centre of the other.
-    pub to: DVec3,
-    /// Around the line between them.
-    pub radius: f32,
-}
-
-persist_struct!(IkObstacle { from, to, radius });
-
-impl IkObstacle {
-    /// A capsule.
-    pub fn capsule(from: DVec3, to: DVec3, radius: f32) -> Self {
-        Self { from, to, radius }
-    }
-
-    /// A sphere.
-    pub fn sphere(center: DVec3, radius: f32) -> Self {
-        Self::capsule(center, center, radius)
-    }
-
-    /// Checks it, and changes its axes.
-    pub(crate) fn converted(self, map: &AxisMap) -> Result<Self> {
-        check_position(self.from).and(check_position(self.to)).and(check_length("radius", self.radius))?;
-        Ok(Self::capsule(map.position(self.from), map.position(self.to), map.length(self.radius)))
-    }
-}

@@ -46,7 +46,7 @@ fn a_leg_reaches_a_target_and_bad_targets_are_refused() {
     let target = SinewIkTarget { object, name, position: position.into(), weight: 1.0, ..Default::default() };
     unsafe {
         ok(sinew_objects_set_ik_targets(world, &target, 1, 0));
-        ok(sinew_object_set_ik_obstacles(world, object, &SinewIkObstacle { radius: 5.0, ..Default::default() }, 1, 0));
+        ok(sinew_object_set_ik_obstacles(world, object, &SinewObstacle { radius: 5.0, ..Default::default() }, 1, 0));
         fails(
             sinew_objects_set_ik_targets(world, &SinewIkTarget { name: 1, ..target }, 1, 0),
             SINEW_ERROR_NOT_FOUND,

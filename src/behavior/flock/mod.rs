@@ -1,0 +1,119 @@
+//! Flocking: agents that steer by their neighbours, on the ground or in the air.
+//!
+//! An object with a [`Flock`] holds the agents. In the decide phase each flock is copied into a grid, batches of agents
+//! are steered from those copies as ranges of their own, and the results are written back.
+
+mod agent;
+mod avoid;
+mod grid;
+mod inspect;
+mod probes;
+mod rules;
+mod steer;
+mod view;
+mod work;
+
+use std::sync::Arc;
+
+pub use agent::{Agent, FlockGoal};
+use glam::Vec3;
+pub use rules::Flock;
+pub(crate) use work::Flocking;
+
+use self::probes::Sensed;
+use crate::base::axes::Axes;
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::{MAX_AGENTS, MAX_FLOCK_OBSTACLES};
+use crate::base::persist::persist_struct;
+use crate::object::{Posture, Store};
+use crate::space::obstacle::Obstacle;
+
+/// The store.
+pub(crate) type Herds = Option<Box<Herd>>;
+
+/// One flock's state.
+#[derive(Debug)]
+pub(crate) struct Herd {
+    pub rules: Arc<Flock>,
+    /// In the order of their ids.
+    pub agents: Vec<Agent>,
+    pub obstacles: Vec<Obstacle>,
+    pub threats: Vec<Obstacle>,
+    pub goal: FlockGoal,
+    /// One for each agent, or none if the rules have no probes.
+    sensed: Vec<Sensed>,
+}
+
+persist_struct!(Herd { rules, agents, obstacles, threats, goal, sensed });
+
+impl Herd {
+    pub fn new(rules: Arc<Flock>) -> Self {
+        let (agents, obstacles, threats, sensed) = Default::default();
+        Self { rules, agents, obstacles, threats, goal: FlockGoal::None, sensed }
+    }
+
+    /// Adds checked agents, each in the place of any with its id. Of two with one id, the later wins.
+    pub fn set(&mut self, agents: impl Iterator<Item = Agent> + Clone) -> Result<()> {
+        let is_new = |agent: &Agent| self.agents.binary_search_by_key(&agent.id, |own| own.id).is_err();
+        let (old, added) = (self.agents.len(), agents.clone().filter(is_new).count());
+        ensure!(old + added <= MAX_AGENTS, LimitExceeded, "a flock has at most {MAX_AGENTS} agents");
+        self.agents.reserve(added);
+        for mut agent in agents {
+            agent.velocity.y *= f32::from(self.rules.flies());
+            agent.rotation = agent.velocity.try_normalize().map_or(agent.rotation, |it| agent::facing(it, 0.0));
+            match self.agents[..old].binary_search_by_key(&agent.id, |own| own.id) {
+                Ok(index) => self.agents[index] = agent,
+                Err(_) => self.agents.push(agent),
+            }
+        }
+        if !self.agents[old.saturating_sub(1)..].is_sorted_by(|a, b| a.id < b.id) {
+            self.agents.sort_by_key(|agent| agent.id);
+            self.agents.dedup_by(|later, earlier| (later.id == earlier.id).then(|| *earlier = *later).is_some());
+            self.sensed.clear();
+        }
+        Ok(())
+    }
+
+    pub fn remove(&mut self, ids: impl Iterator<Item = u64> + Clone) -> Result<()> {
+        let find = |agents: &[Agent], id| agents.binary_search_by_key(&id, |agent| agent.id);
+        for id in ids.clone() {
+            find(&self.agents, id).map_err(|_| error!(NotFound, "the flock has no agent with the id {id}"))?;
+        }
+        for id in ids {
+            find(&self.agents, id).into_iter().for_each(|index| self.agents[index].velocity = Vec3::NAN);
+        }
+        self.retain(|agent| !agent.velocity.is_nan());
+        Ok(())
+    }
+
+    /// Lets `keep` change each agent, and say whether it stays.
+    pub fn retain(&mut self, mut keep: impl FnMut(&mut Agent) -> bool) {
+        let mut kept = 0;
+        for index in 0..self.agents.len() {
+            if keep(&mut self.agents[index]) {
+                if kept < index {
+                    self.agents[kept] = self.agents[index];
+                    let sensed = self.sensed.get(index).copied().unwrap_or_default();
+                    self.sensed.get_mut(kept).into_iter().for_each(|own| *own = sensed);
+                }
+                kept += 1;
+            }
+        }
+        self.agents.truncate(kept);
+        self.sensed.truncate(kept);
+    }
+}
+
+impl Store for Herds {
+    fn relink(&mut self, _: &Posture) -> Result<()> {
+        let Some(herd) = self else { return Ok(()) };
+        let (same, shapes) = (Axes::default().inward(), [&herd.obstacles, &herd.threats]);
+        let fits = herd.agents.is_sorted_by(|a, b| a.id < b.id)
+            && herd.agents.len() <= MAX_AGENTS
+            && shapes.iter().all(|list| list.len() <= MAX_FLOCK_OBSTACLES);
+        ensure!(fits, InvalidData, "a flock is out of order or too large");
+        herd.agents.iter().try_for_each(|agent| agent.checked().map(drop))?;
+        shapes.into_iter().flatten().try_for_each(|shape| shape.converted(&same).map(drop))?;
+        herd.goal.converted(&same).map(drop)
+    }
+}
