@@ -85,6 +85,7 @@ pub use rig::mesh::{Bounds, DualQuaternion, Mesh, VertexBuffers, VertexTween};
 pub use rig::retarget::humanoid::{Humanoid, Limb};
 pub use rig::retarget::{RetargetSettings, Retargeter};
 pub use rig::skeleton::{Joint, Skeleton};
+pub use secondary::cloth::Cloth;
 pub use secondary::colliders::{ColliderShape, Colliders, FitPart, FitSettings, SharedCollider, TagTable};
 pub use space::obstacle::Obstacle;
 pub use space::query::{QueryKind, SceneAnswer, SceneHit, SceneQuery};

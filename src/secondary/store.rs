@@ -1,5 +1,6 @@
 //! One object's colliders, chains, cloth and fur, and the secondary phase for a run of objects.
 
+use super::cloth::{ClothScratch, Drape};
 use super::colliders::{Collection, Colliders, Holder, Loans, Shapes, TagEdits, collect_family};
 use crate::base::asset::{Asset, AssetType};
 use crate::base::error::{Result, error};
@@ -51,36 +52,43 @@ pub(crate) struct Workspace {
     busy: Vec<bool>,
     /// For each row that is simulated, its weights.
     weights: Vec<Option<Fades>>,
+    cloth: ClothScratch,
 }
 
 /// What an object has, once it uses the phase at all.
 #[derive(Debug, Default)]
 pub(crate) struct Parts {
     pub holder: Option<Holder>,
+    pub drapes: Vec<Drape>,
 }
 
-persist_struct!(Parts { holder });
+persist_struct!(Parts { holder, drapes });
 
 impl Parts {
     fn relink(&mut self, posture: &Posture) -> Result<()> {
         self.holder.iter_mut().try_for_each(|holder| holder.relink(&posture.skeleton))?;
+        self.drapes.iter_mut().try_for_each(|drape| drape.relink(&posture.skeleton))?;
         Ok(())
     }
 
     /// Whether the phase has anything to do for it.
     #[inline]
-    fn is_active(&self, _fades: &Fades) -> bool {
-        false
+    fn is_active(&self, fades: &Fades) -> bool {
+        self.drapes.iter().any(|drape| drape.is_active(fades.cloth))
     }
 
     fn components(&self) -> Vec<Asset> {
         let mut assets = Vec::new();
         assets.extend(self.holder.iter().map(|holder| Asset::from(&holder.asset)));
+        assets.extend(self.drapes.iter().map(|drape| Asset::from(&drape.cloth)));
         assets
     }
 
     /// Runs the object's solvers: chains, which refresh its matrices, then cloth, then fur.
-    fn run(&mut self, _step: &Step, _rows: &mut Rows, _work: &mut Workspace, _reports: &mut Reports) {}
+    fn run(&mut self, step: &Step, rows: &mut Rows, work: &mut Workspace, _reports: &mut Reports) {
+        let families = Families { placements: rows.placements, postures: rows.postures };
+        self.drapes.iter_mut().for_each(|drape| drape.run(step, families, rows.row, &mut work.cloth));
+    }
 }
 
 /// An object among its family, as its solvers need it.

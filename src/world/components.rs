@@ -13,10 +13,11 @@ use crate::procedural::feet::FootPlacement;
 use crate::procedural::ik_rig::IkRig;
 use crate::rig::Mesh;
 use crate::rig::retarget::Retargeter;
+use crate::secondary::cloth::Cloth;
 use crate::secondary::colliders::Colliders;
 
 impl World {
-    /// Gives an object a component: any number of [`Mesh`]es and [`IkRig`]s, and one of each other kind, which
+    /// Gives an object a component: any number of [`Mesh`]es, [`Cloth`]s and [`IkRig`]s, and one of each other kind, which
     /// replaces the last.
     pub fn add_component(&self, object: Object, asset: impl Into<Asset>) -> Result<()> {
         let asset = asset.into();
@@ -27,6 +28,7 @@ impl World {
                 chunk.refresh_palettes(self.level, row);
                 Ok(())
             }
+            Cloth::KIND => chunk.add_cloth(row, asset.downcast()?),
             Colliders::KIND => chunk.set_colliders(row, asset.downcast()?),
             Graph::KIND => {
                 let graph = asset.downcast::<Graph>()?;
@@ -61,6 +63,7 @@ impl World {
                 chunk.refresh_palettes(self.level, row);
                 Ok(())
             }
+            Cloth::KIND => chunk.remove_cloth(row, &*asset.downcast()?),
             Colliders::KIND => chunk.remove_colliders(row, &*asset.downcast()?),
             Graph::KIND => {
                 Animator::remove_graph(&mut chunk.animators[row], &*asset.downcast()?, &mut chunk.postures[row])

@@ -17,6 +17,7 @@ impl World {
             chunk.animators[row].iter().for_each(|animator| animator.draw(chunk.families(), row, draw));
             chunk.details[row].iter().for_each(|detail| detail.draw(&chunk.families().base(row), draw));
             chunk.herds[row].iter().for_each(|herd| herd.draw(chunk.families().base(row).position, draw));
+            chunk.drapes(row).iter().for_each(|drape| drape.draw(&chunk.families().base(row), draw));
             chunk.queries[row].draw(self.frame().index, draw);
             chunk.adjustments[row].draw(&chunk.families().base(row), &chunk.postures[row], draw);
             chunk.participants[row]
@@ -48,6 +49,7 @@ impl World {
             chunk.adjustments[row].explain(&chunk.families().base(row), &chunk.postures[row], &mut decisions);
             chunk.participants[row].iter().for_each(|participant| participant.explain(&rejections, &mut decisions));
             decisions.extend(chunk.explain_colliders(row));
+            chunk.drapes(row).iter().for_each(|drape| drape.explain(&mut decisions));
             Ok(decisions)
         })
     }

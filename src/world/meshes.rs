@@ -61,6 +61,11 @@ impl World {
     /// Tweens, morphs and skins a mesh on the CPU, into base space, with the palette of the last output phase.
     pub fn deform(&self, object: Object, mesh: &Mesh, out: &mut VertexBuffers) -> Result<()> {
         self.with_deformation(object, mesh, |deformation| mesh.deform(self.level, deformation, out))?;
+        self.convert_vertices(out);
+        Ok(())
+    }
+
+    pub(super) fn convert_vertices(&self, out: &mut VertexBuffers) {
         let outward = self.outward();
         if !outward.is_identity() {
             let _mode = FloatMode::standard();
@@ -68,7 +73,6 @@ impl World {
             out.normals.iter_mut().for_each(|normal| *normal = outward.direction(*normal));
             out.tangents.iter_mut().for_each(|tangent| *tangent = outward.tangent(*tangent));
         }
-        Ok(())
     }
 
     /// A box in base space around an object's deformed meshes, or around its joints if it has none.
@@ -98,7 +102,8 @@ impl Chunk {
     pub fn bounds(&self, row: usize) -> Bounds {
         let (appearance, curve) = (&self.appearances[row], |name, default| self.families().curve(row, name, default));
         let meshes = appearance.worn().iter().map(|worn| worn.mesh.bounds(&appearance.deformation(worn, &curve)));
-        meshes.reduce(Bounds::union).unwrap_or_else(|| {
+        let cloths = self.drapes(row).iter().map(|drape| drape.bounds(self.families(), row));
+        meshes.chain(cloths).reduce(Bounds::union).unwrap_or_else(|| {
             let joints = self.postures[row].joint_matrices().iter().map(|matrix| matrix.w_axis.truncate());
             joints.fold(Bounds::EMPTY, Bounds::including)
         })

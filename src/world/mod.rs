@@ -5,6 +5,7 @@
 mod adjust;
 mod authored;
 mod chunk;
+mod cloth;
 mod colliders;
 mod components;
 mod details;

@@ -6,7 +6,7 @@ use crate::base::error::Result;
 use crate::interaction::InteractionSet;
 
 impl Asset {
-    /// A graph, move or interaction set built again, if [`World::replace_assets`](crate::World::replace_assets) with
+    /// A graph, move, cloth or interaction set built again, if [`World::replace_assets`](crate::World::replace_assets) with
     /// these pairs replaces something that it was built from. Put it in your library, for new objects and for snapshots.
     pub fn rebuilt_with(&self, replacements: &[(Asset, Asset)]) -> Result<Option<Asset>> {
         let is_replaced = replacements.iter().any(|(old, _)| old.content_hash() == self.content_hash());
@@ -17,10 +17,14 @@ impl Asset {
 /// An asset's replacement, or else the asset built again from any replaced inputs, if it changes at all.
 pub(super) fn remade(asset: &Asset, replacements: &[(Asset, Asset)]) -> Result<Option<Asset>> {
     let set = asset.get::<InteractionSet>();
-    let origin = origin_of(asset).or(set.map(|set| set.origin));
+    let cloth = asset.get::<crate::Cloth>();
+    let origin = origin_of(asset).or(set.map(|set| set.origin)).or(cloth.map(|cloth| cloth.origin));
     let hashes = [asset.content_hash(), origin.unwrap_or(asset.content_hash())];
     if let Some((_, new)) = replacements.iter().rfind(|(old, _)| hashes.contains(&old.content_hash())) {
         return Ok(Some(new.clone()));
+    }
+    if let Some(cloth) = cloth {
+        return cloth.remade(|input| remade(input, replacements));
     }
     match set {
         Some(set) => set.remade(|clip| remade(clip, replacements)),

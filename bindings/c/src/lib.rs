@@ -42,6 +42,7 @@ pub mod reports;
 pub mod snapshots;
 
 // The systems.
+pub mod cloth;
 pub mod colliders;
 pub mod cooking;
 pub mod details;

@@ -4,7 +4,7 @@
 //! world. Results for a batch are written one object after another.
 
 use sinew::glam::{Vec3, Vec4};
-use sinew::{Bounds, DualQuaternion, Mesh, Object, VertexBuffers, VertexTween};
+use sinew::{Bounds, Cloth, DualQuaternion, Mesh, Object, VertexBuffers, VertexTween};
 
 use crate::support::*;
 
@@ -227,7 +227,8 @@ pub unsafe extern "C" fn sinew_deform_desc_init(desc: *mut SinewDeformDesc, stru
     guard(|| init_descriptor(desc, struct_size))
 }
 
-/// Tweens, morphs and skins one of an object's meshes on the CPU. Shared.
+/// Tweens, morphs and skins one of an object's meshes on the CPU. Given a cloth as `mesh`, it gives the simulated
+/// vertices of that cloth's mesh. Shared.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_object_deform(
     world: SinewWorld,
@@ -235,7 +236,16 @@ pub unsafe extern "C" fn sinew_object_deform(
     mesh: SinewAsset,
     desc: *const SinewDeformDesc,
 ) -> SinewStatus {
-    with_world(world, |world| deform(world, object.into(), &*asset_of("mesh", mesh)?, &read_descriptor(desc)?))
+    with_world(world, |world| {
+        let (asset, desc) = (any_asset("mesh", mesh)?, read_descriptor(desc)?);
+        match asset.get::<Cloth>() {
+            Some(cloth) => deform(cloth.mesh(), &desc, |out| world.deform_cloth(object.into(), cloth, out)),
+            None => {
+                let mesh = asset_of::<Mesh>("mesh", mesh)?;
+                deform(&mesh, &desc, |out| world.deform(object.into(), &mesh, out))
+            }
+        }
+    })
 }
 
 #[inline]
@@ -254,7 +264,11 @@ fn copy_matrices(
 /// Interleaved vertices are made in blocks that stay in the cache, and then spread out.
 const BLOCK: usize = 256;
 
-unsafe fn deform(world: &HostedWorld, object: Object, mesh: &Mesh, desc: &SinewDeformDesc) -> Result {
+unsafe fn deform(
+    mesh: &Mesh,
+    desc: &SinewDeformDesc,
+    fill: impl Fn(&mut VertexBuffers) -> sinew::Result<()>,
+) -> Result {
     require!(desc.reserved == 0, "desc.reserved is {}, but must be 0", desc.reserved);
     let (first, count, held) = (desc.first_vertex as usize, desc.vertex_count as usize, mesh.vertex_count());
     require!(
@@ -272,7 +286,7 @@ unsafe fn deform(world: &HostedWorld, object: Object, mesh: &Mesh, desc: &SinewD
     let run = |first_vertex, positions: &mut [Vec3], normals: &mut [Vec3], tangents: &mut [Vec4]| {
         let mut buffers = VertexBuffers::new(positions, normals);
         (buffers.first_vertex, buffers.tangents, buffers.skip_normalizing) = (first_vertex, tangents, skip_normalizing);
-        Ok(world.deform(object, mesh, &mut buffers)?)
+        Ok(fill(&mut buffers)?)
     };
     if let (Some(positions), Some(normals), Some(tangents)) =
         (positions.as_slice(), normals.as_slice(), tangents.as_slice())

@@ -102,7 +102,7 @@ impl Mesh {
         Ok(())
     }
 
-    fn check_buffers(&self, out: &VertexBuffers) -> Result<()> {
+    pub(crate) fn check_buffers(&self, out: &VertexBuffers) -> Result<()> {
         let (name, count, range) = (self.name(), self.vertex_count(), out.range());
         ensure!(range.end <= count, InvalidArgument, "vertices {range:?} are wanted, but mesh \"{name}\" has {count}");
         let source = &self.source;

@@ -73,6 +73,7 @@ persist_struct!(Inertia { base, anchor, base_motion, motion, stepped, turn });
 pub(super) struct Felt {
     gravity: Vec3,
     velocity: Vec3,
+    pub spin: Vec3,
     velocity_change: Vec3,
     turn: Vec3,
     turns: [Mat3; 2],
@@ -146,6 +147,7 @@ impl Inertia {
         Felt {
             gravity: carrier.velocity_from_world(motion.gravity.into()),
             velocity,
+            spin,
             velocity_change: velocity - last_velocity,
             turn: self.turn,
             turns: [last_spin, spin].map(|spin| Mat3::from_quat(Quat::from_scaled_axis(spin * -time)) - Mat3::IDENTITY),

@@ -25,7 +25,7 @@ pub(crate) use links::{Link, Links};
 pub(crate) use obstacles::Obstacles;
 pub(crate) use particles::{MAX_PARTICLES, Particles, Properties, Rows, get_row, set_row};
 pub(crate) use settings::{MotionFormat, OnTeleport};
-pub(crate) use wide::{larger, smaller, splat3};
+pub(crate) use wide::{larger, multiply, smaller, splat3};
 
 use self::carrier::{Felt, Inertia};
 use self::clock::{Clock, Ticks};
@@ -74,6 +74,11 @@ impl Plan {
     /// The velocity through still air that the carrier is felt to have, in carrier space.
     pub fn velocity(&self) -> glam::Vec3 {
         self.felt.velocity()
+    }
+
+    /// The same for its turning, in radians a second.
+    pub fn spin(&self) -> glam::Vec3 {
+        self.felt.spin
     }
 }
 

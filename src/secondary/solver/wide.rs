@@ -34,7 +34,7 @@ pub(super) fn choose<S: Simd>(mask: fearless_simd::mask32x8<S>, yes: Vec3x8<S>, 
 }
 
 #[inline(always)]
-pub(super) fn multiply<S: Simd>(matrix: &Mat3, vector: Vec3x8<S>) -> Vec3x8<S> {
+pub(crate) fn multiply<S: Simd>(matrix: &Mat3, vector: Vec3x8<S>) -> Vec3x8<S> {
     let simd = vector.x.simd;
     splat3(simd, matrix.x_axis) * vector.x
         + splat3(simd, matrix.y_axis) * vector.y

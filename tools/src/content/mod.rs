@@ -9,7 +9,7 @@ mod curve;
 mod face;
 mod human;
 pub mod level;
-mod shape;
+pub(crate) mod shape;
 mod staged;
 mod tracks;
 

@@ -12,7 +12,7 @@ pub(super) fn rgb(hex: u32) -> Vec3 {
 
 /// A vertex's four strongest joints, strongest first.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Weights(pub [(usize, f32); 4]);
+pub(crate) struct Weights(pub [(usize, f32); 4]);
 
 impl Weights {
     pub fn only(joint: usize) -> Self {
@@ -53,7 +53,7 @@ impl Along {
 
 /// How a smooth solid is drawn through cross-sections.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Loft {
+pub(crate) struct Loft {
     axis: Along,
     sides: usize,
     steps: usize,
@@ -110,7 +110,7 @@ impl Loft {
 
 /// A mesh under construction.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Shape {
+pub(crate) struct Shape {
     pub positions: Vec<Vec3>,
     pub colors: Vec<Vec3>,
     pub weights: Vec<Weights>,

@@ -1,5 +1,6 @@
 //! What a host can do to a character: at once, or frame by frame through a driver.
 
+mod borrow;
 mod control;
 mod equipment;
 pub(crate) mod goals;
@@ -39,6 +40,7 @@ kinds! {
         Unequip(equipment::Unequip),
         AddComponent(equipment::AddComponent),
         RemoveComponent(equipment::RemoveComponent),
+        BorrowColliders(borrow::BorrowColliders),
         Mimic(mimic::Mimic),
         Travel(movement::Travel),
         FollowPath(movement::FollowPath),

@@ -9,6 +9,7 @@ mod import;
 mod mask;
 mod model;
 mod retarget;
+mod sheet;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -39,6 +40,7 @@ kinds! {
         LevelFloor(floor::LevelFloor),
         Mask(mask::Mask),
         Retarget(retarget::Retarget),
+        Sheet(sheet::Sheet),
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod acceleration;
 mod attachments;
+mod drape;
 mod feet;
 mod following;
 mod ik;
@@ -41,6 +42,7 @@ kinds! {
     /// A kind of measurement.
     MetricKind: Metric {
         AttachmentError(attachments::AttachmentError),
+        Drape(drape::Drape),
         Following(following::Following),
         Takes(following::Takes),
         FootSkate(feet::FootSkate),

@@ -1,0 +1,3 @@
+//! Cloth.
+
+mod standard;
