@@ -63,6 +63,7 @@ pub use base::simd::{FloatMode, SimdLevel};
 pub use base::transform::{Transform, WorldTransform};
 pub use base::value::Value;
 pub use behavior::flock::{Agent, Flock, FlockGoal};
+pub use behavior::mind::{ActionChoice, InterestLevel, Lure, Mind, MindReason, MindStage, MindStatus, Order, Verdict};
 pub use glam;
 pub use ik::two_bone::{TwoBone, TwoBoneTurns};
 pub use interaction::{
@@ -87,6 +88,7 @@ pub use rig::retarget::{RetargetSettings, Retargeter};
 pub use rig::skeleton::{Joint, Skeleton};
 pub use secondary::cloth::Cloth;
 pub use secondary::colliders::{ColliderShape, Colliders, FitPart, FitSettings, SharedCollider, TagTable};
+pub use space::navmesh::{Navmesh, NavmeshSettings};
 pub use space::obstacle::Obstacle;
 pub use space::query::{QueryKind, SceneAnswer, SceneHit, SceneQuery};
 pub use space::solid::{ShapeSource, Solid, SolidShape};

@@ -170,6 +170,11 @@ impl Layers {
         &self.layers
     }
 
+    /// The top layer whose clip has this name, for a system that drives it.
+    pub fn playing(&mut self, clip: &str) -> Option<&mut Layer> {
+        self.layers.iter_mut().rfind(|layer| layer.clip.name() == clip)
+    }
+
     pub fn set(&mut self, layers: &[Layer], posture: &mut Posture) -> Result<()> {
         check_all(layers, &posture.skeleton)?;
         self.layers.clear();

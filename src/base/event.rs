@@ -36,9 +36,20 @@ pub enum EventKind {
     InteractionEnded,
     /// An interaction was cancelled or vetoed, or lost a member. The fields are those of a start.
     InteractionAborted,
+    /// A mind took up a target or a place. `other` is the target, `name` its kind and `index` the
+    /// [reason](crate::MindReason).
+    TargetChosen,
+    /// A mind got to its target or place. The fields are those of the choice.
+    Arrived,
+    /// A mind gave up its target or place. `other` is the target, `name` its kind and `index` the reason.
+    GaveUp,
+    /// A mind began the action `name` at the target `other`. Exactly one end follows.
+    ActionBegan,
+    /// The action ended. `index` is the reason, which is `Done` unless it was cut short.
+    ActionEnded,
 }
 
-persist_enum!(EventKind { 0 => LayerLooped, 1 => LayerFinished, 2 => Point, 3 => WindowBegan, 4 => WindowEnded, 5 => Footstep, 6 => ClipFinished, 7 => StateEntered, 8 => StateExited, 9 => InteractionStarted, 10 => InteractionContact, 11 => InteractionSwitched, 12 => InteractionEnded, 13 => InteractionAborted });
+persist_enum!(EventKind { 0 => LayerLooped, 1 => LayerFinished, 2 => Point, 3 => WindowBegan, 4 => WindowEnded, 5 => Footstep, 6 => ClipFinished, 7 => StateEntered, 8 => StateExited, 9 => InteractionStarted, 10 => InteractionContact, 11 => InteractionSwitched, 12 => InteractionEnded, 13 => InteractionAborted, 14 => TargetChosen, 15 => Arrived, 16 => GaveUp, 17 => ActionBegan, 18 => ActionEnded });
 
 /// Something that happened to an object during a frame.
 #[derive(Clone, Copy, Debug, PartialEq)]

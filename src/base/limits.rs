@@ -31,6 +31,10 @@ pub const MAX_DETAIL_LEVELS: usize = 16;
 pub const MAX_AGENTS: usize = 1 << 22;
 /// Obstacles of a flock, and things that it flees.
 pub const MAX_FLOCK_OBSTACLES: usize = 4096;
+/// Things that one mind keeps a level of interest in. Of more, it keeps the nearest.
+pub const MAX_INTERESTS: usize = 32;
+/// Actions in a mind.
+pub const MAX_ACTIONS: usize = 64;
 /// Objects in a world.
 pub const MAX_OBJECTS: usize = 1 << 22;
 /// Attachments between an object and the top of its hierarchy.

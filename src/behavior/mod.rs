@@ -1,3 +1,4 @@
 //! What characters choose to do, and where they go.
 
 pub mod flock;
+pub mod mind;

@@ -8,6 +8,7 @@ use crate::base::error::Result;
 use crate::base::persist::{Reader, Writer, content_hash};
 use crate::rig::mesh::source::{MeshSource, Texture};
 use crate::rig::{Clip, JointMask, Mesh, Skeleton};
+use crate::space::navmesh::Navmesh;
 
 /// Every kind, one a line.
 const KINDS: &[Kind] = &[
@@ -17,6 +18,7 @@ const KINDS: &[Kind] = &[
     Kind::of::<Mesh>(),
     Kind::of::<Image>(),
     Kind::of::<MotionDatabase>(),
+    Kind::of::<Navmesh>(),
 ];
 
 /// An asset that is stored as bytes. The assets that it writes as `Arc`s join the package before it.
@@ -76,6 +78,17 @@ impl Packed for Clip {
 
 /// It is authored, but slow to build, so a package holds it built.
 impl Packed for MotionDatabase {
+    fn pack(&self, writer: &mut Writer) {
+        self.save(writer);
+    }
+
+    fn unpack(reader: &mut Reader) -> Result<Arc<Self>> {
+        Self::load(reader)
+    }
+}
+
+/// A package holds it baked, so that a game needs no baker.
+impl Packed for Navmesh {
     fn pack(&self, writer: &mut Writer) {
         self.save(writer);
     }

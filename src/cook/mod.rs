@@ -18,6 +18,7 @@
 pub mod clean;
 mod container;
 mod kinds;
+mod navmesh;
 mod package;
 mod recipe;
 

@@ -1,4 +1,4 @@
-//! Readers for source files: glTF, GLB, VRM, BVH and FBX.
+//! Readers for source files: glTF, GLB, VRM, BVH, FBX and OBJ.
 //!
 //! ```no_run
 //! use sinew::{ClipSettings, Library, import};
@@ -17,6 +17,7 @@ mod gltf;
 mod image;
 mod model;
 mod names;
+mod obj;
 mod options;
 mod text;
 
@@ -76,10 +77,12 @@ fn read(bytes: &[u8], folder: Folder, options: &Options) -> Result<draft::Draft>
         // ufbx ends comments only at a line feed.
         let text = if start.contains('\n') { start.into() } else { Cow::Owned(start.replace('\r', "\n")) };
         fbx::read(text.as_bytes(), folder, options)
+    } else if obj::recognises(start) {
+        obj::read(&text, options)
     } else if start.starts_with("version https://git-lfs") {
         Err(error!(InvalidData, "it is a Git LFS pointer, not the file itself; run `git lfs pull`"))
     } else {
-        Err(error!(InvalidData, "it is not glTF, GLB, VRM, BVH or FBX: it starts with {}", text::quote(start)))
+        Err(error!(InvalidData, "it is not glTF, GLB, VRM, BVH, FBX or OBJ: it starts with {}", text::quote(start)))
     }
 }
 

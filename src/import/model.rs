@@ -19,6 +19,8 @@ pub enum Format {
     Bvh,
     /// Autodesk FBX, binary or ASCII.
     Fbx,
+    /// Wavefront OBJ.
+    Obj,
 }
 
 impl fmt::Display for Format {
@@ -27,6 +29,7 @@ impl fmt::Display for Format {
             Self::Gltf => "glTF",
             Self::Bvh => "BVH",
             Self::Fbx => "FBX",
+            Self::Obj => "OBJ",
         })
     }
 }

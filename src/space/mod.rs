@@ -2,6 +2,7 @@
 
 #[cfg_attr(not(feature = "scenery"), path = "no_geometry.rs")]
 mod geometry;
+pub mod navmesh;
 pub mod obstacle;
 pub mod queries;
 pub mod query;

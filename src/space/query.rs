@@ -70,6 +70,10 @@ impl SceneQuery {
     pub const FEET: u32 = 1 << 16;
     /// The first tag of a flock's probes: the ground at even numbers, and walls at odd ones.
     pub const FLOCK: u32 = 2 << 16;
+    /// The tag of the ray by which a mind finds the ground.
+    pub const MIND_GROUND: u32 = 7 << 16;
+    /// The first tag of a mind's checks of the space for an action.
+    pub const MIND_SPACE: u32 = 8 << 16;
     /// The first tag of a creature's probes for footholds.
     pub const CREATURE_LEGS: u32 = 10 << 16;
     /// The first tag of a creature's probes for ceilings and for walls near its head.

@@ -64,24 +64,27 @@ impl ShapeSource {
         }
     }
 
+    pub(super) fn check_triangles(positions: &[Vec3], indices: &[u32]) -> Result<()> {
+        let (count, corners) = (positions.len(), indices.len());
+        ensure!(count.max(corners / 6) <= MAX_VERTICES, LimitExceeded, "it has too many vertices or triangles");
+        let whole = corners > 0 && corners.is_multiple_of(3);
+        ensure!(whole, InvalidArgument, "it has {corners} indices, but needs three for each triangle");
+        for (vertex, position) in positions.iter().enumerate() {
+            ensure!(all_in_range(&position.to_array()), InvalidArgument, "vertex {vertex} is not finite");
+        }
+        for &index in indices {
+            ensure!((index as usize) < count, InvalidArgument, "it uses vertex {index}, but has {count}");
+        }
+        Ok(())
+    }
+
     fn check(&self) -> Result<()> {
         let positive = |lengths: &[f32]| all_in_range(lengths) && lengths.iter().all(|&length| length > 0.0);
         match self {
             Self::Box { size } => {
                 ensure!(positive(&size.to_array()), InvalidArgument, "its size {size} must be finite and above 0");
             }
-            Self::Triangles { positions, indices } => {
-                let (count, corners) = (positions.len(), indices.len());
-                ensure!(count.max(corners / 6) <= MAX_VERTICES, LimitExceeded, "it has too many vertices or triangles");
-                let whole = corners > 0 && corners.is_multiple_of(3);
-                ensure!(whole, InvalidArgument, "it has {corners} indices, but needs three for each triangle");
-                for (vertex, position) in positions.iter().enumerate() {
-                    ensure!(all_in_range(&position.to_array()), InvalidArgument, "vertex {vertex} is not finite");
-                }
-                for &index in indices {
-                    ensure!((index as usize) < count, InvalidArgument, "it uses vertex {index}, but has {count}");
-                }
-            }
+            Self::Triangles { positions, indices } => Self::check_triangles(positions, indices)?,
             Self::HeightField { heights, columns, spacing } => {
                 let count = heights.len();
                 ensure!(count <= 2 * MAX_VERTICES, LimitExceeded, "it has {count} heights, which is too many");

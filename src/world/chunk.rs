@@ -85,6 +85,7 @@ stores! {
     details: crate::object::detail::Details,
     herds: crate::behavior::flock::Herds,
     layers: Layers,
+    minds: crate::behavior::mind::Minds,
     retargetings: Retargeting,
     queries: Queries,
     adjustments: Adjustments,

@@ -6,6 +6,7 @@ use crate::base::asset::{Asset, AssetType};
 use crate::base::error::{Error, Result, error};
 use crate::base::handle::Object;
 use crate::behavior::flock::Flock;
+use crate::behavior::mind::Mind;
 use crate::interaction::InteractionSet;
 use crate::object::detail::DetailLevels;
 use crate::procedural::creature::CreatureRig;
@@ -15,6 +16,7 @@ use crate::rig::Mesh;
 use crate::rig::retarget::Retargeter;
 use crate::secondary::cloth::Cloth;
 use crate::secondary::colliders::Colliders;
+use crate::space::navmesh::Navmesh;
 
 impl World {
     /// Gives an object a component: any number of [`Mesh`]es, [`Cloth`]s and [`IkRig`]s, and one of each other kind, which
@@ -49,6 +51,7 @@ impl World {
                 asset.downcast().map(|rules| chunk.set_flock(row, rules))
             }
             InteractionSet::KIND => chunk.set_interactions(row, asset.downcast()?),
+            Mind::KIND | Navmesh::KIND => self.add_mind(chunk, row, &asset),
             Retargeter::KIND => chunk.retargetings[row].set(asset.downcast()?, &chunk.postures[row]),
             _ => Err(not_a_component(&asset)),
         })
@@ -79,6 +82,7 @@ impl World {
             DetailLevels::KIND => chunk.remove_detail_levels(row, &*asset.downcast()?),
             Flock::KIND => chunk.remove_flock(row, &*asset.downcast()?),
             InteractionSet::KIND => chunk.remove_interactions(row, &*asset.downcast()?),
+            Mind::KIND | Navmesh::KIND => chunk.remove_mind(row, &asset),
             Retargeter::KIND => chunk.retargetings[row].remove(&*asset.downcast()?),
             _ => Err(not_a_component(&asset)),
         })
@@ -91,6 +95,7 @@ impl World {
             assets.extend(chunk.animators[row].iter().filter_map(|animator| animator.graph()).map(Asset::from));
             assets.extend(chunk.details[row].iter().map(|detail| Asset::from(&detail.levels)));
             assets.extend(chunk.herds[row].iter().map(|herd| Asset::from(&herd.rules)));
+            assets.extend(chunk.mind_components(row));
             assets.extend(chunk.retargetings[row].retargeter.iter().map(Asset::from));
             assets.extend(chunk.adjustments[row].components());
             assets.extend(chunk.participants[row].iter().map(|participant| Asset::from(&participant.set)));

@@ -141,6 +141,7 @@ impl World {
                 .into_iter()
                 .chain(layers)
                 .chain(chunk.participants[row].iter().flat_map(|it| it.set.names()))
+                .chain(chunk.minds[row].brain.iter().filter_map(|brain| brain.mind.name_of(event.name)))
                 .find(|&name| NameId::of(name) == event.name)
                 .map(str::to_owned))
         };

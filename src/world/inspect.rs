@@ -18,6 +18,7 @@ impl World {
             chunk.details[row].iter().for_each(|detail| detail.draw(&chunk.families().base(row), draw));
             chunk.herds[row].iter().for_each(|herd| herd.draw(chunk.families().base(row).position, draw));
             chunk.drapes(row).iter().for_each(|drape| drape.draw(&chunk.families().base(row), draw));
+            chunk.minds[row].brain.iter().for_each(|brain| brain.draw(draw));
             chunk.queries[row].draw(self.frame().index, draw);
             chunk.adjustments[row].draw(&chunk.families().base(row), &chunk.postures[row], draw);
             chunk.participants[row]
@@ -41,6 +42,7 @@ impl World {
         self.write(object, |chunk, row| {
             chunk.collect_colliders(row);
             let mut decisions = Vec::new();
+            chunk.minds[row].brain.iter().for_each(|brain| brain.explain(&mut decisions));
             chunk.retargetings[row].explain(&mut decisions);
             chunk.animators[row].iter().for_each(|animator| animator.explain(&mut decisions));
             chunk.details[row].iter().for_each(|detail| detail.explain(&mut decisions));

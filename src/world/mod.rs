@@ -17,6 +17,7 @@ mod inspect;
 mod interactions;
 mod matching;
 mod meshes;
+mod minds;
 mod objects;
 mod packages;
 mod pairing;
@@ -80,6 +81,7 @@ pub struct World {
     storage: Storage,
     flocking: crate::behavior::flock::Flocking,
     scenery: Scenery,
+    sights: crate::behavior::mind::Sights,
     wind: crate::space::wind::WindField,
     matcher: crate::interaction::Matcher,
     loans: crate::secondary::colliders::Loans,
@@ -104,6 +106,7 @@ impl World {
             storage: Storage::new(HandleTable::new(tag)),
             flocking: Default::default(),
             scenery: Scenery::default(),
+            sights: Default::default(),
             wind: Default::default(),
             matcher: Default::default(),
             loans: Default::default(),

@@ -237,6 +237,9 @@ impl World {
         self.runner.run += 1;
         *self.runner.ranges_done.get_mut() = 0;
         self.runner.batches = 0;
+        if phases[0] == Phase::Decide {
+            self.timed(Phase::Decide, Self::look_around);
+        }
         if phases == [Phase::Decide] {
             self.timed(Phase::Decide, |world| world.runner.batches = world.begin_flocking());
         }
@@ -308,6 +311,7 @@ impl World {
             wind: &self.wind,
             meeting: &self.matcher.scene,
             loans: &self.loans,
+            sights: &self.sights,
             tag_edits: &self.tag_edits,
         };
         let mut scratch = self.runner.scratch.lock().pop().unwrap_or_default();

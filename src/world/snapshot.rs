@@ -162,6 +162,7 @@ impl World {
             chunk.placements[location.row].base = base;
         }
         self.flocking.set_maybe_used(true);
+        *self.sights.wanted.get_mut() = true;
         self.runner.reserve_for(self.storage.table.len());
         Ok(())
     }

@@ -21,6 +21,7 @@ pub(super) struct Context<'a> {
     /// Everybody that can interact, during the match phase.
     pub meeting: &'a crate::interaction::Scene,
     pub loans: &'a crate::secondary::colliders::Loans,
+    pub sights: &'a crate::behavior::mind::Sights,
     pub tag_edits: &'a crate::secondary::colliders::TagEdits,
 }
 
@@ -31,6 +32,7 @@ pub(super) struct Scratch {
     pub reports: Reports,
     pub graph: GraphScratch,
     pub adjusting: crate::procedural::Workspace,
+    pub mind: crate::behavior::mind::MindScratch,
     pub retargeting: RetargetingScratch,
     pub secondary: crate::secondary::Workspace,
     pub search: crate::interaction::SearchScratch,
@@ -45,7 +47,7 @@ impl Chunk {
             Phase::Animate | Phase::Pose | Phase::Output => !self.objects.is_empty(),
             Phase::Adjust => self.has_adjustments(),
             Phase::Match | Phase::Physics => self.has_participants(),
-            Phase::Decide => false,
+            Phase::Decide => self.has_minds(),
             Phase::Secondary => self.has_secondaries(),
         }
     }
@@ -66,7 +68,7 @@ impl Chunk {
             ),
             Phase::Match => self.propose(context, scratch),
             Phase::Physics => self.close_contacts(),
-            Phase::Decide => {}
+            Phase::Decide => self.think(context, scratch),
             Phase::Secondary => self.simulate(context, scratch),
         }
     }
@@ -76,6 +78,7 @@ impl Chunk {
         for row in 0..self.len() {
             let dt = own_dt(&self.placements, row, context.frame.dt);
             self.animate_graph(row, dt, context, scratch);
+            self.offer_step(row, context.frame.index);
             self.animate_interaction(row, context, scratch);
             self.layers[row].advance(self.objects[row], dt, &mut scratch.reports);
         }

@@ -51,6 +51,7 @@ pub mod graphs;
 pub mod ik;
 pub mod interactions;
 pub mod matching;
+pub mod minds;
 pub mod retargeting;
 pub mod scene_queries;
 pub mod wind;

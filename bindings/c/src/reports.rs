@@ -34,6 +34,16 @@ pub const SINEW_EVENT_INTERACTION_SWITCHED: u32 = 11;
 pub const SINEW_EVENT_INTERACTION_ENDED: u32 = 12;
 /// An interaction was cancelled or vetoed, or lost a member. The fields are those of a start.
 pub const SINEW_EVENT_INTERACTION_ABORTED: u32 = 13;
+/// A mind took up a target or a place. `other` is the target, `name` its kind and `index` a SINEW_MIND_REASON_*.
+pub const SINEW_EVENT_TARGET_CHOSEN: u32 = 14;
+/// A mind got to its target or place. The fields are those of the choice.
+pub const SINEW_EVENT_ARRIVED: u32 = 15;
+/// A mind gave up its target or place. `other` is the target, `name` its kind and `index` the reason.
+pub const SINEW_EVENT_GAVE_UP: u32 = 16;
+/// A mind began the action `name` at the target `other`. Exactly one end follows.
+pub const SINEW_EVENT_ACTION_BEGAN: u32 = 17;
+/// The action ended. `index` is the reason, which is SINEW_MIND_REASON_DONE unless it was cut short.
+pub const SINEW_EVENT_ACTION_ENDED: u32 = 18;
 
 /// Bones.
 pub const SINEW_OVERLAY_SKELETON: u32 = 1;
@@ -70,6 +80,11 @@ const _: () = {
     assert!(SINEW_EVENT_INTERACTION_SWITCHED == EventKind::InteractionSwitched as u32);
     assert!(SINEW_EVENT_INTERACTION_ENDED == EventKind::InteractionEnded as u32);
     assert!(SINEW_EVENT_INTERACTION_ABORTED == EventKind::InteractionAborted as u32);
+    assert!(SINEW_EVENT_TARGET_CHOSEN == EventKind::TargetChosen as u32);
+    assert!(SINEW_EVENT_ARRIVED == EventKind::Arrived as u32);
+    assert!(SINEW_EVENT_GAVE_UP == EventKind::GaveUp as u32);
+    assert!(SINEW_EVENT_ACTION_BEGAN == EventKind::ActionBegan as u32);
+    assert!(SINEW_EVENT_ACTION_ENDED == EventKind::ActionEnded as u32);
     assert!(SINEW_OVERLAY_SKELETON == Overlay::Skeleton.bit());
     assert!(SINEW_OVERLAY_BASE == Overlay::Base.bit());
     assert!(SINEW_OVERLAY_BOUNDS == Overlay::Bounds.bit());

@@ -68,6 +68,11 @@ impl Graph {
         })
     }
 
+    /// [`find_move`](Self::find_move) for use within a frame, where a miss must not allocate.
+    pub(crate) fn named_move(&self, name: NameId) -> Option<&Arc<Move>> {
+        self.program.find_move(name).map(|index| &self.program.moves[index as usize].1)
+    }
+
     /// The text of a name that it uses: that of an event, foot, state, slot, clip, parameter or choice.
     pub fn name_of(&self, name: NameId) -> Option<&str> {
         self.program.name_of(name)

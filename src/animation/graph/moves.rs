@@ -150,6 +150,11 @@ impl Move {
         &self.clip
     }
 
+    /// Where in the clip its own time 0 is.
+    pub(crate) fn start(&self) -> f32 {
+        self.start
+    }
+
     /// Its length in seconds, once trimmed. Its own time runs from 0 to this.
     pub fn duration(&self) -> f32 {
         self.timeline.length() as f32

@@ -112,13 +112,14 @@ pub fn cook(inputs: &Inputs, settings: &Settings, progress: &dyn Progress) -> Re
     Ok(Cooked { package, clips, read: read.chain(&settings.retarget).cloned().collect(), remarks: sources.remarks })
 }
 
-/// A motion database is slow to build, so the package holds it built, in place of its JSON.
+/// Motion databases and navmeshes are slow to build, so the package holds them built, in place of their JSON.
 fn with_databases_built(package: &sinew::cook::Package, built: &[sinew::Asset]) -> Result<sinew::cook::Package> {
-    let (mut cooked, kind) = (sinew::cook::Package::default(), <sinew::MotionDatabase as sinew::AssetType>::KIND);
-    let databases = built[package.assets().len()..].iter().filter(|asset| asset.kind() == kind);
+    use sinew::AssetType;
+    let (mut cooked, kinds) = (sinew::cook::Package::default(), [sinew::MotionDatabase::KIND, sinew::Navmesh::KIND]);
+    let databases = built[package.assets().len()..].iter().filter(|asset| kinds.contains(&asset.kind()));
     package.assets().iter().chain(databases).for_each(|asset| cooked.add(asset));
     for document in package.documents() {
-        if document.read::<serde_json::Value>()?["kind"] != kind {
+        if !kinds.contains(&document.read::<serde_json::Value>()?["kind"].as_str().unwrap_or_default()) {
             cooked.add_document(document.clone());
         }
     }

@@ -8,6 +8,7 @@ mod graphs;
 mod ik;
 mod interacting;
 mod mimic;
+mod minds;
 mod movement;
 mod playback;
 mod sport;
@@ -41,6 +42,9 @@ kinds! {
         AddComponent(equipment::AddComponent),
         RemoveComponent(equipment::RemoveComponent),
         BorrowColliders(borrow::BorrowColliders),
+        Lure(minds::Lure),
+        Navigate(minds::Navigate),
+        Order(minds::Order),
         Mimic(mimic::Mimic),
         Travel(movement::Travel),
         FollowPath(movement::FollowPath),

@@ -8,6 +8,7 @@ mod following;
 mod ik;
 mod interactions;
 mod limbs;
+mod roaming;
 mod skin;
 
 pub use acceleration::Accelerations;
@@ -49,6 +50,8 @@ kinds! {
         Interactions(interactions::Interactions),
         JointAccel(acceleration::JointAccel),
         LimbDirection(limbs::LimbDirection),
+        Presence(roaming::Presence),
+        Roaming(roaming::Roaming),
         Skin(skin::Skin),
         IkError(ik::IkError),
         AimError(ik::AimError),

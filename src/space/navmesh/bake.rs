@@ -1,0 +1,106 @@
+//! From a level's triangles to polygons, by way of rerecast's voxels.
+
+use std::fmt::Display;
+
+use glam::{UVec3, Vec3};
+use rerecast::{
+    Aabb3d, AreaType, BuildContoursFlags, CompactHeightfield, DetailNavmesh, HeightfieldBuilder, PolygonNavmesh,
+    TriMesh,
+};
+
+use super::{MAX_CORNERS, NavmeshSettings, Polygon, Triangle, WALL};
+use crate::base::error::{Error, Result, ensure, error};
+
+/// Columns of voxels. Baking takes about 100 bytes for each.
+const MAX_COLUMNS: f32 = 12e6;
+/// Voxels along any axis, which rerecast counts in 16 bits.
+const MAX_SIDE: f32 = 30_000.0;
+/// Voxels by which an outline may be straightened. The margin from walls grows by one, to make up for it.
+const OUTLINE_ERROR: f32 = 1.1;
+/// Patches of fewer voxels are dropped, and regions of fewer are merged.
+const REGION_AREAS: (u16, u16) = (64, 1600);
+const LONGEST_EDGE: u16 = 64;
+/// Voxels between the samples of the ground's height.
+const SAMPLE_SPACING: f32 = 6.0;
+
+fn failed(cause: impl Display) -> Error {
+    error!(LimitExceeded, "it cannot be baked: {cause}. Use larger cells, or a smaller part of the level")
+}
+
+pub(super) fn bake(
+    positions: &[Vec3],
+    indices: &[u32],
+    settings: &NavmeshSettings,
+) -> Result<(Vec<Polygon>, Vec<Triangle>)> {
+    let mut field = standing_room(positions, indices, settings)?;
+    if !field.areas.iter().any(AreaType::is_walkable) {
+        return Ok(Default::default());
+    }
+    field.build_distance_field();
+    field.build_regions(0, REGION_AREAS.0, REGION_AREAS.1).map_err(failed)?;
+    let outlines = field.build_contours(OUTLINE_ERROR, LONGEST_EDGE, BuildContoursFlags::default());
+    let mesh = outlines.into_polygon_mesh(MAX_CORNERS as u16).map_err(failed)?;
+    let detail = DetailNavmesh::new(&mesh, &field, SAMPLE_SPACING * field.cell_size, 2.0 * field.cell_height);
+    Ok((polygons(&mesh), triangles(&detail.map_err(failed)?, mesh.cell_height)))
+}
+
+/// The voxels on which the middle of the body can be.
+fn standing_room(positions: &[Vec3], indices: &[u32], settings: &NavmeshSettings) -> Result<CompactHeightfield> {
+    let NavmeshSettings { width, height, step, slope, cell } = *settings;
+    // Headroom is counted in 8 bits.
+    let cell_height = (cell / 3.0).max(height / 200.0).min(height / 8.0);
+    let used = indices.iter().map(|&index| positions[index as usize]);
+    let (min, max) = used.fold((Vec3::MAX, Vec3::MIN), |(min, max), it| (min.min(it), max.max(it)));
+    let voxel = Vec3::new(cell, cell_height, cell);
+    let aabb = Aabb3d { min: min - voxel * 1.5, max: max + voxel * 1.5 };
+    let (size, sides) = (max - min, (aabb.max - aabb.min) / voxel);
+    let fits = sides.max_element() <= MAX_SIDE && sides.x * sides.z <= MAX_COLUMNS;
+    ensure!(fits, LimitExceeded, "a level of {size:.1} m has too many cells of {cell} m: use larger ones");
+    let resolved = aabb.min.abs().max(aabb.max.abs()).cmple(voxel * 1e6).all();
+    ensure!(resolved, InvalidArgument, "the level is too far from its origin: bake it nearer, and place the navmesh");
+
+    let (corners, level) = (indices.as_chunks::<3>().0, libm::cosf(slope));
+    let area = |corners: &[u32; 3]| {
+        let [a, b, c] = corners.map(|index| positions[index as usize]);
+        let upright = (b - a).cross(c - a).normalize_or_zero().y.abs() + 1e-6;
+        if upright >= level { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE }
+    };
+    let level = TriMesh {
+        vertices: positions.iter().map(|&position| position.into()).collect(),
+        indices: corners.iter().copied().map(UVec3::from).collect(),
+        area_types: corners.iter().map(area).collect(),
+    };
+    let (headroom, climb) = ((height / cell_height).ceil() as u16, (step / cell_height).ceil() as u16);
+    let mut solid = HeightfieldBuilder { aabb, cell_size: cell, cell_height }.build().map_err(failed)?;
+    solid.populate_from_trimesh(level, headroom, climb).map_err(failed)?;
+    let mut field = solid.into_compact(headroom, climb).map_err(failed)?;
+    field.erode_walkable_area((0.5 * width / cell - 1e-3).ceil() as u16 + 1);
+    Ok(field)
+}
+
+fn polygons(mesh: &PolygonNavmesh) -> Vec<Polygon> {
+    let voxel = Vec3::new(mesh.cell_size, mesh.cell_height, mesh.cell_size);
+    let polygon = |(corners, neighbours): (_, &[u16])| {
+        let mut polygon = Polygon { neighbours: [WALL; MAX_CORNERS], ..Polygon::default() };
+        for (edge, (corner, &neighbour)) in Iterator::zip(corners, neighbours).enumerate() {
+            polygon.corners[edge] = mesh.aabb.min + mesh.vertices[usize::from(corner as u16)].as_vec3() * voxel;
+            polygon.neighbours[edge] = if neighbour == PolygonNavmesh::NO_CONNECTION { WALL } else { neighbour.into() };
+            polygon.count += 1;
+        }
+        polygon
+    };
+    mesh.polygons().zip(mesh.polygon_neighbors.chunks(MAX_CORNERS)).map(polygon).collect()
+}
+
+fn triangles(detail: &DetailNavmesh, cell_height: f32) -> Vec<Triangle> {
+    // The detail mesh floats a voxel over the tops of the voxels, which are half a voxel over the ground on average.
+    let lift = Vec3::Y * (1.5 * cell_height);
+    let mut triangles = Vec::new();
+    for (part, polygon) in detail.meshes.iter().zip(0..) {
+        let vertices = &detail.vertices[part.base_vertex_index as usize..];
+        let own = &detail.triangles[part.base_triangle_index as usize..][..part.triangle_count as usize];
+        let corners = own.iter().map(|corners| corners.map(|corner| vertices[usize::from(corner)] - lift));
+        triangles.extend(corners.map(|corners| Triangle { corners, polygon }));
+    }
+    triangles
+}
