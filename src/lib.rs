@@ -86,6 +86,7 @@ pub use rig::mesh::{Bounds, DualQuaternion, Mesh, VertexBuffers, VertexTween};
 pub use rig::retarget::humanoid::{Humanoid, Limb};
 pub use rig::retarget::{RetargetSettings, Retargeter};
 pub use rig::skeleton::{Joint, Skeleton};
+pub use secondary::chains::{ChainEdge, Chains};
 pub use secondary::cloth::Cloth;
 pub use secondary::colliders::{ColliderShape, Colliders, FitPart, FitSettings, SharedCollider, TagTable};
 pub use space::navmesh::{Navmesh, NavmeshSettings};

@@ -22,6 +22,8 @@ pub enum Overlay {
     Colliders = 6,
     /// The air around an object, and the sources that reach it.
     Wind = 7,
+    /// The bones and links of chains.
+    Chains = 8,
 }
 
 impl Overlay {
@@ -42,6 +44,7 @@ impl Overlay {
             Self::Attachments => "attachments",
             Self::Trajectories => "trajectories",
             Self::Contacts => "contacts",
+            Self::Chains => "chains",
             Self::Colliders => "colliders",
             Self::Wind => "wind",
         }

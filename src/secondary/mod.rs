@@ -1,5 +1,6 @@
 //! The secondary phase: shared colliders, then chains and cloth at a fixed step, then fur.
 
+pub mod chains;
 pub mod cloth;
 pub mod colliders;
 #[allow(dead_code, unused_imports, reason = "for chains and cloth")]

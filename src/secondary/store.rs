@@ -1,8 +1,10 @@
 //! One object's colliders, chains, cloth and fur, and the secondary phase for a run of objects.
 
+use super::chains::{self, ChainStore};
 use super::cloth::{ClothScratch, Drape};
 use super::colliders::{Collection, Colliders, Holder, Loans, Shapes, TagEdits, collect_family};
 use crate::base::asset::{Asset, AssetType};
+use crate::base::debug::{DebugDraw, Decision};
 use crate::base::error::{Result, error};
 use crate::base::event::Reports;
 use crate::base::frame::Frame;
@@ -52,6 +54,9 @@ pub(crate) struct Workspace {
     busy: Vec<bool>,
     /// For each row that is simulated, its weights.
     weights: Vec<Option<Fades>>,
+    /// For each row, whether chains have moved it or its joints in this run.
+    moved: Vec<bool>,
+    chains: chains::Workspace,
     cloth: ClothScratch,
 }
 
@@ -59,14 +64,16 @@ pub(crate) struct Workspace {
 #[derive(Debug, Default)]
 pub(crate) struct Parts {
     pub holder: Option<Holder>,
+    pub chains: ChainStore,
     pub drapes: Vec<Drape>,
 }
 
-persist_struct!(Parts { holder, drapes });
+persist_struct!(Parts { holder, chains, drapes });
 
 impl Parts {
     fn relink(&mut self, posture: &Posture) -> Result<()> {
         self.holder.iter_mut().try_for_each(|holder| holder.relink(&posture.skeleton))?;
+        self.chains.relink(&posture.skeleton)?;
         self.drapes.iter_mut().try_for_each(|drape| drape.relink(&posture.skeleton))?;
         Ok(())
     }
@@ -74,18 +81,20 @@ impl Parts {
     /// Whether the phase has anything to do for it.
     #[inline]
     fn is_active(&self, fades: &Fades) -> bool {
-        self.drapes.iter().any(|drape| drape.is_active(fades.cloth))
+        self.chains.is_active(fades.chains) ||         self.drapes.iter().any(|drape| drape.is_active(fades.cloth))
     }
 
     fn components(&self) -> Vec<Asset> {
         let mut assets = Vec::new();
         assets.extend(self.holder.iter().map(|holder| Asset::from(&holder.asset)));
+        assets.extend(self.chains.components());
         assets.extend(self.drapes.iter().map(|drape| Asset::from(&drape.cloth)));
         assets
     }
 
     /// Runs the object's solvers: chains, which refresh its matrices, then cloth, then fur.
-    fn run(&mut self, step: &Step, rows: &mut Rows, work: &mut Workspace, _reports: &mut Reports) {
+    fn run(&mut self, step: &Step, rows: &mut Rows, work: &mut Workspace, reports: &mut Reports) {
+        work.moved[rows.row] |= self.chains.run(step, rows, &mut work.chains, reports);
         let families = Families { placements: rows.placements, postures: rows.postures };
         self.drapes.iter_mut().for_each(|drape| drape.run(step, families, rows.row, &mut work.cloth));
     }
@@ -100,7 +109,7 @@ pub(crate) struct Rows<'a> {
 
 impl Rows<'_> {
     /// Brings the object's base and matrices up to date.
-    fn refresh(&mut self, level: Level) {
+    pub(super) fn refresh(&mut self, level: Level) {
         dispatch!(level, simd => resolve(simd, self.placements, self.postures, self.row));
     }
 }
@@ -141,6 +150,23 @@ impl Secondary {
         fades.cloth *= curve(const { NameId::of("cloth_weight") });
         fades.fur *= curve(const { NameId::of("fur_weight") });
         parts.is_active(&fades).then_some(fades)
+    }
+
+    /// Takes back what chains did to the last frame's pose.
+    #[inline]
+    pub fn undo(&mut self, posture: &mut Posture) {
+        self.parts.iter_mut().for_each(|parts| parts.chains.undo(&mut posture.pose));
+    }
+
+    pub fn draw(&self, object: Object, families: Families, row: usize, draw: &mut DebugDraw) {
+        self.collection.draw(object, families, row, draw);
+        self.parts.iter().for_each(|parts| parts.chains.draw(families, row, draw));
+    }
+
+    pub fn explain(&self, families: Families, row: usize, decisions: &mut Vec<Decision>) {
+        let Some(parts) = &self.parts else { return };
+        let weight = self.weights(families, row).map_or(0.0, |fades| fades.chains);
+        parts.chains.explain(families, row, weight, parts.holder.is_some(), decisions);
     }
 
     pub fn holder(&self) -> Option<&Holder> {
@@ -224,6 +250,7 @@ impl Secondaries<'_> {
         (0..count).for_each(|row| work.busy[work.tops[row]] |= work.weights[row].is_some());
         for row in (0..count).filter(|&row| work.busy[work.tops[row]]) {
             self.collect(work.tops[row]);
+            self.secondaries[row].undo(&mut self.postures[row]);
             Rows { row, placements: self.placements, postures: self.postures }.refresh(level);
         }
         for (row, secondary) in self.secondaries.iter_mut().enumerate().filter(|(row, _)| work.weights[*row].is_some())
@@ -232,7 +259,12 @@ impl Secondaries<'_> {
             secondary.collection.place(self.objects, families, &self.placements[row].base);
             secondary.collection.borrow(loans, &self.placements[row].base);
         }
+        work.moved.clear();
         for row in 0..count {
+            work.moved.push(self.placements[row].carrier.as_ref().is_some_and(|it| work.moved[it.parent_row]));
+            if work.moved[row] {
+                Rows { row, placements: self.placements, postures: self.postures }.refresh(level);
+            }
             let Secondary { parts: Some(parts), collection, .. } = &mut self.secondaries[row] else { continue };
             if let Some(fades) = work.weights[row] {
                 let step = Step {

@@ -13,6 +13,7 @@ use crate::base::json::JsonDocument;
 const KINDS: &[Kind] = &[
     Kind::of::<crate::MotionDatabase>(),
     Kind::of::<crate::CreatureRig>(),
+    Kind::of::<crate::Chains>(),
     Kind::of::<crate::Cloth>(),
     Kind::of::<crate::Colliders>(),
     Kind::of::<crate::DetailLevels>(),

@@ -94,13 +94,13 @@ impl World {
         let (base, lenders, revision) = self.write(object, |chunk, row| {
             chunk.collect_colliders(row);
             let (base, collection) = (chunk.families().base(row), &chunk.secondaries[row].collection);
-            collection.report((&chunk.objects, chunk.families()), &base, false, shapes);
+            collection.report((&chunk.objects, chunk.families()), &base, false, (shapes, first));
             Ok((base, SmallVec::<[Object; 4]>::from_slice(&collection.lenders), collection.revision))
         })?;
         for lender in lenders.into_iter().filter(|&lender| self.contains(lender)) {
             self.write(lender, |chunk, row| {
                 chunk.collect_colliders(row);
-                chunk.secondaries[row].collection.report((&chunk.objects, chunk.families()), &base, true, shapes);
+                chunk.secondaries[row].collection.report((&chunk.objects, chunk.families()), &base, true, (shapes, first));
                 Ok(())
             })?;
         }

@@ -14,12 +14,13 @@ use crate::procedural::feet::FootPlacement;
 use crate::procedural::ik_rig::IkRig;
 use crate::rig::Mesh;
 use crate::rig::retarget::Retargeter;
+use crate::secondary::chains::Chains;
 use crate::secondary::cloth::Cloth;
 use crate::secondary::colliders::Colliders;
 use crate::space::navmesh::Navmesh;
 
 impl World {
-    /// Gives an object a component: any number of [`Mesh`]es, [`Cloth`]s and [`IkRig`]s, and one of each other kind, which
+    /// Gives an object a component: any number of [`Mesh`]es, [`Chains`], [`Cloth`]s and [`IkRig`]s, and one of each other kind, which
     /// replaces the last.
     pub fn add_component(&self, object: Object, asset: impl Into<Asset>) -> Result<()> {
         let asset = asset.into();
@@ -29,6 +30,9 @@ impl World {
                 chunk.appearances[row].add(asset.downcast()?, &chunk.postures[row].skeleton)?;
                 chunk.refresh_palettes(self.level, row);
                 Ok(())
+            }
+            Chains::KIND => {
+                chunk.secondaries[row].edit(|it| it.chains.add(asset.downcast()?, &chunk.postures[row].skeleton))
             }
             Cloth::KIND => chunk.add_cloth(row, asset.downcast()?),
             Colliders::KIND => chunk.set_colliders(row, asset.downcast()?),
@@ -65,6 +69,9 @@ impl World {
                 chunk.appearances[row].remove(&*asset.downcast()?, &chunk.postures[row])?;
                 chunk.refresh_palettes(self.level, row);
                 Ok(())
+            }
+            Chains::KIND => {
+                chunk.secondaries[row].edit(|it| it.chains.remove(&*asset.downcast()?, &mut chunk.postures[row]))
             }
             Cloth::KIND => chunk.remove_cloth(row, &*asset.downcast()?),
             Colliders::KIND => chunk.remove_colliders(row, &*asset.downcast()?),

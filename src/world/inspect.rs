@@ -27,7 +27,7 @@ impl World {
             if chunk.placements[row].carrier.is_none() {
                 self.wind.draw(chunk.families().base(row).position, self.frame().time, draw);
             }
-            chunk.secondaries[row].collection.draw(object, chunk.families(), row, draw);
+            chunk.secondaries[row].draw(object, chunk.families(), row, draw);
             let outward = self.outward();
             for line in &mut lines[first..] {
                 (line.from, line.to) = (outward.position(line.from), outward.position(line.to));
@@ -51,6 +51,7 @@ impl World {
             chunk.adjustments[row].explain(&chunk.families().base(row), &chunk.postures[row], &mut decisions);
             chunk.participants[row].iter().for_each(|participant| participant.explain(&rejections, &mut decisions));
             decisions.extend(chunk.explain_colliders(row));
+            chunk.secondaries[row].explain(chunk.families(), row, &mut decisions);
             chunk.drapes(row).iter().for_each(|drape| drape.explain(&mut decisions));
             Ok(decisions)
         })

@@ -4,6 +4,7 @@ use super::chunk::Chunk;
 use super::systems::{Context, Scratch};
 use crate::base::asset::Asset;
 use crate::base::error::Result;
+use crate::secondary::chains::Chains;
 use crate::secondary::colliders::{Colliders, TagEdits};
 use crate::secondary::{Secondaries, Surroundings};
 
@@ -36,6 +37,7 @@ pub(super) fn check_tags(asset: &Asset, edits: &TagEdits) -> Result<()> {
     let check = || {
         asset.get::<crate::Cloth>().map_or(Ok(()), |cloth| cloth.filter().check(edits))?;
         asset.get::<Colliders>().map_or(Ok(()), |colliders| colliders.check_tags(edits))?;
+        asset.get::<Chains>().map_or(Ok(()), |chains| chains.check_tags(edits))?;
         Ok(())
     };
     check().map_err(|error: crate::base::error::Error| error.within(asset))

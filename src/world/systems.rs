@@ -87,6 +87,7 @@ impl Chunk {
     fn pose(&mut self, context: &Context, scratch: &mut Scratch) {
         dispatch!(context.level, simd => {
             for row in 0..self.len() {
+                self.secondaries[row].undo(&mut self.postures[row]);
                 self.apply_root_motion(row);
                 if self.details[row].is_some() && self.pose_at_level(simd, row, context.frame.dt, scratch) {
                     continue;

@@ -61,6 +61,8 @@ pub const SINEW_OVERLAY_CONTACTS: u32 = 32;
 pub const SINEW_OVERLAY_COLLIDERS: u32 = 64;
 /// The air around an object, and the sources that reach it.
 pub const SINEW_OVERLAY_WIND: u32 = 128;
+/// The bones and links of chains.
+pub const SINEW_OVERLAY_CHAINS: u32 = 256;
 /// Every overlay, those of later releases too.
 pub const SINEW_OVERLAY_ALL: u32 = 0x7fffffff;
 
@@ -93,6 +95,7 @@ const _: () = {
     assert!(SINEW_OVERLAY_CONTACTS == Overlay::Contacts.bit());
     assert!(SINEW_OVERLAY_COLLIDERS == Overlay::Colliders.bit());
     assert!(SINEW_OVERLAY_WIND == Overlay::Wind.bit());
+    assert!(SINEW_OVERLAY_CHAINS == Overlay::Chains.bit());
 };
 
 /// Something that happened to an object during a frame.

@@ -77,16 +77,29 @@ impl Collection {
     /// Takes this frame's copies of its lenders' shapes.
     pub fn borrow(&mut self, loans: &Loans, base: &WorldTransform) {
         let own = self.of_family().len();
-        let loans = || self.lenders.iter().filter_map(|&lender| loans.of(lender));
-        let id = |candidate: &Candidate| (candidate.owner, candidate.key);
-        if !loans().flat_map(|loan| &loan.candidates).map(id).eq(self.candidates[own..].iter().map(id)) {
-            self.revision += 1;
+        let (mut count, mut changed) = (own, false);
+        for loan in self.lenders.iter().filter_map(|&lender| loans.of(lender)) {
+            let earlier = count;
+            // A lender may see shapes that this object has already, through its mount or another lender.
+            let mut last_owner = None;
+            for lent in &loan.candidates {
+                let known = last_owner.filter(|&(owner, _)| owner == lent.owner).map(|(_, known)| known);
+                let known = known.unwrap_or_else(|| self.candidates[..earlier].iter().any(|it| it.owner == lent.owner));
+                last_owner = Some((lent.owner, known));
+                if known {
+                    continue;
+                }
+                let lent = Candidate { lent: true, placed: rebased(lent.placed, &loan.base, base), ..*lent };
+                changed |= self.candidates.get(count).is_none_or(|it| (it.owner, it.key) != (lent.owner, lent.key));
+                match self.candidates.get_mut(count) {
+                    Some(slot) => *slot = lent,
+                    None => self.candidates.push(lent),
+                }
+                count += 1;
+            }
         }
-        self.candidates.truncate(own);
-        for loan in loans() {
-            let lend = |it: &Candidate| Candidate { lent: true, placed: rebased(it.placed, &loan.base, base), ..*it };
-            self.candidates.extend(loan.candidates.iter().map(lend));
-        }
+        self.revision += u64::from(changed || count != self.candidates.len());
+        self.candidates.truncate(count);
         self.borrowed = self.candidates.len() - own;
     }
 }
@@ -105,7 +118,6 @@ pub(super) fn rebased(shape: ColliderShape, from: &WorldTransform, to: &WorldTra
 struct Group {
     /// The group that this one rides on.
     mount: Option<usize>,
-    members: Vec<Object>,
     lenders: Vec<Object>,
     candidates: Vec<Candidate>,
 }
@@ -131,7 +143,6 @@ pub(crate) fn collect_family<'a>(
             }
         };
         members.insert(row, (group, lends || own.asset.format.lends));
-        groups[group].members.push(objects[row]);
         groups[group].lenders.extend(own.lender);
         groups[group].candidates.extend(own.shapes.iter().enumerate().map(|(index, &bound)| Candidate {
             owner: objects[row],
@@ -151,7 +162,6 @@ pub(crate) fn collect_family<'a>(
         let seen = || std::iter::successors(Some(&groups[group]), |group| Some(&groups[group.mount?]));
         let lent = seen().skip(1).flat_map(|group| &group.candidates).map(|&it| Candidate { lent: true, ..it });
         let mut lenders: Vec<Object> = seen().flat_map(|group| group.lenders.iter().copied()).collect();
-        lenders.retain(|lender| !seen().any(|group| group.members.contains(lender)));
         lenders.sort_unstable_by_key(|lender| (lender.index(), lender.to_bits()));
         lenders.dedup();
         let candidates = groups[group].candidates.iter().copied().chain(lent).collect();

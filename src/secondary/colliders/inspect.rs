@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::Vec3;
+use smallvec::SmallVec;
 
 use super::collect::{Candidate, rebased};
 use super::{Collection, ColliderShape, Holder};
@@ -38,28 +39,33 @@ pub struct SharedCollider {
 }
 
 impl Collection {
-    /// Appends the shapes of its own family, in the space of `base`. `lent` marks them all as lent.
+    /// Appends the shapes of its own family, in the space of `base`, but none whose owner is listed from `first` on.
+    /// `lent` marks them all as lent.
     pub fn report(
         &self,
         (objects, families): (&[Object], Families),
         base: &WorldTransform,
         lent: bool,
-        shapes: &mut Vec<SharedCollider>,
+        (shapes, first): (&mut Vec<SharedCollider>, usize),
     ) {
-        shapes.extend(self.of_family().iter().map(|candidate| {
-            let &Candidate { owner, index, priority, overridden_by, bound, .. } = candidate;
-            let row = candidate.find_row(objects);
-            let shape = rebased(bound.place(families.postures[row].joint_matrices()), &families.base(row), base);
-            SharedCollider {
-                owner,
-                index,
-                tag: bound.tag,
-                priority,
-                lent: lent || candidate.lent,
-                overridden_by,
-                shape,
-            }
-        }));
+        let earlier: SmallVec<[Object; 16]> =
+            shapes[first..].chunk_by(|a, b| a.owner == b.owner).map(|run| run[0].owner).collect();
+        shapes.extend(self.of_family().iter().filter(|candidate| !earlier.contains(&candidate.owner)).map(
+            |candidate| {
+                let &Candidate { owner, index, priority, overridden_by, bound, .. } = candidate;
+                let row = candidate.find_row(objects);
+                let shape = rebased(bound.place(families.postures[row].joint_matrices()), &families.base(row), base);
+                SharedCollider {
+                    owner,
+                    index,
+                    tag: bound.tag,
+                    priority,
+                    lent: lent || candidate.lent,
+                    overridden_by,
+                    shape,
+                }
+            },
+        ));
     }
 
     /// Draws the shapes that the object itself holds.

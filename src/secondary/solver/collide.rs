@@ -72,6 +72,16 @@ impl Edges {
         batches.sort_by(|a, b| b.safe_radius.total_cmp(&a.safe_radius));
         Self { safe_radius: batches.first().map_or(0.0, |batch| batch.safe_radius), batches, reaches }
     }
+
+    /// Makes this copy of `original` fit particles whose distances and radii have all grown by a factor.
+    pub fn scale_from(&mut self, original: &Self, factor: f32) {
+        let scaled = |lanes: Lanes| Lanes(lanes.0.map(|value| value * factor));
+        for (batch, original) in self.batches.iter_mut().zip(&original.batches) {
+            (batch.radii, batch.safe_radius) = (original.radii.map(scaled), original.safe_radius * factor);
+        }
+        self.reaches.iter_mut().zip(&original.reaches).for_each(|(reach, &original)| *reach = scaled(original));
+        self.safe_radius = original.safe_radius * factor;
+    }
 }
 
 /// Working memory for [`Obstacles::collide`].

@@ -22,6 +22,8 @@ struct Batch {
     longest: Lanes,
     /// How much of the error each end takes up in one step.
     shares: [Lanes; 2],
+    /// Each lane's place in the list of links, or `u32::MAX`.
+    members: [u32; LANES],
 }
 
 #[derive(Clone, Debug, Default)]
@@ -74,8 +76,19 @@ impl Links {
             shortest: batch_lanes(members, |index| links[index].shortest),
             longest: batch_lanes(members, |index| links[index].longest),
             shares: [0, 1].map(|end| batch_lanes(members, |index| share(index, end))),
+            members: std::array::from_fn(|lane| members.get(lane).map_or(u32::MAX, |&index| index as u32)),
         };
         Self(colour(&pairs, properties).iter().map(batch).collect())
+    }
+
+    /// Gives each link another shortest and longest distance, by its place in the list that they were made from.
+    #[inline]
+    pub fn set_ranges(&mut self, mut range: impl FnMut(usize) -> [f32; 2]) {
+        for batch in &mut self.0 {
+            for (lane, &index) in batch.members.iter().take_while(|&&index| index != u32::MAX).enumerate() {
+                [batch.shortest.0[lane], batch.longest.0[lane]] = range(index as usize);
+            }
+        }
     }
 
     /// Solves each link once. Only the squared lengths are transposed: the points stay as they lie in memory.

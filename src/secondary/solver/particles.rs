@@ -219,6 +219,12 @@ impl Particles {
         gather(simd, &self.positions, &slots_of(indices))
     }
 
+    /// Where some particles were when the step began.
+    #[inline(always)]
+    pub fn gather_previous<S: Simd>(&self, simd: S, indices: &[u16; LANES]) -> Vec3x8<S> {
+        gather(simd, &self.previous, &slots_of(indices))
+    }
+
     #[inline(always)]
     pub fn scatter<S: Simd>(&mut self, indices: &[u16; LANES], positions: Vec3x8<S>) {
         scatter(&mut self.positions, &slots_of(indices), positions);
