@@ -1353,6 +1353,21 @@ SinewStatus sinew_object_deform(SinewWorld world,
 // An interaction was cancelled or vetoed, or lost a member. The fields are those of a start.
 #define SINEW_EVENT_INTERACTION_ABORTED 13
 
+// A creature began a catch. `other` is the object or null, and `value` the seconds until the jaws close.
+#define SINEW_EVENT_CATCH_STARTED 14
+
+// Its jaws closed on `other`. The host's physics should stop moving that now.
+#define SINEW_EVENT_CATCH_GRIPPED 15
+
+// It has drawn `other` to the back of its mouth.
+#define SINEW_EVENT_CATCH_SECURED 16
+
+// It let go of `other`, which the host's physics should take back.
+#define SINEW_EVENT_CATCH_RELEASED 17
+
+// A catch ended with nothing in the jaws. `other` is what it was after.
+#define SINEW_EVENT_CATCH_MISSED 18
+
 // Bones.
 #define SINEW_OVERLAY_SKELETON 1
 
@@ -1516,6 +1531,65 @@ SinewStatus sinew_world_replace_assets(SinewWorld world,
                                        uint32_t new_stride);
 
 // =====================================================================================================================
+// Shared colliders
+//
+// Collider assets and tag tables are JSON of the kinds `colliders` and `tag_table`. A collider asset is a component.
+// Its shapes are shared through every attachment that has such a component too, and chains and cloth collide with them.
+// =====================================================================================================================
+
+// Spheres at `position` and `to`, and everything between them. With both in one place it is a sphere.
+#define SINEW_COLLIDER_CAPSULE 0
+
+// A box about `position`.
+#define SINEW_COLLIDER_BOX 1
+
+// Everything behind a plane through `position`.
+#define SINEW_COLLIDER_PLANE 2
+
+// One shape that an object sees, in that object's base space, as of the last output phase.
+typedef struct SinewCollider {
+    // The object whose component holds it.
+    SinewObject owner;
+    // An object whose shapes of this tag have a higher priority, or null. Nothing collides with an overridden shape.
+    SinewObject overridden_by;
+    // The id of its tag, or 0.
+    uint64_t tag;
+    // Its place in its asset's `shapes`.
+    uint32_t index;
+    // Its owner's priority.
+    int32_t priority;
+    // 1 if it comes from terrain or a mount, and not from the object's own group.
+    uint32_t lent;
+    // SINEW_COLLIDER_*.
+    uint32_t kind;
+    // A capsule's first end, a box's middle, or a point on a plane.
+    SinewVec3 position;
+    // A capsule's second end, a box's half extents, or a plane's normal.
+    SinewVec3 to;
+    // A box's rotation.
+    SinewQuat rotation;
+    // A capsule's radius at `position`.
+    float radius;
+    // A capsule's radius at `to`.
+    float to_radius;
+} SinewCollider;
+
+// Gives an object's collider component a priority in place of its asset's, until the component is replaced. Shared.
+SinewStatus sinew_object_set_collider_priority(SinewWorld world, SinewObject object, int32_t priority);
+
+// Lets an object's group use the shapes of `lender`, such as a terrain or a ship, without being attached to it. Both
+// need a collider component. A null `lender` ends the loan. Shared.
+SinewStatus sinew_object_borrow_colliders(SinewWorld world, SinewObject object, SinewObject lender);
+
+// Lists the shapes that an object sees, overridden ones included: its group's, then those that are lent to it. Shared.
+SinewStatus sinew_object_get_colliders(SinewWorld world,
+                                       SinewObject object,
+                                       SinewCollider *out_colliders,
+                                       uint32_t capacity,
+                                       uint32_t stride,
+                                       uint32_t *out_count);
+
+// =====================================================================================================================
 // Cooking
 //
 // For a pipeline of your own: clean and encode clips from your arrays, and pack any assets as the bytes of a `.sinew`
@@ -1596,6 +1670,37 @@ SinewStatus sinew_package_write(const SinewPackageDesc *desc,
 
 // Writes a package to a file. If that fails, the file that was there is left whole. Any thread.
 SinewStatus sinew_package_save(const SinewPackageDesc *desc, const char *path);
+
+// =====================================================================================================================
+// Levels of detail
+//
+// They are a component, loaded from JSON of the kind `detail_levels`. An object has the first level until it is given
+// an importance. Its events and root motion are the same at every level.
+// =====================================================================================================================
+
+// How much one object matters.
+typedef struct SinewImportance {
+    // An object with levels of detail.
+    SinewObject object;
+    // 0 or more, on the scale of its asset's thresholds, such as its share of the screen's height.
+    float importance;
+    // Must be 0.
+    uint32_t reserved;
+} SinewImportance;
+
+// Sets importances, which hold until they are set again. Shared.
+SinewStatus sinew_objects_set_importances(SinewWorld world,
+                                          const SinewImportance *importances,
+                                          uint32_t count,
+                                          uint32_t stride);
+
+// Coarsens the least important objects until the work of all levels is within a budget, in which a character at full
+// detail counts 1. It gives that work, which is over budget only if all are at their last level. The choice holds until
+// the next call. Exclusive.
+SinewStatus sinew_world_fit_detail(SinewWorld world, float budget, float *out_work);
+
+// Gives an object's level as of the last frame, from 0. It has a fraction while it changes. Shared.
+SinewStatus sinew_object_get_detail_level(SinewWorld world, SinewObject object, float *out_level);
 
 // =====================================================================================================================
 // Graphs, parameters, playing clips and root motion
@@ -1779,6 +1884,106 @@ SinewStatus sinew_objects_correct_root_motions(SinewWorld world,
 SinewStatus sinew_object_set_root_motion_applied(SinewWorld world, SinewObject object, uint32_t applied);
 
 // =====================================================================================================================
+// Creatures: looking and catching
+//
+// These calls are for objects with a `creature_rig` that has a `head`. A mind, while it has a target, sets both targets
+// itself. The SINEW_EVENT_CATCH_* events say when your physics should hand a body over, and take it back.
+// =====================================================================================================================
+
+// It will catch what comes within reach.
+#define SINEW_CATCH_READY 0
+
+// Its mouth is on the way.
+#define SINEW_CATCH_REACHING 1
+
+// It has something in its jaws.
+#define SINEW_CATCH_HOLDING 2
+
+// It has missed or let go, and its head is coming back.
+#define SINEW_CATCH_RECOVERING 3
+
+// What one creature looks at. It holds until it is set again.
+typedef struct SinewLookTarget {
+    // The creature.
+    SinewObject object;
+    // A point in the world.
+    SinewPosition position;
+    // 1 looks at it, and 0 at nothing.
+    uint32_t active;
+    // Must be 0.
+    uint32_t reserved;
+} SinewLookTarget;
+
+// What one creature should catch if it comes within reach. One that is not renewed flies on under gravity.
+typedef struct SinewCatchTarget {
+    // The creature.
+    SinewObject object;
+    // The object that is thrown, which the creature then carries. With null you move your own.
+    SinewObject thrown;
+    // Its centre, as the coming frame will show it.
+    SinewPosition position;
+    // Its velocity there, in lengths a second.
+    SinewVec3 velocity;
+    // Half its thickness between the jaws.
+    float radius;
+    // 1 sets it, and 0 takes the creature's target away.
+    uint32_t active;
+    // Must be 0.
+    uint32_t reserved;
+} SinewCatchTarget;
+
+// A creature's catching as of the last frame, and where it can catch: part of a shell about its neck's root.
+typedef struct SinewCatchInfo {
+    // What it reaches for, holds or has just let go of, or null.
+    SinewObject object;
+    // While it reaches, where the jaws will close. While it holds, and just after, the centre of its catch.
+    SinewPosition position;
+    // The shell's centre.
+    SinewPosition region_origin;
+    // The held object's rotation. If the catch is no object, how it has turned since it was gripped.
+    SinewQuat rotation;
+    // Turns the world's forward and up into the region's.
+    SinewQuat region_rotation;
+    // The velocity of its catch, for handing that back to physics.
+    SinewVec3 velocity;
+    // SINEW_CATCH_*.
+    uint32_t stage;
+    // While it reaches, the seconds until the jaws close.
+    float seconds;
+    // The region's least distance from its origin.
+    float region_near;
+    // Its greatest.
+    float region_far;
+    // How far it goes to either side of forward, in radians.
+    float region_yaw;
+    // Its lowest angle above forward.
+    float region_low;
+    // Its highest.
+    float region_high;
+} SinewCatchInfo;
+
+// Sets what any creatures look at. Shared.
+SinewStatus sinew_objects_set_look_targets(SinewWorld world,
+                                           const SinewLookTarget *targets,
+                                           uint32_t count,
+                                           uint32_t stride);
+
+// Sets what any creatures should catch. Call it in every frame of a flight. Shared.
+SinewStatus sinew_objects_set_catch_targets(SinewWorld world,
+                                            const SinewCatchTarget *targets,
+                                            uint32_t count,
+                                            uint32_t stride);
+
+// Describes a creature's catching. `struct_size` is `sizeof(SinewCatchInfo)`. Shared.
+SinewStatus sinew_object_get_catch_info(SinewWorld world,
+                                        SinewObject object,
+                                        SinewCatchInfo *out_info,
+                                        uint32_t struct_size);
+
+// Makes a creature let go of what it holds, if anything. Its next frame sends SINEW_EVENT_CATCH_RELEASED. Shared.
+SinewStatus sinew_object_release_catch(SinewWorld world, SinewObject object);
+
+// =====================================================================================================================
 // IK and foot placement
 //
 // Both are components, loaded from JSON of the kinds `ik_rig` and `foot_placement`, that run in the adjust phase.
@@ -1806,7 +2011,7 @@ typedef struct SinewIkTarget {
 } SinewIkTarget;
 
 // A capsule in the world. A sphere has both ends in one place.
-typedef struct SinewIkObstacle {
+typedef struct SinewObstacle {
     // The centre of one cap.
     SinewPosition from;
     // The centre of the other.
@@ -1815,7 +2020,7 @@ typedef struct SinewIkObstacle {
     float radius;
     // Must be 0.
     uint32_t reserved;
-} SinewIkObstacle;
+} SinewObstacle;
 
 // Sets targets of any objects' rigs. Shared.
 SinewStatus sinew_objects_set_ik_targets(SinewWorld world,
@@ -1832,9 +2037,82 @@ SinewStatus sinew_object_get_ik_target(SinewWorld world,
 // Replaces the obstacles, at most 32, that an object's `ccd` and `jacobian` chains steer around. Shared.
 SinewStatus sinew_object_set_ik_obstacles(SinewWorld world,
                                           SinewObject object,
-                                          const SinewIkObstacle *obstacles,
+                                          const SinewObstacle *obstacles,
                                           uint32_t count,
                                           uint32_t stride);
+
+// =====================================================================================================================
+// Flocks
+//
+// A flock is a component, loaded from JSON of the kind `flock`. The object that has it, which may be a prop, holds the
+// agents. They move in the decide phase.
+// =====================================================================================================================
+
+// A flock goes where it likes.
+#define SINEW_FLOCK_GOAL_NONE 0
+
+// It goes one way.
+#define SINEW_FLOCK_GOAL_DIRECTION 1
+
+// It goes to a place, and mills about there.
+#define SINEW_FLOCK_GOAL_POSITION 2
+
+// One member of a flock.
+typedef struct SinewAgent {
+    // The host's number for it, which is unique in its flock.
+    uint64_t id;
+    // The character that it drives, or null. Such an agent is where its character is, and ends with it.
+    SinewObject object;
+    // On the ground, its feet's; in the air, its centre's. Ignored where an agent with a character is set.
+    SinewPosition position;
+    // That of a base which faces the way that it goes. Where an agent is set, it counts only with no character and no
+    // velocity, and may be all zero.
+    SinewQuat rotation;
+    // A length in a second.
+    SinewVec3 velocity;
+    // Must be 0.
+    uint32_t reserved;
+} SinewAgent;
+
+// Adds agents to a flock, each in the place of any with its id. Shared.
+SinewStatus sinew_flock_set_agents(SinewWorld world,
+                                   SinewObject flock,
+                                   const SinewAgent *agents,
+                                   uint32_t count,
+                                   uint32_t stride);
+
+// Takes agents out of a flock by their ids. Their characters stay. Shared.
+SinewStatus sinew_flock_remove_agents(SinewWorld world,
+                                      SinewObject flock,
+                                      const uint64_t *ids,
+                                      uint32_t count,
+                                      uint32_t stride);
+
+// Gives a flock's agents, in the order of their ids. Shared.
+SinewStatus sinew_flock_get_agents(SinewWorld world,
+                                   SinewObject flock,
+                                   SinewAgent *out_agents,
+                                   uint32_t capacity,
+                                   uint32_t stride,
+                                   uint32_t *out_count);
+
+// Sets a flock's general direction. `kind` is a `SINEW_FLOCK_GOAL_` constant, and `target` the direction or the place,
+// or null for no goal. Shared.
+SinewStatus sinew_flock_set_goal(SinewWorld world, SinewObject flock, uint32_t kind, const SinewPosition *target);
+
+// Replaces the obstacles, at most 4,096, that a flock's agents steer around and never enter. Shared.
+SinewStatus sinew_flock_set_obstacles(SinewWorld world,
+                                      SinewObject flock,
+                                      const SinewObstacle *obstacles,
+                                      uint32_t count,
+                                      uint32_t stride);
+
+// Replaces what a flock's agents flee, at most 4,096 things. Each is feared as far as its radius. Shared.
+SinewStatus sinew_flock_set_threats(SinewWorld world,
+                                    SinewObject flock,
+                                    const SinewObstacle *threats,
+                                    uint32_t count,
+                                    uint32_t stride);
 
 // =====================================================================================================================
 // Interactions

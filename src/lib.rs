@@ -73,6 +73,7 @@ pub use interaction::{
 pub use object::detail::DetailLevels;
 pub use object::placement::Attachment;
 pub use procedural::creature::CreatureRig;
+pub use procedural::creature::head::{CatchRegion, CatchStage, CatchStatus, Projectile};
 pub use procedural::feet::FootPlacement;
 pub use procedural::ik_rig::{IkObstacle, IkRig, IkTarget};
 pub use rig::clip::keys::{EulerOrder, Interpolation, Keys, RotationKeys};

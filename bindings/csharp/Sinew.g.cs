@@ -424,6 +424,26 @@ namespace Sinew.Interop
         /// </summary>
         public const uint SINEW_EVENT_INTERACTION_ABORTED = 13;
         /// <summary>
+        ///  A creature began a catch. `other` is the object or null, and `value` the seconds until the jaws close.
+        /// </summary>
+        public const uint SINEW_EVENT_CATCH_STARTED = 14;
+        /// <summary>
+        ///  Its jaws closed on `other`. The host's physics should stop moving that now.
+        /// </summary>
+        public const uint SINEW_EVENT_CATCH_GRIPPED = 15;
+        /// <summary>
+        ///  It has drawn `other` to the back of its mouth.
+        /// </summary>
+        public const uint SINEW_EVENT_CATCH_SECURED = 16;
+        /// <summary>
+        ///  It let go of `other`, which the host's physics should take back.
+        /// </summary>
+        public const uint SINEW_EVENT_CATCH_RELEASED = 17;
+        /// <summary>
+        ///  A catch ended with nothing in the jaws. `other` is what it was after.
+        /// </summary>
+        public const uint SINEW_EVENT_CATCH_MISSED = 18;
+        /// <summary>
         ///  Bones.
         /// </summary>
         public const uint SINEW_OVERLAY_SKELETON = 1;
@@ -459,6 +479,18 @@ namespace Sinew.Interop
         ///  Every overlay, those of later releases too.
         /// </summary>
         public const uint SINEW_OVERLAY_ALL = 2147483647;
+        /// <summary>
+        ///  Spheres at `position` and `to`, and everything between them. With both in one place it is a sphere.
+        /// </summary>
+        public const uint SINEW_COLLIDER_CAPSULE = 0;
+        /// <summary>
+        ///  A box about `position`.
+        /// </summary>
+        public const uint SINEW_COLLIDER_BOX = 1;
+        /// <summary>
+        ///  Everything behind a plane through `position`.
+        /// </summary>
+        public const uint SINEW_COLLIDER_PLANE = 2;
         /// <summary>
         ///  `SinewValue.number` holds a float.
         /// </summary>
@@ -519,6 +551,34 @@ namespace Sinew.Interop
         ///  Repeats.
         /// </summary>
         public const uint SINEW_LOOPING_ON = 2;
+        /// <summary>
+        ///  It will catch what comes within reach.
+        /// </summary>
+        public const uint SINEW_CATCH_READY = 0;
+        /// <summary>
+        ///  Its mouth is on the way.
+        /// </summary>
+        public const uint SINEW_CATCH_REACHING = 1;
+        /// <summary>
+        ///  It has something in its jaws.
+        /// </summary>
+        public const uint SINEW_CATCH_HOLDING = 2;
+        /// <summary>
+        ///  It has missed or let go, and its head is coming back.
+        /// </summary>
+        public const uint SINEW_CATCH_RECOVERING = 3;
+        /// <summary>
+        ///  A flock goes where it likes.
+        /// </summary>
+        public const uint SINEW_FLOCK_GOAL_NONE = 0;
+        /// <summary>
+        ///  It goes one way.
+        /// </summary>
+        public const uint SINEW_FLOCK_GOAL_DIRECTION = 1;
+        /// <summary>
+        ///  It goes to a place, and mills about there.
+        /// </summary>
+        public const uint SINEW_FLOCK_GOAL_POSITION = 2;
         /// <summary>
         ///  The most roles in an interaction.
         /// </summary>
@@ -1260,6 +1320,25 @@ namespace Sinew.Interop
         public static extern int sinew_world_replace_assets(SinewWorld world, SinewAsset* old_assets, uint count, uint old_stride, SinewAsset* new_assets, uint new_stride);
 
         /// <summary>
+        ///  Gives an object's collider component a priority in place of its asset's, until the component is replaced. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_set_collider_priority", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_collider_priority(SinewWorld world, SinewObject @object, int priority);
+
+        /// <summary>
+        ///  Lets an object's group use the shapes of `lender`, such as a terrain or a ship, without being attached to it. Both
+        ///  need a collider component. A null `lender` ends the loan. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_borrow_colliders", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_borrow_colliders(SinewWorld world, SinewObject @object, SinewObject lender);
+
+        /// <summary>
+        ///  Lists the shapes that an object sees, overridden ones included: its group's, then those that are lent to it. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_get_colliders", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_colliders(SinewWorld world, SinewObject @object, SinewCollider* out_colliders, uint capacity, uint stride, uint* out_count);
+
+        /// <summary>
         ///  Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewCookDesc)`. Any thread.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_cook_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1289,6 +1368,26 @@ namespace Sinew.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_package_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_package_save(SinewPackageDesc* desc, byte* path);
+
+        /// <summary>
+        ///  Sets importances, which hold until they are set again. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_objects_set_importances", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_set_importances(SinewWorld world, SinewImportance* importances, uint count, uint stride);
+
+        /// <summary>
+        ///  Coarsens the least important objects until the work of all levels is within a budget, in which a character at full
+        ///  detail counts 1. It gives that work, which is over budget only if all are at their last level. The choice holds until
+        ///  the next call. Exclusive.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_world_fit_detail", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_fit_detail(SinewWorld world, float budget, float* out_work);
+
+        /// <summary>
+        ///  Gives an object's level as of the last frame, from 0. It has a fraction while it changes. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_get_detail_level", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_detail_level(SinewWorld world, SinewObject @object, float* out_level);
 
         /// <summary>
         ///  Sets parameters of any objects. Shared.
@@ -1372,6 +1471,30 @@ namespace Sinew.Interop
         public static extern int sinew_object_set_root_motion_applied(SinewWorld world, SinewObject @object, uint applied);
 
         /// <summary>
+        ///  Sets what any creatures look at. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_objects_set_look_targets", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_set_look_targets(SinewWorld world, SinewLookTarget* targets, uint count, uint stride);
+
+        /// <summary>
+        ///  Sets what any creatures should catch. Call it in every frame of a flight. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_objects_set_catch_targets", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_set_catch_targets(SinewWorld world, SinewCatchTarget* targets, uint count, uint stride);
+
+        /// <summary>
+        ///  Describes a creature's catching. `struct_size` is `sizeof(SinewCatchInfo)`. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_get_catch_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_catch_info(SinewWorld world, SinewObject @object, SinewCatchInfo* out_info, uint struct_size);
+
+        /// <summary>
+        ///  Makes a creature let go of what it holds, if anything. Its next frame sends SINEW_EVENT_CATCH_RELEASED. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_release_catch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_release_catch(SinewWorld world, SinewObject @object);
+
+        /// <summary>
         ///  Sets targets of any objects' rigs. Shared.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_objects_set_ik_targets", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1387,7 +1510,44 @@ namespace Sinew.Interop
         ///  Replaces the obstacles, at most 32, that an object's `ccd` and `jacobian` chains steer around. Shared.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_object_set_ik_obstacles", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_set_ik_obstacles(SinewWorld world, SinewObject @object, SinewIkObstacle* obstacles, uint count, uint stride);
+        public static extern int sinew_object_set_ik_obstacles(SinewWorld world, SinewObject @object, SinewObstacle* obstacles, uint count, uint stride);
+
+        /// <summary>
+        ///  Adds agents to a flock, each in the place of any with its id. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_flock_set_agents", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_flock_set_agents(SinewWorld world, SinewObject flock, SinewAgent* agents, uint count, uint stride);
+
+        /// <summary>
+        ///  Takes agents out of a flock by their ids. Their characters stay. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_flock_remove_agents", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_flock_remove_agents(SinewWorld world, SinewObject flock, ulong* ids, uint count, uint stride);
+
+        /// <summary>
+        ///  Gives a flock's agents, in the order of their ids. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_flock_get_agents", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_flock_get_agents(SinewWorld world, SinewObject flock, SinewAgent* out_agents, uint capacity, uint stride, uint* out_count);
+
+        /// <summary>
+        ///  Sets a flock's general direction. `kind` is a `SINEW_FLOCK_GOAL_` constant, and `target` the direction or the place,
+        ///  or null for no goal. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_flock_set_goal", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_flock_set_goal(SinewWorld world, SinewObject flock, uint kind, SinewPosition* target);
+
+        /// <summary>
+        ///  Replaces the obstacles, at most 4,096, that a flock's agents steer around and never enter. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_flock_set_obstacles", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_flock_set_obstacles(SinewWorld world, SinewObject flock, SinewObstacle* obstacles, uint count, uint stride);
+
+        /// <summary>
+        ///  Replaces what a flock's agents flee, at most 4,096 things. Each is feared as far as its radius. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_flock_set_threats", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_flock_set_threats(SinewWorld world, SinewObject flock, SinewObstacle* threats, uint count, uint stride);
 
         /// <summary>
         ///  Replaces what an object is willing to do. Requests stand until they are replaced, beside its graph's. Shared.
@@ -2702,6 +2862,62 @@ namespace Sinew.Interop
     }
 
     /// <summary>
+    ///  One shape that an object sees, in that object's base space, as of the last output phase.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewCollider
+    {
+        /// <summary>
+        ///  The object whose component holds it.
+        /// </summary>
+        public SinewObject owner;
+        /// <summary>
+        ///  An object whose shapes of this tag have a higher priority, or null. Nothing collides with an overridden shape.
+        /// </summary>
+        public SinewObject overridden_by;
+        /// <summary>
+        ///  The id of its tag, or 0.
+        /// </summary>
+        public ulong tag;
+        /// <summary>
+        ///  Its place in its asset's `shapes`.
+        /// </summary>
+        public uint index;
+        /// <summary>
+        ///  Its owner's priority.
+        /// </summary>
+        public int priority;
+        /// <summary>
+        ///  1 if it comes from terrain or a mount, and not from the object's own group.
+        /// </summary>
+        public uint lent;
+        /// <summary>
+        ///  SINEW_COLLIDER_*.
+        /// </summary>
+        public uint kind;
+        /// <summary>
+        ///  A capsule's first end, a box's middle, or a point on a plane.
+        /// </summary>
+        public SinewVec3 position;
+        /// <summary>
+        ///  A capsule's second end, a box's half extents, or a plane's normal.
+        /// </summary>
+        public SinewVec3 to;
+        /// <summary>
+        ///  A box's rotation.
+        /// </summary>
+        public SinewQuat rotation;
+        /// <summary>
+        ///  A capsule's radius at `position`.
+        /// </summary>
+        public float radius;
+        /// <summary>
+        ///  A capsule's radius at `to`.
+        /// </summary>
+        public float to_radius;
+    }
+
+    /// <summary>
     ///  The steps between a take's keys and its encoding, in the order of the fields. By default none is taken.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -2803,6 +3019,26 @@ namespace Sinew.Interop
         ///  SinewDocument, optional. Their names must resolve among `assets` or in the library.
         /// </summary>
         public SinewArray documents;
+    }
+
+    /// <summary>
+    ///  How much one object matters.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewImportance
+    {
+        /// <summary>
+        ///  An object with levels of detail.
+        /// </summary>
+        public SinewObject @object;
+        /// <summary>
+        ///  0 or more, on the scale of its asset's thresholds, such as its share of the screen's height.
+        /// </summary>
+        public float importance;
+        /// <summary>
+        ///  Must be 0.
+        /// </summary>
+        public uint reserved;
     }
 
     /// <summary>
@@ -2934,6 +3170,126 @@ namespace Sinew.Interop
     }
 
     /// <summary>
+    ///  What one creature looks at. It holds until it is set again.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewLookTarget
+    {
+        /// <summary>
+        ///  The creature.
+        /// </summary>
+        public SinewObject @object;
+        /// <summary>
+        ///  A point in the world.
+        /// </summary>
+        public SinewPosition position;
+        /// <summary>
+        ///  1 looks at it, and 0 at nothing.
+        /// </summary>
+        public uint active;
+        /// <summary>
+        ///  Must be 0.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  What one creature should catch if it comes within reach. One that is not renewed flies on under gravity.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewCatchTarget
+    {
+        /// <summary>
+        ///  The creature.
+        /// </summary>
+        public SinewObject @object;
+        /// <summary>
+        ///  The object that is thrown, which the creature then carries. With null you move your own.
+        /// </summary>
+        public SinewObject thrown;
+        /// <summary>
+        ///  Its centre, as the coming frame will show it.
+        /// </summary>
+        public SinewPosition position;
+        /// <summary>
+        ///  Its velocity there, in lengths a second.
+        /// </summary>
+        public SinewVec3 velocity;
+        /// <summary>
+        ///  Half its thickness between the jaws.
+        /// </summary>
+        public float radius;
+        /// <summary>
+        ///  1 sets it, and 0 takes the creature's target away.
+        /// </summary>
+        public uint active;
+        /// <summary>
+        ///  Must be 0.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  A creature's catching as of the last frame, and where it can catch: part of a shell about its neck's root.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewCatchInfo
+    {
+        /// <summary>
+        ///  What it reaches for, holds or has just let go of, or null.
+        /// </summary>
+        public SinewObject @object;
+        /// <summary>
+        ///  While it reaches, where the jaws will close. While it holds, and just after, the centre of its catch.
+        /// </summary>
+        public SinewPosition position;
+        /// <summary>
+        ///  The shell's centre.
+        /// </summary>
+        public SinewPosition region_origin;
+        /// <summary>
+        ///  The held object's rotation. If the catch is no object, how it has turned since it was gripped.
+        /// </summary>
+        public SinewQuat rotation;
+        /// <summary>
+        ///  Turns the world's forward and up into the region's.
+        /// </summary>
+        public SinewQuat region_rotation;
+        /// <summary>
+        ///  The velocity of its catch, for handing that back to physics.
+        /// </summary>
+        public SinewVec3 velocity;
+        /// <summary>
+        ///  SINEW_CATCH_*.
+        /// </summary>
+        public uint stage;
+        /// <summary>
+        ///  While it reaches, the seconds until the jaws close.
+        /// </summary>
+        public float seconds;
+        /// <summary>
+        ///  The region's least distance from its origin.
+        /// </summary>
+        public float region_near;
+        /// <summary>
+        ///  Its greatest.
+        /// </summary>
+        public float region_far;
+        /// <summary>
+        ///  How far it goes to either side of forward, in radians.
+        /// </summary>
+        public float region_yaw;
+        /// <summary>
+        ///  Its lowest angle above forward.
+        /// </summary>
+        public float region_low;
+        /// <summary>
+        ///  Its highest.
+        /// </summary>
+        public float region_high;
+    }
+
+    /// <summary>
     ///  Where one target of an object's rig is, in the world. It holds until it is set again.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -2977,7 +3333,7 @@ namespace Sinew.Interop
     ///  A capsule in the world. A sphere has both ends in one place.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewIkObstacle
+    public unsafe partial struct SinewObstacle
     {
         /// <summary>
         ///  The centre of one cap.
@@ -2991,6 +3347,39 @@ namespace Sinew.Interop
         ///  A length.
         /// </summary>
         public float radius;
+        /// <summary>
+        ///  Must be 0.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  One member of a flock.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewAgent
+    {
+        /// <summary>
+        ///  The host's number for it, which is unique in its flock.
+        /// </summary>
+        public ulong id;
+        /// <summary>
+        ///  The character that it drives, or null. Such an agent is where its character is, and ends with it.
+        /// </summary>
+        public SinewObject @object;
+        /// <summary>
+        ///  On the ground, its feet's; in the air, its centre's. Ignored where an agent with a character is set.
+        /// </summary>
+        public SinewPosition position;
+        /// <summary>
+        ///  That of a base which faces the way that it goes. Where an agent is set, it counts only with no character and no
+        ///  velocity, and may be all zero.
+        /// </summary>
+        public SinewQuat rotation;
+        /// <summary>
+        ///  A length in a second.
+        /// </summary>
+        public SinewVec3 velocity;
         /// <summary>
         ///  Must be 0.
         /// </summary>

@@ -47,9 +47,19 @@ pub enum EventKind {
     ActionBegan,
     /// The action ended. `index` is the reason, which is `Done` unless it was cut short.
     ActionEnded,
+    /// A creature began a catch. `other` is the object or null, and `value` the seconds until the jaws close.
+    CatchStarted,
+    /// Its jaws closed on `other`. The host's physics should stop moving that now.
+    CatchGripped,
+    /// It has drawn `other` to the back of its mouth.
+    CatchSecured,
+    /// It let go of `other`, which the host's physics should take back.
+    CatchReleased,
+    /// A catch ended with nothing in the jaws. `other` is what it was after.
+    CatchMissed,
 }
 
-persist_enum!(EventKind { 0 => LayerLooped, 1 => LayerFinished, 2 => Point, 3 => WindowBegan, 4 => WindowEnded, 5 => Footstep, 6 => ClipFinished, 7 => StateEntered, 8 => StateExited, 9 => InteractionStarted, 10 => InteractionContact, 11 => InteractionSwitched, 12 => InteractionEnded, 13 => InteractionAborted, 14 => TargetChosen, 15 => Arrived, 16 => GaveUp, 17 => ActionBegan, 18 => ActionEnded });
+persist_enum!(EventKind { 0 => LayerLooped, 1 => LayerFinished, 2 => Point, 3 => WindowBegan, 4 => WindowEnded, 5 => Footstep, 6 => ClipFinished, 7 => StateEntered, 8 => StateExited, 9 => InteractionStarted, 10 => InteractionContact, 11 => InteractionSwitched, 12 => InteractionEnded, 13 => InteractionAborted, 14 => TargetChosen, 15 => Arrived, 16 => GaveUp, 17 => ActionBegan, 18 => ActionEnded, 19 => CatchStarted, 20 => CatchGripped, 21 => CatchSecured, 22 => CatchReleased, 23 => CatchMissed });
 
 /// Something that happened to an object during a frame.
 #[derive(Clone, Copy, Debug, PartialEq)]

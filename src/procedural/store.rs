@@ -179,6 +179,14 @@ impl Adjustments {
         })
     }
 
+    pub fn creature(&self) -> Option<&Creature> {
+        self.adjusters.as_ref()?.creature.as_deref()
+    }
+
+    pub fn creature_mut(&mut self) -> Option<&mut Creature> {
+        self.adjusters.as_mut()?.creature.as_deref_mut()
+    }
+
     pub fn target(&self, name: NameId) -> Result<IkTarget> {
         let own = self.adjusters.as_ref().filter(|own| !own.rigs.is_empty());
         let own = own.ok_or_else(|| error!(NotFound, "the object has no IK rig"))?;

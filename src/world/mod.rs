@@ -12,6 +12,7 @@ mod details;
 mod ffi_support;
 mod flocks;
 mod graphs;
+mod heads;
 mod hierarchy;
 mod inspect;
 mod interactions;

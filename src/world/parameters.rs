@@ -15,7 +15,7 @@ impl Chunk {
     }
 
     #[inline]
-    fn set_parameter(&mut self, row: usize, name: NameId, value: Value) -> Result<()> {
+    pub(super) fn set_parameter(&mut self, row: usize, name: NameId, value: Value) -> Result<()> {
         let checked = self.with_parameters(row)?.check_parameter(name, value)?;
         self.animators[row].iter_mut().for_each(|animator| animator.set_parameter(checked));
         Ok(())

@@ -267,6 +267,9 @@ impl World {
             self.timed(Phase::Decide, Self::end_flocking);
         }
         self.runner.publish();
+        if phases.last() == Some(&Phase::Output) {
+            self.carry_catches();
+        }
         self.runner.progress.ended = phases.last().copied();
     }
 

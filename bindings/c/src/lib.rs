@@ -48,6 +48,7 @@ pub mod cooking;
 pub mod details;
 pub mod flocks;
 pub mod graphs;
+pub mod heads;
 pub mod ik;
 pub mod interactions;
 pub mod matching;

@@ -44,6 +44,16 @@ pub const SINEW_EVENT_GAVE_UP: u32 = 16;
 pub const SINEW_EVENT_ACTION_BEGAN: u32 = 17;
 /// The action ended. `index` is the reason, which is SINEW_MIND_REASON_DONE unless it was cut short.
 pub const SINEW_EVENT_ACTION_ENDED: u32 = 18;
+/// A creature began a catch. `other` is the object or null, and `value` the seconds until the jaws close.
+pub const SINEW_EVENT_CATCH_STARTED: u32 = 19;
+/// Its jaws closed on `other`. The host's physics should stop moving that now.
+pub const SINEW_EVENT_CATCH_GRIPPED: u32 = 20;
+/// It has drawn `other` to the back of its mouth.
+pub const SINEW_EVENT_CATCH_SECURED: u32 = 21;
+/// It let go of `other`, which the host's physics should take back.
+pub const SINEW_EVENT_CATCH_RELEASED: u32 = 22;
+/// A catch ended with nothing in the jaws. `other` is what it was after.
+pub const SINEW_EVENT_CATCH_MISSED: u32 = 23;
 
 /// Bones.
 pub const SINEW_OVERLAY_SKELETON: u32 = 1;
@@ -87,6 +97,11 @@ const _: () = {
     assert!(SINEW_EVENT_GAVE_UP == EventKind::GaveUp as u32);
     assert!(SINEW_EVENT_ACTION_BEGAN == EventKind::ActionBegan as u32);
     assert!(SINEW_EVENT_ACTION_ENDED == EventKind::ActionEnded as u32);
+    assert!(SINEW_EVENT_CATCH_STARTED == EventKind::CatchStarted as u32);
+    assert!(SINEW_EVENT_CATCH_GRIPPED == EventKind::CatchGripped as u32);
+    assert!(SINEW_EVENT_CATCH_SECURED == EventKind::CatchSecured as u32);
+    assert!(SINEW_EVENT_CATCH_RELEASED == EventKind::CatchReleased as u32);
+    assert!(SINEW_EVENT_CATCH_MISSED == EventKind::CatchMissed as u32);
     assert!(SINEW_OVERLAY_SKELETON == Overlay::Skeleton.bit());
     assert!(SINEW_OVERLAY_BASE == Overlay::Base.bit());
     assert!(SINEW_OVERLAY_BOUNDS == Overlay::Bounds.bit());

@@ -2,7 +2,7 @@
 
 mod anatomy;
 mod format;
-mod head;
+pub mod head;
 mod rig;
 mod weights;
 

@@ -7,11 +7,13 @@ pub(crate) mod goals;
 mod graphs;
 mod ik;
 mod interacting;
+mod looking;
 mod mimic;
 mod minds;
 mod movement;
 mod playback;
 mod sport;
+pub(crate) mod toss;
 mod wind;
 
 pub(crate) use interacting::ASKED;
@@ -56,6 +58,8 @@ kinds! {
         StopClip(graphs::StopClip),
         RunTo(sport::RunTo),
         Pass(sport::Pass),
+        Toss(toss::Toss),
+        LookAt(looking::LookAt),
         Interact(interacting::Interact),
         Locate(interacting::Locate),
         Trial(interacting::Trial),

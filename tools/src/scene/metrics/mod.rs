@@ -3,6 +3,7 @@
 mod acceleration;
 mod attachments;
 mod drape;
+mod catching;
 mod feet;
 mod following;
 mod ik;
@@ -44,6 +45,7 @@ kinds! {
     MetricKind: Metric {
         AttachmentError(attachments::AttachmentError),
         Drape(drape::Drape),
+        Catching(catching::Catching),
         Following(following::Following),
         Takes(following::Takes),
         FootSkate(feet::FootSkate),

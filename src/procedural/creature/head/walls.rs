@@ -1,0 +1,122 @@
+//! Keeps the head out of walls: it draws back a little, and then turns aside.
+
+use glam::Vec3;
+
+use super::super::Tick;
+use super::face::Face;
+use super::neck::Neck;
+use super::rig::HeadRig;
+use super::sensors::{Sensor, Surface};
+use crate::base::persist::persist_struct;
+use crate::ik::turn;
+use crate::procedural::feet::spring::Spring;
+
+const RATE: f32 = 14.0;
+/// A surface that faces up more than this is ground, which the clip may well mean to touch.
+const GROUND: f32 = 0.6;
+
+/// The last frame's head, in base space.
+#[derive(Clone, Copy, Debug, Default)]
+struct Last {
+    root: Vec3,
+    /// Where the pivot would have been with no wall.
+    wanted: Vec3,
+    face: Face,
+}
+
+persist_struct!(Last { root, wanted, face });
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Walls {
+    last: Option<Last>,
+    /// How the head gives way: a move of its pivot, and a turn as a vector.
+    pub shift: Spring<Vec3>,
+    turn: Spring<Vec3>,
+}
+
+persist_struct!(Walls { last, shift, turn });
+
+/// What is in the way of the neck, near the skull and near the nose.
+pub(super) type Near = [Option<Surface>; 3];
+
+impl Walls {
+    pub fn probe(&mut self, rig: &HeadRig, tick: &mut Tick, speed: f32) {
+        let Last { root, wanted, face } = *self.last.get_or_insert_with(|| {
+            let Neck { root, face, .. } = Neck::read(rig, tick.posture);
+            Last { root, wanted: face.point(rig.pivot), face }
+        });
+        let slack = 2.0 * rig.margin + (3.0 * speed * tick.situation.dt).min(rig.reach);
+        let way = (wanted - root).normalize_or(Vec3::Z) * (wanted.distance(root) + rig.radius + slack);
+        Sensor::Neck.ask(tick, rig.layers, [root; 2], 0.5 * rig.radius, way);
+        Sensor::Skull.ask(tick, rig.layers, [face.position; 2], rig.radius + slack, Vec3::ZERO);
+        Sensor::Nose.ask(tick, rig.layers, [face.point(rig.pivot); 2], rig.radius + slack, Vec3::ZERO);
+    }
+
+    pub fn sense(&self, rig: &HeadRig, tick: &mut Tick) -> Near {
+        let Some(last) = self.last else { return [None; 3] };
+        let neck = Sensor::Neck.read(tick).filter(|hit| hit.distance > 0.0);
+        // A head that is through a surface sees its far side, which would only hold it there.
+        let honest = |hit: &Surface| {
+            hit.gap(last.root) > -rig.reach && neck.is_none_or(|neck| neck.normal.dot(hit.normal) > -0.7)
+        };
+        [neck, Sensor::Skull.read(tick).filter(honest), Sensor::Nose.read(tick).filter(honest)]
+    }
+
+    /// Eases the head out to its margin, and never leaves it touching.
+    pub fn avoid(&mut self, rig: &HeadRig, neck: &Neck, near: &Near, wanted: Face, weight: f32, tick: &Tick) -> Face {
+        let pivot = wanted.point(rig.pivot);
+        let clear = push_out(rig, neck, near, wanted, rig.margin, 3.0 * self.shift.value);
+        let calm = (self.shift.value.length() + self.turn.value.length() * rig.reach) < 1e-4 * rig.reach;
+        let face = if clear == wanted && calm {
+            (self.shift, self.turn) = Default::default();
+            wanted
+        } else {
+            let dt = if tick.fresh { 10.0 } else { tick.situation.dt };
+            self.shift.advance(clear.point(rig.pivot) - pivot, RATE, dt);
+            self.turn.advance(turn::to_vector(clear.rotation * wanted.rotation.conjugate()), RATE, dt);
+            let eased =
+                Face::placed(rig.pivot, pivot + self.shift.value, turn::from_vector(self.turn.value) * wanted.rotation);
+            let eased = Face { position: neck.within_reach(eased.position), ..eased };
+            let kept = push_out(rig, neck, near, eased, 0.0, self.shift.value);
+            Face {
+                position: wanted.position.lerp(kept.position, weight),
+                rotation: turn::blend(wanted.rotation, kept.rotation, weight),
+            }
+        };
+        self.last = Some(Last { root: neck.root, wanted: pivot, face });
+        face
+    }
+}
+
+/// `habit` is the way in which the head has been giving way, so that it keeps to one side.
+fn push_out(rig: &HeadRig, neck: &Neck, near: &Near, mut face: Face, margin: f32, habit: Vec3) -> Face {
+    let [ahead, skull, nose] = *near;
+    let checks = [(ahead, Vec3::ZERO), (ahead, rig.pivot), (skull, Vec3::ZERO), (nose, rig.pivot)];
+    for (surface, offset) in checks.iter().chain(&checks).filter_map(|&(surface, offset)| Some((surface?, offset))) {
+        let on_ground = surface.normal.y > GROUND;
+        let gap = if on_ground {
+            neck.face.point(offset).y.max(0.0).min(rig.radius) - 1e-3 * rig.radius
+        } else {
+            rig.radius + margin
+        };
+        let depth = gap - surface.gap(face.point(offset));
+        if depth <= 1e-5 * rig.radius {
+            continue;
+        }
+        face.position = neck.within_reach(face.position + surface.normal * depth.min(0.15 * neck.span[1]));
+        let (arm, normal) = (face.point(offset) - neck.root, surface.normal);
+        let out = (gap - surface.gap(neck.root)).min(0.5 * arm.length());
+        if arm.dot(normal) >= out {
+            continue;
+        }
+        // It swings about the neck's root until it lies along the surface, and would rather turn than nod.
+        let flat = arm.reject_from_normalized(normal);
+        let preferred = (flat + habit) * Vec3::new(1.0, if on_ground { 1.0 } else { 0.2 }, 1.0)
+            + neck.facing * Vec3::X * (0.02 * rig.reach);
+        let aside = preferred.reject_from_normalized(normal).normalize_or(normal.any_orthonormal_vector());
+        let (start, wanted) = (flat.dot(aside), arm.length_squared() - out * out - flat.length_squared());
+        let slid = flat + aside * ((start * start + wanted).max(0.0).sqrt() - start);
+        face = face.turned_about(neck.root, turn::between(arm, slid + normal * out));
+    }
+    face
+}

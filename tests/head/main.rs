@@ -1,0 +1,12 @@
+//! A creature's head: ceilings, looking and catching.
+
+#[path = "../synthetic/counting.rs"]
+mod counting;
+
+mod animal;
+mod authoring;
+mod catching;
+#[cfg(feature = "scenery")]
+mod clearance;
+mod looking;
+mod state;
