@@ -42,6 +42,9 @@ mod secondary;
 mod space;
 mod world;
 
+pub use animation::gait::{GaitAxis, GaitSpace, GaitStyle, Walk};
+#[cfg(feature = "gait-fitting")]
+pub use animation::gait::{GaitLabel, WalkFit, Walker};
 pub use animation::graph::{Ease, Graph, Move, Play, Playable, Transition, TransitionMode};
 pub use animation::layers::{Layer, LayerMode, LayerUpdate};
 pub use animation::matching::{

@@ -65,6 +65,12 @@ pub const MAX_LOCATOR_TAGS: usize = 4;
 pub const MAX_LOCATORS: usize = 1 << 20;
 /// Wind sources in a world.
 pub const MAX_WIND_SOURCES: usize = 64;
+/// Walkers that a gait space is built from.
+pub const MAX_WALKERS: usize = 1024;
+/// Principal components that a gait space keeps.
+pub const MAX_GAIT_COMPONENTS: usize = 16;
+/// Axes in a gait space.
+pub const MAX_GAIT_AXES: usize = 256;
 /// Bytes in an authored JSON file.
 pub const MAX_JSON_BYTES: usize = 1 << 24;
 /// Objects and lists inside one another in an authored JSON file.

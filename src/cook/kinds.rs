@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::animation::gait::GaitSpace;
 use crate::animation::matching::MotionDatabase;
 use crate::base::asset::{Asset, AssetType};
 use crate::base::error::Result;
@@ -14,6 +15,7 @@ use crate::space::navmesh::Navmesh;
 const KINDS: &[Kind] = &[
     Kind::of::<Skeleton>(),
     Kind::of::<Clip>(),
+    Kind::of::<GaitSpace>(),
     Kind::of::<JointMask>(),
     Kind::of::<Mesh>(),
     Kind::of::<Image>(),
@@ -78,6 +80,17 @@ impl Packed for Clip {
 
 /// It is authored, but slow to build, so a package holds it built.
 impl Packed for MotionDatabase {
+    fn pack(&self, writer: &mut Writer) {
+        self.save(writer);
+    }
+
+    fn unpack(reader: &mut Reader) -> Result<Arc<Self>> {
+        Self::load(reader)
+    }
+}
+
+/// It is authored, but a game needs neither its takes nor the fitting, so a package holds it built.
+impl Packed for GaitSpace {
     fn pack(&self, writer: &mut Writer) {
         self.save(writer);
     }

@@ -18,6 +18,7 @@ const KINDS: &[Kind] = &[
     Kind::of::<crate::Colliders>(),
     Kind::of::<crate::DetailLevels>(),
     Kind::of::<crate::Flock>(),
+    Kind::of::<crate::GaitSpace>(),
     Kind::of::<crate::Graph>(),
     Kind::of::<crate::InteractionSet>(),
     Kind::of::<crate::Mind>(),

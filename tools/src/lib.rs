@@ -9,3 +9,4 @@ pub mod loader;
 pub mod recording;
 pub mod scene;
 pub mod viewer;
+pub mod walkers;

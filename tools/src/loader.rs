@@ -1,12 +1,13 @@
 //! The one way in which the commands and scenes read a file of assets.
 
+use std::collections::BTreeMap;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use sinew::cook::Package;
 use sinew::import::{self, Options, UpAxis};
-use sinew::{Asset, Clip, ClipSettings, ClipSource, Error, ErrorKind, Mesh, Result, Skeleton};
+use sinew::{Asset, Clip, ClipSettings, ClipSource, Error, ErrorKind, Mesh, Result, Skeleton, WalkFit};
 
 /// What a file holds.
 #[derive(Clone, Debug, Default)]
@@ -99,6 +100,14 @@ impl Take {
             Clip::new(&self.skeleton, source, &ClipSettings::default())
         };
         self.clip.get_or_init(encode).clone()
+    }
+
+    /// Fits a walk to it, or says why none fits.
+    pub fn fit_walk(&self) -> Result<WalkFit> {
+        match self.source() {
+            Some(source) => WalkFit::new(&self.skeleton, source),
+            None => WalkFit::new(&self.skeleton, &self.clip()?.to_source()),
+        }
     }
 }
 
@@ -209,4 +218,19 @@ impl Contents {
         let guesses: Vec<String> = unit.into_iter().chain(up).collect();
         (!guesses.is_empty()).then(|| format!("guessed {}", guesses.join(" and ")))
     }
+}
+
+/// Each guess and warning once, however many files it concerns.
+pub fn notes(paths: &[PathBuf], files: &[Contents]) -> Vec<String> {
+    let mut concerned = BTreeMap::<String, Vec<_>>::new();
+    for (path, file) in paths.iter().zip(files) {
+        for note in file.guesses().into_iter().chain(file.warnings.iter().cloned()) {
+            concerned.entry(note).or_default().push(path.display());
+        }
+    }
+    let sentence = |(note, paths): (String, Vec<_>)| match &paths[..] {
+        [path] => format!("{path}: {note}"),
+        _ => format!("{} and {} more: {note}", paths[0], paths.len() - 1),
+    };
+    concerned.into_iter().map(sentence).collect()
 }

@@ -27,6 +27,10 @@ pub const SINEW_TEXT_FRAME_CURVE: u32 = 7;
 pub const SINEW_TEXT_TEXTURE_TYPE: u32 = 8;
 /// A clip's tag number `index`.
 pub const SINEW_TEXT_TAG: u32 = 9;
+/// The name of a gait space's axis `index`.
+pub const SINEW_TEXT_GAIT_AXIS: u32 = 10;
+/// The name of a gait space's walker `index`.
+pub const SINEW_TEXT_WALKER: u32 = 11;
 
 /// int32_t: the parent of each of a skeleton's joints, or -1.
 pub const SINEW_ARRAY_PARENTS: u32 = 0;
@@ -96,6 +100,8 @@ pub unsafe extern "C" fn sinew_asset_get_text(
             SINEW_TEXT_JOINT => &nth(view::<Skeleton>(&asset)?.joints().iter(), index)?.name,
             SINEW_TEXT_CURVE => nth(view::<Clip>(&asset)?.curve_names(), index)?,
             SINEW_TEXT_TAG => nth(view::<Clip>(&asset)?.tags().iter(), index)?,
+            SINEW_TEXT_GAIT_AXIS => &nth(view::<sinew::GaitSpace>(&asset)?.axes().iter(), index)?.name,
+            SINEW_TEXT_WALKER => nth(view::<sinew::GaitSpace>(&asset)?.walker_names(), index)?,
             SINEW_TEXT_PALETTE_JOINT => nth(view::<Mesh>(&asset)?.palette_joints().iter(), index)?,
             SINEW_TEXT_MORPH_TARGET => &nth(view::<Mesh>(&asset)?.source().morph_targets.iter(), index)?.name,
             SINEW_TEXT_FRAME_CURVE => &view::<Mesh>(&asset)?.source().frame_curve,

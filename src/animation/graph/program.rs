@@ -7,6 +7,7 @@ use super::expression::Expression;
 use super::format::Gate;
 use super::space::Space;
 use super::{Move, Transition};
+use crate::animation::gait::{Body, GaitSpace};
 use crate::animation::matching::MatchSettings;
 use crate::base::error::{Error, Result};
 use crate::base::name::NameId;
@@ -70,7 +71,7 @@ impl Program {
         let parameters = self.parameters.iter().flat_map(|it| it.choices.iter().chain([&it.name]));
         let states = self.nodes.iter().filter(|node| node.state != NameId::NONE).map(|node| &node.label);
         let own = states.chain(self.slots.iter().map(|slot| &slot.1)).chain(parameters).map(String::as_str);
-        let own = own.chain(self.match_rules().flat_map(|_| super::run::FEET));
+        let own = own.chain(self.generated_feet().iter().copied());
         own.chain(self.moves.iter().flat_map(|entry| entry.1.names())).find(|text| NameId::of(text) == name)
     }
 }
@@ -117,6 +118,21 @@ pub(super) enum Kind {
     Machine(Box<Machine>),
     Slot(NameId),
     Matching(Box<MatchRule>),
+    Gait(Box<GaitRule>),
+}
+
+#[derive(Debug)]
+pub(super) struct GaitRule {
+    pub space: Arc<GaitSpace>,
+    pub body: Body,
+    /// Indices into the space's walkers and axes, each with its amount.
+    pub walkers: Vec<(usize, Expression)>,
+    pub axes: Vec<(usize, Expression)>,
+    pub variety: Option<Expression>,
+    pub seed: Option<Expression>,
+    pub exaggerate: Option<Expression>,
+    /// Degrees a second.
+    pub turn: Option<Expression>,
 }
 
 #[derive(Debug)]

@@ -2,6 +2,8 @@
 
 use serde::Deserialize;
 
+use crate::base::error::{Error, error};
+
 /// Clips to match against, and the features by which their frames are compared.
 #[derive(Debug, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -114,7 +116,7 @@ pub(crate) struct Rule {
 }
 
 /// Whether a name fits a pattern in which `*` stands for any text.
-pub(super) fn fits(pattern: &str, name: &str) -> bool {
+pub(crate) fn fits(pattern: &str, name: &str) -> bool {
     let Some((head, tail)) = pattern.split_once('*') else { return pattern == name };
     let (middle, tail) = tail.rsplit_once('*').unwrap_or(("", tail));
     let inner = name.strip_prefix(head).and_then(|rest| rest.strip_suffix(tail));
@@ -129,5 +131,13 @@ mod tests {
     fn stars_stand_for_any_text() {
         assert!(fits("*", "") && fits("a*c*e", "abcde") && fits("*Run*", "C03_Run") && fits("é*", "été"));
         assert!(!fits("a*a", "a") && !fits("walk", "walk_left") && !fits("*b*b*", "abc"));
+    }
+}
+
+/// Says that no clip fits a pattern.
+pub(crate) fn no_clip<'a>(pattern: &str, known: impl Iterator<Item = &'a str>) -> Error {
+    match pattern.contains('*') {
+        true => error!(NotFound, "there is no clip that fits \"{pattern}\""),
+        false => Error::unknown_name("clip", pattern, known),
     }
 }

@@ -14,6 +14,8 @@ mod search;
 mod settings;
 mod take;
 
+#[cfg(feature = "gait-fitting")]
+pub(crate) use self::format::{fits, no_clip};
 pub use channel::MotionChannel;
 pub use coverage::{MotionCoverage, SpeedCoverage};
 pub(crate) use cursor::Cursor;

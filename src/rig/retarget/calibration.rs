@@ -19,7 +19,7 @@ const HINGE_GUESS: f32 = 0.1;
 const SPREAD_LEGS: f32 = 0.25;
 
 #[derive(Debug)]
-pub(super) struct Calibration {
+pub(crate) struct Calibration {
     /// For each joint that is a body part, its anatomical frame in its own space.
     pub frames: Vec<Option<Quat>>,
     /// Thigh plus shin.

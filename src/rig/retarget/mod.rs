@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
+pub(crate) use self::calibration::Calibration;
 use self::humanoid::Humanoid;
 use self::mapping::Mapping;
 use super::clip::source::SourceSampler;
@@ -34,7 +35,7 @@ pub struct RetargetSettings {
     pub joints: Vec<(String, Option<String>)>,
     /// Skinned meshes of either rig. Their bind pose stands in for a rest pose that does not stand.
     pub meshes: Vec<Arc<Mesh>>,
-    poses: Vec<Vec<Transform>>,
+    pub(crate) poses: Vec<Vec<Transform>>,
 }
 
 impl RetargetSettings {

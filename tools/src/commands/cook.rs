@@ -10,7 +10,7 @@ use sinew::cook::Package;
 use sinew::{AssetType, Clip, Encoding, Result};
 
 use super::import_flags::ImportFlags;
-use super::output::{Outputs, print, printable, tell};
+use super::output::{Outputs, check_replaceable, print, printable, tell};
 use crate::cooking::{self, Cooked, Inputs, Progress, Settings};
 use crate::scene::check::{in_range, invalid};
 
@@ -141,14 +141,7 @@ impl Cook {
             (None, [only]) if only.file_name().is_some() => only.with_extension("sinew"),
             _ => return Err(invalid("name the package to write, with -o OUT.sinew")),
         };
-        // `-o *.bvh` would otherwise eat the first take.
-        let is_foreign = out.extension().is_none_or(|ending| ending != "sinew")
-            && out.is_file()
-            && std::fs::read(&out).is_ok_and(|bytes| !bytes.is_empty() && !Package::recognises(&bytes));
-        if is_foreign {
-            return Err(invalid(format!("cannot write {}: a file is there that is no package", out.display())));
-        }
-        Ok(out)
+        check_replaceable(&out).map(|()| out)
     }
 }
 

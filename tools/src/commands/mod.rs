@@ -4,6 +4,7 @@ mod check;
 mod cook;
 mod coverage;
 mod demo;
+mod gait;
 mod import_flags;
 mod inspect;
 mod output;
@@ -45,6 +46,7 @@ commands! {
     Pose(pose::Pose),
     Coverage(coverage::Coverage),
     Cook(cook::Cook),
+    Gait(gait::Gait),
 }
 
 const EXIT_CODES: &str = "Exits with 1 on bad input, 2 on bad arguments, and 3 when a scene misses what it expects.";

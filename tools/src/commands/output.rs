@@ -41,6 +41,14 @@ pub(super) fn safe_stem(path: &Path) -> String {
     if name.is_empty() { "unnamed".into() } else { name.into() }
 }
 
+/// Refuses to write a package over a file that is none. `-o *.bvh` would otherwise eat the first take.
+pub(super) fn check_replaceable(out: &Path) -> Result<()> {
+    let is_foreign = out.extension().is_none_or(|ending| ending != "sinew")
+        && out.is_file()
+        && fs::read(out).is_ok_and(|bytes| !bytes.is_empty() && !sinew::cook::Package::recognises(&bytes));
+    if is_foreign { Err(unwritable(out, "a file is there that is no package")) } else { Ok(()) }
+}
+
 /// Files that are written beside their places, and then moved in together. Dropping it removes those not yet moved.
 #[derive(Default)]
 pub(super) struct Outputs {

@@ -48,6 +48,7 @@ pub const NAMES: &[&str] = &[
     "mannequin",
     "stocky",
     "actor",
+    "walker",
     "sword",
     "shield",
     "helmet",
@@ -66,6 +67,7 @@ pub const NAMES: &[&str] = &[
 /// |---|---|
 /// | `mannequin`, `stocky` | skinned humans of 67 joints, with gaits, actions and poses |
 /// | `actor` | the mannequin without its `root`, with minutes of unlabelled takes |
+/// | `walker` | the mannequin, with straight walks in several moods and builds |
 /// | `sword`, `shield` | rigid props, to attach at `grip_r` and `grip_l` |
 /// | `helmet`, `vest` | skinned equipment that follows the mannequin's skeleton |
 /// | `robot` | a segmented character |
@@ -77,6 +79,7 @@ pub fn model(name: &str) -> Option<Model> {
         "mannequin" => Rig::new(name, &Body::STANDARD).model(),
         "stocky" => Rig::new(name, &Body::STOCKY).model(),
         "actor" => Rig::without_root(name, &Body::STANDARD).takes(),
+        "walker" => Rig::new(name, &Body::STANDARD).manners(),
         "sword" => human::sword(),
         "shield" => human::shield(),
         "helmet" => human::helmet(),

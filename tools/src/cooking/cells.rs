@@ -43,6 +43,11 @@ pub(super) fn decode(bytes: &[u8]) -> String {
     text.trim_end_matches(['\0', '\u{1a}']).replace("\r\n", "\n").replace('\r', "\n")
 }
 
+pub(super) fn refuse_workbook(bytes: &[u8]) -> Result<()> {
+    let is_workbook = bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0");
+    if is_workbook { Err(invalid("it is a workbook; save the table as CSV")) } else { Ok(()) }
+}
+
 /// A cell without the blanks and marks that a spreadsheet hides.
 pub(super) fn tidy(cell: &str) -> &str {
     let cell =
@@ -88,6 +93,12 @@ fn number(cell: &str, what: &str, is_valid: impl Fn(f64) -> bool) -> Result<f64>
         [Some(only), None] | [None, Some(only)] => Ok(only),
         [None, None] => Err(invalid(format!("\"{cell}\" is not {what}"))),
     }
+}
+
+/// Any number. One such as `1.250` has a fraction if its mark is `decimal_mark`, and is otherwise ambiguous.
+pub(super) fn amount(cell: &str, decimal_mark: char) -> Result<f32> {
+    let plain = decimal(cell).filter(|_| cell.contains(decimal_mark));
+    plain.map_or_else(|| number(cell, "a number", |_| true), Ok).map(|amount| amount as f32)
 }
 
 pub(super) fn frame(cell: &str) -> Result<u32> {

@@ -2,6 +2,7 @@
 
 mod cells;
 mod inputs;
+pub mod labels;
 mod reading;
 mod retarget;
 pub mod shots;
@@ -13,7 +14,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use sinew::cook::{Package, Recipe, clean};
 use sinew::import::Options;
-use sinew::{Clip, ClipSettings, Encoding, Library, Result};
+use sinew::{AssetType, Clip, ClipSettings, Encoding, Library, Result};
 
 pub use self::inputs::Inputs;
 use self::sources::{Job, Sources};
@@ -112,10 +113,10 @@ pub fn cook(inputs: &Inputs, settings: &Settings, progress: &dyn Progress) -> Re
     Ok(Cooked { package, clips, read: read.chain(&settings.retarget).cloned().collect(), remarks: sources.remarks })
 }
 
-/// Motion databases and navmeshes are slow to build, so the package holds them built, in place of their JSON.
-fn with_databases_built(package: &sinew::cook::Package, built: &[sinew::Asset]) -> Result<sinew::cook::Package> {
-    use sinew::AssetType;
-    let (mut cooked, kinds) = (sinew::cook::Package::default(), [sinew::MotionDatabase::KIND, sinew::Navmesh::KIND]);
+/// Some kinds are slow to build, so the package holds them built, in place of their JSON.
+fn with_databases_built(package: &Package, built: &[sinew::Asset]) -> Result<Package> {
+    let kinds = [sinew::GaitSpace::KIND, sinew::MotionDatabase::KIND, sinew::Navmesh::KIND];
+    let mut cooked = Package::default();
     let databases = built[package.assets().len()..].iter().filter(|asset| kinds.contains(&asset.kind()));
     package.assets().iter().chain(databases).for_each(|asset| cooked.add(asset));
     for document in package.documents() {

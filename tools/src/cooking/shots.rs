@@ -70,7 +70,7 @@ const HEADINGS: [(Column, &[&str]); 10] = [
 ];
 
 /// A heading's letters, without a remark in brackets.
-fn letters(heading: &str) -> String {
+pub(super) fn letters(heading: &str) -> String {
     let before_remark = heading.split(['(', '[']).next().unwrap_or_default();
     before_remark.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
@@ -80,23 +80,37 @@ fn column(heading: &str) -> Option<Column> {
     HEADINGS.iter().find(|(_, names)| names.contains(&letters.as_str())).map(|&(column, _)| column)
 }
 
-struct Row {
-    number: usize,
-    cells: Vec<String>,
+pub(super) fn names_takes(heading: &str) -> bool {
+    column(heading) == Some(Column::Take)
+}
+
+pub(super) struct Row {
+    pub number: usize,
+    pub cells: Vec<String>,
 }
 
 impl Row {
-    fn is_header(&self) -> bool {
-        self.cells.iter().any(|cell| column(cell) == Some(Column::Take))
+    pub fn is_header(&self) -> bool {
+        self.cells.iter().any(|cell| names_takes(cell))
     }
 
-    fn filled(&self) -> usize {
+    pub fn is_remark(&self) -> bool {
+        self.cells.iter().find(|cell| !cell.is_empty()).is_some_and(|cell| cell.starts_with('#'))
+    }
+
+    pub fn check_width(&self, columns: usize) -> Result<()> {
+        self.cells.iter().skip(columns).find(|cell| !cell.is_empty()).map_or(Ok(()), |extra| {
+            Err(invalid(format!("\"{extra}\" has no heading; put quotes round a cell that holds the separator")))
+        })
+    }
+
+    pub fn filled(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
     }
 }
 
 /// The rows that hold anything.
-fn rows(text: &str, delimiter: u8) -> Vec<Row> {
+pub(super) fn rows(text: &str, delimiter: u8) -> Vec<Row> {
     let mut reader =
         csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
     let (mut rows, mut number) = (Vec::new(), 0);
@@ -113,9 +127,7 @@ fn rows(text: &str, delimiter: u8) -> Vec<Row> {
 impl ShotList {
     /// Reads a table that is separated by commas, semicolons, tabs or bars. An error names the row.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err(invalid("it is a workbook; save the shot list as CSV"));
-        }
+        cells::refuse_workbook(bytes)?;
         let text = cells::decode(bytes);
         let known = |row: &Row| row.cells.iter().filter_map(|cell| column(cell)).count();
         let tables = b"|\t;,".map(|delimiter| rows(&text, delimiter));
@@ -129,9 +141,8 @@ impl ShotList {
         let mut list = Self::default();
         let columns = list.columns(header).at(format_args!("row {}", header.number))?;
         for row in body {
-            let is_remark = row.cells.iter().find(|cell| !cell.is_empty()).is_some_and(|cell| cell.starts_with('#'));
             let repeats_header = row.cells.iter().map(|cell| column(cell)).eq(columns.iter().copied());
-            if !is_remark && !repeats_header {
+            if !row.is_remark() && !repeats_header {
                 list.shots.push(shot(row, header, &columns).at(format_args!("row {}", row.number))?);
             }
         }
@@ -167,9 +178,7 @@ impl ShotList {
 }
 
 fn shot(row: &Row, header: &Row, columns: &[Option<Column>]) -> Result<Shot> {
-    if let Some(extra) = row.cells.iter().skip(columns.len()).find(|cell| !cell.is_empty()) {
-        return Err(invalid(format!("\"{extra}\" has no heading; put quotes round a cell that holds the separator")));
-    }
+    row.check_width(columns.len())?;
     let mut shot = Shot { row: row.number, ..Shot::default() };
     for ((cell, column), heading) in row.cells.iter().zip(columns).zip(&header.cells) {
         if let Some(column) = column {

@@ -42,6 +42,7 @@ pub const DEMOS: &[Demo] = &[
         "football.json",
         "player.json"
     ),
+    demo!("gait", "walks synthesised from a space of walkers: moods, morphs, speeds and a crowd's mood"),
     demo!("ik", "reaching, aiming, obstacles, and feet on slopes and stairs", "ik.rig.json"),
     demo!("locomotion", "motion matching on unlabelled takes: a stick, a clamped capsule and a timed route"),
     demo!("curtain", "cloth with no character: a curtain that is walked through, and a banner in the wind"),

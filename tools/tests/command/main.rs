@@ -3,6 +3,7 @@
 #[path = "../../../tests/common/mod.rs"]
 mod common;
 mod files;
+mod gait;
 mod pose;
 mod runs;
 

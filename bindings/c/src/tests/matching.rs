@@ -8,7 +8,7 @@ const WALK: &str = r#"{"kind": "motion_database", "version": 1, "name": "c_takes
 const GRAPH: &str =
     r#"{"kind": "graph", "version": 1, "name": "c_matching", "root": {"match": {"database": "c_takes"}}}"#;
 
-fn load(text: &str, kind: &str, name: &str) -> SinewAsset {
+pub(super) fn load(text: &str, kind: &str, name: &str) -> SinewAsset {
     let blank: SinewLoadDesc = sized(|desc, size| unsafe { sinew_load_desc_init(desc, size) });
     let desc = SinewLoadDesc { bytes: text.as_ptr().cast(), size: text.len() as u32, ..blank };
     let file = one(|out| unsafe { sinew_file_load(&desc, out) });

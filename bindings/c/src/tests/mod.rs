@@ -14,6 +14,7 @@ mod cooking;
 mod dual_quaternions;
 mod files;
 mod frames;
+mod gaits;
 mod graphs;
 mod ik;
 mod interactions;

@@ -1,5 +1,6 @@
 //! From a graph's JSON to its [`Program`]. Every refusal names its place in the file.
 
+mod gait;
 mod machine;
 mod matching;
 mod nodes;
@@ -186,7 +187,7 @@ impl Compiler {
     fn check_awaited(&self, scope: &Scope) -> Result<()> {
         for (name, window_only, path) in scope.awaited.borrow().iter() {
             let mut known = vec!["footstep"; usize::from(!window_only)];
-            known.extend(self.program.match_rules().flat_map(|_| super::run::FEET).filter(|_| !window_only));
+            known.extend(self.program.generated_feet().iter().filter(|_| !window_only));
             for (_, played) in &self.program.moves {
                 let is_window = |name: &str| played.timeline.windows.iter().any(|it| it.name == NameId::of(name));
                 known.extend(played.event_names().filter(|name| !window_only || is_window(name)));
@@ -234,6 +235,7 @@ impl Compiler {
         let mut marked = vec![false; self.groups.len()];
         for settled in [false, true] {
             for node in nodes.iter_mut().filter(|node| node.group != NONE) {
+                marked[node.group as usize] |= matches!(node.kind, Kind::Gait(_));
                 let Kind::Clip(index) = node.kind else { continue };
                 let (played, marked) = (&moves[index as usize].1, &mut marked[node.group as usize]);
                 if played.mode != PlayMode::Loop || (settled && *marked && !played.timeline.has_markers) {

@@ -128,6 +128,8 @@ impl Compiler {
             self.machine(scope, machine, site, index)
         } else if let Some(matching) = &format.matching {
             self.matching(scope, matching, &site.path)
+        } else if let Some(gait) = &format.gait {
+            self.gait(scope, gait, &site.path)
         } else if let Some(name) = &format.slot {
             if !self.program.slots.iter().any(|slot| slot.1 == *name) {
                 self.program.slots.push((NameId::of(name), name.clone()));
@@ -295,6 +297,7 @@ fn check_keys(scope: &Scope, node: &NodeFormat, site: &Site) -> Result<()> {
         ("select", node.select.is_some()),
         ("machine", node.machine.is_some()),
         ("match", node.matching.is_some()),
+        ("gait", node.gait.is_some()),
         ("slot", node.slot.is_some()),
         ("use", node.used.is_some()),
         ("graph", node.graph.is_some()),

@@ -1,6 +1,7 @@
 //! The JSON of graphs and moves. These comments are the descriptions in their schemas.
 
 mod either;
+mod gait;
 mod matching;
 
 use std::collections::BTreeMap;
@@ -8,6 +9,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 pub(crate) use self::either::{Formula, NameOr, OneOrMore};
+pub(crate) use self::gait::GaitFormat;
 pub(crate) use self::matching::MatchFormat;
 use super::{Ease, Transition, TransitionMode};
 
@@ -162,7 +164,8 @@ formats! {
         pub ease: Option<Ease>,
     }
 
-    /// A node. It has one of clip, blend, mix, layers, select, machine, slot, use, graph and empty. A string is a clip.
+    /// A node. It has one of clip, blend, mix, layers, select, machine, match, gait, slot, use, graph and empty.
+    /// A string is a clip.
     #[derive(Default)]
     pub(crate) struct NodeFormat {
         /// Plays one of `clips`, a move or a clip.
@@ -180,6 +183,8 @@ formats! {
         /// Motion matching.
         #[serde(rename = "match")]
         pub matching: Option<MatchFormat>,
+        /// A synthesised walk.
+        pub gait: Option<GaitFormat>,
         /// A slot of this name, which the game plays clips into.
         pub slot: Option<String>,
         /// One of `nodes`.

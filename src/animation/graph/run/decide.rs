@@ -27,7 +27,7 @@ impl Settling<'_, '_> {
         };
         self.modify(at, node);
         match &node.kind {
-            Kind::Empty | Kind::Clip(_) | Kind::Matching(_) => at + 1,
+            Kind::Empty | Kind::Clip(_) | Kind::Matching(_) | Kind::Gait(_) => at + 1,
             Kind::Space(space, by) => {
                 let weights = space.weights(Vec2::new(by[0].value(values), by[1].value(values)));
                 let weight =

@@ -15,12 +15,15 @@ impl Animator {
     /// How firmly the clips have a joint's foot on the ground, from 0 to 1. It is 0 for a joint of no foot.
     pub fn contact(&self, joint: usize) -> f32 {
         let program = self.tree().program;
-        self.lives.iter().filter_map(Live::player).fold(self.matched_contact(joint), |sum, player| {
-            let (played, head) = (player.source.get(program), &player.head);
-            let foot = played.analysis.settings.feet.iter().position(|foot| foot.joints.contains(&joint));
-            let foot = foot.map(|foot| if head.mirrored { played.feet[foot].1 } else { foot });
-            sum + head.drive * f32::from(foot.is_some_and(|foot| played.analysis.is_down(foot, head.time as f32)))
-        })
+        self.lives.iter().filter_map(Live::player).fold(
+            self.matched_contact(joint) + self.tree().stepped_contact(joint),
+            |sum, player| {
+                let (played, head) = (player.source.get(program), &player.head);
+                let foot = played.analysis.settings.feet.iter().position(|foot| foot.joints.contains(&joint));
+                let foot = foot.map(|foot| if head.mirrored { played.feet[foot].1 } else { foot });
+                sum + head.drive * f32::from(foot.is_some_and(|foot| played.analysis.is_down(foot, head.time as f32)))
+            },
+        )
     }
 
     /// The text of a name in one of its events.
@@ -78,6 +81,7 @@ impl Animator {
             rows.push(row);
         }
         self.explain_matching(decisions);
+        self.explain_gaits(decisions);
         if self.inertia.is_active() {
             let (weight, detail) = (self.inertia.share_left(), "the pose before the last cut is dying away".into());
             decisions.push(Decision { source: "inertia".into(), choice: "inertializing".into(), weight, detail });
@@ -98,12 +102,14 @@ impl Animator {
     pub fn draw(&self, families: Families, row: usize, draw: &mut DebugDraw) {
         let (program, base) = (self.tree().program, families.base(row));
         self.draw_matching(&base, draw);
+        self.draw_gait(families, row, draw);
         let players = || self.lives.iter().filter_map(Live::player).map(|it| (it.source.get(program), &it.head));
         let feet: &[Foot] = players().next().map_or(&[], |(played, _)| &played.analysis.settings.feet);
         for &joint in feet.iter().flat_map(|foot| &foot.joints).filter(|&&joint| self.contact(joint) > 0.5) {
             draw.cross(Overlay::Contacts, families.joint_in_world(row, joint).position, 0.08 * base.scale, 0x40d080);
         }
-        let velocity = players().fold(Travel::NONE, |sum, (played, head)| sum.plus(head.velocity(played), head.drive));
+        let velocity = players()
+            .fold(self.tree().stepped_velocity(), |sum, (played, head)| sum.plus(head.velocity(played), head.drive));
         let (step, mut place) = (Travel::NONE.plus(velocity, 0.1), Travel { offset: Vec3::Y * 0.01, yaw: 0.0 });
         for _ in (0..10).filter(|_| velocity != Travel::NONE) {
             let from = place.offset;

@@ -18,7 +18,7 @@ use crate::rig::pose::Matrix;
 use crate::space::trajectory::Goal;
 
 /// What footstep events call the feet.
-pub(in crate::animation::graph) const FEET: [&str; 2] = ["left", "right"];
+pub(super) const FEET: [&str; 2] = ["left", "right"];
 
 impl Program {
     pub(in crate::animation::graph) fn match_rules(&self) -> impl Iterator<Item = &MatchRule> {

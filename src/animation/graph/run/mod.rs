@@ -6,6 +6,7 @@
 
 mod decide;
 mod explain;
+mod gait;
 mod guest;
 mod host;
 mod matching;
@@ -22,7 +23,7 @@ use glam::{Quat, Vec3};
 use smallvec::SmallVec;
 
 use self::host::Request;
-pub(super) use self::matching::FEET;
+use self::matching::FEET;
 use self::tree::{Flow, Live, State, Tree};
 use self::tune::Group;
 use super::Graph;

@@ -101,7 +101,15 @@ impl<S: Simd> Emitter<'_, S> {
                 rule.inspect(|rule| cursor.push_pose(self.simd, &rule.settings.database, self.ahead, self.stack));
                 (at + 1, rule.is_some().into())
             }
-            State::Empty | State::Player(_) | State::Matcher(_) => (at + 1, 0.0),
+            State::Stepper(stepper) if stepper.placed => {
+                let rule = self.tree.program.gait_rule(live.node);
+                if let Some(rule) = rule {
+                    self.stack.run(self.simd, PoseTask::Push(rule.body.still_pose()));
+                    stepper.pose(self.simd, &rule.space, &rule.body, self.ahead, self.stack.top());
+                }
+                (at + 1, rule.is_some().into())
+            }
+            State::Empty | State::Player(_) | State::Matcher(_) | State::Stepper(_) => (at + 1, 0.0),
             State::Blend | State::Fader => self.blend(at),
             State::Layers => self.layers(at),
         };

@@ -7,6 +7,7 @@ use super::host::Request;
 use super::player::{Player, Playhead, Source};
 use super::tree::{Live, State};
 use super::{Animator, Animators, program_of};
+use crate::animation::gait::Stepper;
 use crate::animation::graph::format::PlayMode;
 use crate::animation::graph::play::MAX_SPEED;
 use crate::animation::graph::program::{Kind, MAX_TRACKS, NONE, ParameterKind, Program};
@@ -63,6 +64,8 @@ impl Persist for Animator {
             writer.put(&self.tree().left_open(live));
             let database = program.match_rule(live.node).map(|rule| rule.settings.database.content_hash());
             writer.put(&live.cursor().copied().zip(database));
+            let space = program.gait_rule(live.node).map(|rule| rule.space.content_hash());
+            writer.put(&live.stepper().copied().zip(space));
             writer.put(&live.player().map(|player| player.head));
             live.player().iter().for_each(|player| save_source(&player.source, program, writer));
         }
@@ -130,6 +133,8 @@ struct Saved {
     open: Vec<(NameId, bool)>,
     /// A matching node's place, and the content hash of its database.
     cursor: Option<(Cursor, u64)>,
+    /// A gait node's walk, and the content hash of its space.
+    stepper: Option<(Stepper, u64)>,
     /// Its playhead, its clip if that still exists, and whether that has been replaced.
     player: Option<(Playhead, Option<Source>, bool)>,
 }
@@ -137,15 +142,19 @@ struct Saved {
 impl Saved {
     fn load(program: &Program, reader: &mut Reader) -> Result<Self> {
         let ((id, depth), numbers, (fade, age), open) = (reader.get()?, reader.get()?, reader.get()?, reader.get()?);
-        let (cursor, head): (_, Option<Playhead>) = reader.get()?;
+        let ((cursor, stepper), head): (_, Option<Playhead>) = reader.get()?;
         let player = head.map(|head| load_source(program, reader).map(|(source, replaced)| (head, source, replaced)));
-        let saved = Self { id, depth, numbers, fade, age, open, cursor, player: player.transpose()? };
+        let saved = Self { id, depth, numbers, fade, age, open, cursor, stepper, player: player.transpose()? };
         let head_is_sound = head.is_none_or(|head| {
             head.time.is_finite()
                 && head.rate.abs() <= MAX_SPEED.into()
                 && [head.drive, head.voice].iter().all(|it| (0.0..=2.0).contains(it))
         });
-        let sound = head_is_sound && all_in_range(&numbers) && numbers[0] > 0.0 && age.0 >= 0.0;
+        let sound = head_is_sound
+            && stepper.is_none_or(|it| it.0.is_sound())
+            && all_in_range(&numbers)
+            && numbers[0] > 0.0
+            && age.0 >= 0.0;
         ensure!(sound, InvalidData, "a graph's weights or times are out of range");
         fade.0.check().map(|()| saved)
     }
@@ -191,6 +200,11 @@ impl Saved {
             // In another database it finds its place again, as on entering.
             let fits = hash == rule.settings.database.content_hash() && cursor.fits(&rule.settings.database);
             live.state = State::Matcher(if fits { cursor } else { Cursor::NEW });
+        }
+        if let (Some(rule), Some((mut stepper, hash))) = (program.gait_rule(live.node), self.stepper) {
+            // In another space it keeps its phase, and finds its walker again.
+            stepper.styled &= hash == rule.space.content_hash();
+            live.state = State::Stepper(stepper);
         }
         let mut claim =
             |wanted: (NameId, bool)| open.iter().position(|&it| it == wanted).map(|at| open.remove(at)).is_some();

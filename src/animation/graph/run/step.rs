@@ -66,7 +66,7 @@ impl Settling<'_, '_> {
 
     fn root_velocity(&self) -> Travel {
         let players = self.lives.iter().filter_map(Live::player);
-        players.fold(self.tree().matched_velocity(), |sum, it| {
+        players.fold(self.tree().matched_velocity().plus(self.tree().stepped_velocity(), 1.0), |sum, it| {
             sum.plus(it.head.velocity(it.source.get(self.program)), it.head.drive)
         })
     }
@@ -161,6 +161,12 @@ impl Animator {
                 let (own, passed) = player.head.advance(player.source.get(program), player.head.rate * seconds, tick);
                 travel = travel.plus(own, player.head.drive);
                 if passed {
+                    self.calm = 0.0;
+                }
+            } else if let State::Stepper(stepper) = &mut live.state {
+                let (own, landed) = stepper.play(seconds, tick);
+                travel = travel.plus(own, stepper.drive);
+                if landed {
                     self.calm = 0.0;
                 }
             }

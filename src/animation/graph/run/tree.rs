@@ -1,6 +1,7 @@
 //! The live nodes, and the weights that flow down through them.
 
 use super::player::{Player, Source};
+use crate::animation::gait::Stepper;
 use crate::animation::graph::program::{Kind, LayerRule, NONE, Node, Program};
 use crate::animation::graph::{Ease, Transition};
 use crate::animation::matching::Cursor;
@@ -31,6 +32,7 @@ pub(super) enum State {
     Empty,
     Player(Player),
     Matcher(Cursor),
+    Stepper(Stepper),
     /// Its children are mixed by their weights.
     Blend,
     /// Each child fades in over those before it. The last is the current one.
@@ -64,6 +66,7 @@ impl Live {
             Kind::Space(..) | Kind::Mix(_) => State::Blend,
             Kind::Layers(_) => State::Layers,
             Kind::Matching(_) => State::Matcher(Cursor::NEW),
+            Kind::Gait(_) => State::Stepper(Stepper::default()),
             Kind::Select(_) | Kind::Machine(_) | Kind::Slot(_) => State::Fader,
         };
         Self::new(node, depth, state)
@@ -178,7 +181,7 @@ impl<'a> Tree<'a> {
         let children = self.children(at);
         match self.lives[at].state {
             State::Empty => 0.0,
-            State::Player(_) => 1.0,
+            State::Player(_) | State::Stepper(_) => 1.0,
             State::Matcher(cursor) => (cursor.placed || !cursor.stranded).into(),
             State::Blend => children.fold(0.0, |sum, child| sum + self.lives[child].weight * self.cover(child, moment)),
             State::Fader => {
@@ -226,7 +229,7 @@ impl<'a> Tree<'a> {
                 ..flow
             };
             match live.state {
-                State::Empty | State::Player(_) | State::Matcher(_) => {}
+                State::Empty | State::Player(_) | State::Matcher(_) | State::Stepper(_) => {}
                 State::Blend => {
                     let soloist =
                         node.filter(|node| matches!(node.kind, Kind::Space(..))).and_then(|_| self.lead_child(at));

@@ -42,7 +42,7 @@ fn group_of(groups: &mut Vec<Group>, id: u32) -> &mut Group {
 }
 
 /// A mirrored gait is on the other foot.
-fn half_cycle(mirrored: bool) -> f64 {
+pub(super) fn half_cycle(mirrored: bool) -> f64 {
     if mirrored { 0.5 } else { 0.0 }
 }
 
@@ -59,7 +59,29 @@ impl Settling<'_, '_> {
             let (head, timeline) = (&player.head, &player.source.get(self.program).timeline);
             let phase = timeline.phase_at(head.span, head.time) + half_cycle(head.mirrored);
             group_of(&mut self.tick.scratch.groups, id).phase.get_or_insert(phase);
+        } else if let Some(stepper) = self.lives[at].stepper().filter(|stepper| id != NONE && stepper.placed) {
+            group_of(&mut self.tick.scratch.groups, id)
+                .phase
+                .get_or_insert(stepper.phase + half_cycle(stepper.mirrored));
         }
+    }
+
+    /// The phase of a node's group, if any member has one.
+    pub fn group_phase(&mut self, at: usize) -> Option<f64> {
+        (0..self.lives.len()).for_each(|other| self.remember_phase(other));
+        self.tick.scratch.groups.iter().find(|group| group.id == self.group(at))?.phase
+    }
+
+    /// The cycles a second of a node's group, and whether the node leads it.
+    #[inline]
+    pub fn group_pace(&self, at: usize) -> Option<(f64, bool)> {
+        let (id, [slowest, fastest]) = (self.group(at), self.program.match_range);
+        let group = self.tick.scratch.groups.iter().find(|group| group.id == id && group.seconds > 0.0)?;
+        let (natural, mut speed) = (group.stride.length() * (1.0 / group.seconds), group.speed);
+        if group.matcher.is_some() && natural > STANDING {
+            speed = (group.demand / group.weight / natural).clamp(slowest, fastest).copysign(speed) * group.weight;
+        }
+        Some((f64::from(speed) / f64::from(group.seconds), group.leader.0 == at))
     }
 
     pub fn tune(&mut self) {
@@ -69,7 +91,9 @@ impl Settling<'_, '_> {
                 if !player.head.placed || player.head.mirrored != self.tick.scratch.flows[at].mirrored {
                     self.place(at);
                 }
-                self.join_group(at);
+                self.join_player(at);
+            } else if self.lives[at].stepper().is_some() {
+                self.style_stepper(at);
             }
         }
         let (mut driving, mut turning, mut beginning) = (0, false, false);
@@ -84,6 +108,9 @@ impl Settling<'_, '_> {
             if live.player().is_some() {
                 let (drives, turns, opens) = self.tune_player(at);
                 (driving, turning, beginning) = (driving + usize::from(drives), turning | turns, beginning | opens);
+            } else if live.stepper().is_some() {
+                let (drives, turns) = self.tune_stepper(at);
+                (driving, turning) = (driving + usize::from(drives), turning | turns);
             }
         }
         if beginning {
@@ -119,9 +146,7 @@ impl Settling<'_, '_> {
     /// Starts a clip at its group's phase, or else where it was asked to.
     #[cold]
     fn place(&mut self, at: usize) {
-        (0..self.lives.len()).for_each(|other| self.remember_phase(other));
-        let (id, flow) = (self.group(at), self.tick.scratch.flows[at]);
-        let phase = self.tick.scratch.groups.iter().find(|group| group.id == id).and_then(|group| group.phase);
+        let (phase, flow) = (self.group_phase(at), self.tick.scratch.flows[at]);
         let State::Player(player) = &mut self.lives[at].state else { return };
         let (played, head) = (player.source.get(self.program), &mut player.head);
         let backwards = flow.speed * played.speed < 0.0;
@@ -135,13 +160,22 @@ impl Settling<'_, '_> {
     }
 
     #[inline]
-    fn join_group(&mut self, at: usize) {
-        let id = self.group(at);
-        let Some(player) = self.lives[at].player().filter(|_| id != NONE) else { return };
-        let (played, scratch) = (player.source.get(self.program), &mut *self.tick.scratch);
+    fn join_player(&mut self, at: usize) {
+        let Some(player) = self.lives[at].player().filter(|_| self.group(at) != NONE) else { return };
+        let (played, flow) = (player.source.get(self.program), self.tick.scratch.flows[at]);
+        let cycle = played.timeline.stops[player.head.span as usize].cycle;
+        self.join_group(at, cycle, flow.speed * played.speed, played.velocity);
+    }
+
+    /// Counts a node in its group, if it has one. `cycle` is in seconds, and `velocity` is its own at a speed of 1.
+    #[inline]
+    pub fn join_group(&mut self, at: usize, cycle: f32, speed: f32, velocity: Vec3) {
+        let (id, scratch) = (self.group(at), &mut *self.tick.scratch);
+        if id == NONE {
+            return;
+        }
         let (flow, group) = (scratch.flows[at], group_of(&mut scratch.groups, id));
-        let (cycle, speed) = (played.timeline.stops[player.head.span as usize].cycle, flow.speed * played.speed);
-        let velocity = played.velocity * Vec3::new(if flow.mirrored { -1.0 } else { 1.0 }, 1.0, 1.0);
+        let velocity = velocity * Vec3::new(if flow.mirrored { -1.0 } else { 1.0 }, 1.0, 1.0);
         group.weight += flow.weight;
         group.seconds += flow.weight * cycle;
         group.stride += velocity * (flow.weight * cycle);
@@ -160,27 +194,19 @@ impl Settling<'_, '_> {
     /// Returns whether it gives root motion, whether that can turn, and whether it has windows to open.
     #[inline]
     fn tune_player(&mut self, at: usize) -> (bool, bool, bool) {
-        let (id, flow, [slowest, fastest]) = (self.group(at), self.tick.scratch.flows[at], self.program.match_range);
+        let (shared, flow, [slowest, fastest]) =
+            (self.group_pace(at), self.tick.scratch.flows[at], self.program.match_range);
         let wanted = self.lives.get(flow.matcher as usize).map(|matcher| matcher.wanted_speed / self.tick.scale);
         let State::Player(player) = &mut self.lives[at].state else { return (false, false, false) };
         let (played, head) = (player.source.get(self.program), &mut player.head);
-        let matched =
-            |wanted: f32, natural: f32, speed: f32| (wanted / natural).clamp(slowest, fastest).copysign(speed);
         let (mut speed, mut pace) = (flow.speed * played.speed, 1.0);
         (head.voice, head.drive) = (flow.voice, flow.drive);
-        if let Some(group) = self.tick.scratch.groups.iter().find(|group| group.id == id && group.seconds > 0.0) {
+        if let Some((cycles_per_second, leads)) = shared {
             // Every member covers its own span of the cycle in the same time.
-            let (stride, cycle) = (group.stride.length(), played.timeline.stops[head.span as usize].cycle);
-            let cycles_per_second = f64::from(group.speed) / f64::from(group.seconds);
-            let natural = stride * (1.0 / group.seconds);
-            (speed, pace) = (1.0, cycles_per_second * f64::from(cycle));
-            if group.matcher.is_some() && natural > STANDING {
-                let ratio = matched(group.demand / group.weight, natural, group.speed);
-                pace = f64::from(ratio * group.weight) / f64::from(group.seconds) * f64::from(cycle);
-            }
-            head.voice *= f32::from(group.leader.0 == at);
+            (speed, pace) = (1.0, cycles_per_second * f64::from(played.timeline.stops[head.span as usize].cycle));
+            head.voice *= f32::from(leads);
         } else if let Some(wanted) = wanted.filter(|_| played.velocity.length() > STANDING) {
-            speed = matched(wanted, played.velocity.length(), speed);
+            speed = (wanted / played.velocity.length()).clamp(slowest, fastest).copysign(speed);
         }
         let rate = (f64::from(speed) * pace).clamp(-f64::from(MAX_SPEED), MAX_SPEED.into());
         head.rate = if head.returning { -rate } else { rate };

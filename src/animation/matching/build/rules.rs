@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::within;
-use crate::animation::matching::format::{DatabaseFormat, Rule, fits};
+use crate::animation::matching::format::{DatabaseFormat, Rule, fits, no_clip};
 use crate::animation::matching::search::MAX_WEIGHT;
 use crate::animation::matching::take::Take;
 use crate::base::asset::Library;
-use crate::base::error::{Error, Result, error};
+use crate::base::error::{Result, error};
 use crate::base::json::JsonDocument;
 use crate::base::limits::MAX_MOTION_TAGS;
 use crate::rig::{Clip, Skeleton};
@@ -64,13 +64,6 @@ pub(super) fn choose_clips(
     let skeleton = skeleton.filter(|_| !clips.is_empty()).ok_or_else(empty)?;
     format.rules.iter().enumerate().try_for_each(|(index, rule)| check_rule(rule, index, document, &clips))?;
     Ok((skeleton, clips))
-}
-
-fn no_clip<'a>(pattern: &str, known: impl Iterator<Item = &'a str>) -> Error {
-    match pattern.contains('*') {
-        true => error!(NotFound, "there is no clip that fits \"{pattern}\""),
-        false => Error::unknown_name("clip", pattern, known),
-    }
 }
 
 fn check_rule(rule: &Rule, index: usize, document: &JsonDocument, clips: &[Arc<Clip>]) -> Result<()> {

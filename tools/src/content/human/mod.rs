@@ -7,6 +7,7 @@ mod equipment;
 mod figure;
 mod gait;
 mod joints;
+mod manners;
 mod rig;
 mod robot;
 mod stance;

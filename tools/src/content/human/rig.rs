@@ -8,7 +8,7 @@ use sinew::{ClipSource, MeshSource, Skeleton, Transform};
 use super::body::{Body, Build};
 use super::joints::*;
 use super::stance::{Arm, Foot, Place, Side, Stance, frame, turn};
-use super::{actions, cycles, figure, takes};
+use super::{actions, cycles, figure, manners, takes};
 use crate::content::Model;
 use crate::content::curve::{ease, key_times};
 use crate::content::tracks::clip_from_poses;
@@ -76,6 +76,11 @@ impl Rig {
     /// Its body with minutes of unlabelled locomotion, in clips named `take_0` and up.
     pub fn takes(&self) -> Model {
         Model::new(self.skeleton.clone(), vec![self.mesh()], takes::clips(self))
+    }
+
+    /// Its body with straight walks in four moods, three builds and two paces, named as `sad_heavy_slow`.
+    pub fn manners(&self) -> Model {
+        Model::new(self.skeleton.clone(), vec![self.mesh()], manners::clips(self))
     }
 
     /// The height of its hip joints relative to the standard body's. Strides and the stock gaits' speeds scale with it.

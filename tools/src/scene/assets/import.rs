@@ -1,8 +1,5 @@
 //! Models and takes from files.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
-
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -59,7 +56,7 @@ impl AssetStep for Import {
         (options.unit, options.source_fps) = (self.unit, self.source_fps);
         let files: Vec<_> = paths.par_iter().map(|path| loader::load(path, &options)).collect();
         let files = files.into_iter().collect::<Result<Vec<_>>>()?;
-        assets.notes.extend(notes(&paths, &files));
+        assets.notes.extend(loader::notes(&paths, &files));
         assets.inputs.extend(paths);
 
         let first = files.iter().find_map(|file| Some((file, file.rigs.first()?)));
@@ -88,19 +85,4 @@ impl AssetStep for Import {
         }
         Ok(())
     }
-}
-
-/// Each guess and warning once, however many files it concerns.
-fn notes(paths: &[PathBuf], files: &[Contents]) -> Vec<String> {
-    let mut concerned = BTreeMap::<String, Vec<_>>::new();
-    for (path, file) in paths.iter().zip(files) {
-        for note in file.guesses().into_iter().chain(file.warnings.iter().cloned()) {
-            concerned.entry(note).or_default().push(path.display());
-        }
-    }
-    let sentence = |(note, paths): (String, Vec<_>)| match &paths[..] {
-        [path] => format!("{path}: {note}"),
-        _ => format!("{} and {} more: {note}", paths[0], paths.len() - 1),
-    };
-    concerned.into_iter().map(sentence).collect()
 }

@@ -6,6 +6,7 @@ mod drape;
 mod catching;
 mod feet;
 mod following;
+mod gait;
 mod ik;
 mod interactions;
 mod limbs;
@@ -46,9 +47,11 @@ kinds! {
         AttachmentError(attachments::AttachmentError),
         Drape(drape::Drape),
         Catching(catching::Catching),
+        BoneLengths(gait::BoneLengths),
         Following(following::Following),
         Takes(following::Takes),
         FootSkate(feet::FootSkate),
+        GaitFit(gait::GaitFit),
         Interactions(interactions::Interactions),
         JointAccel(acceleration::JointAccel),
         LimbDirection(limbs::LimbDirection),
