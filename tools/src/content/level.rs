@@ -27,6 +27,14 @@ pub fn block(center: Vec3, size: Vec3) -> MeshSource {
     cuboid(center - size / 2.0, center + size / 2.0, rgb(0xc79a62)).mesh("block")
 }
 
+/// An upright cylinder that stands on the origin.
+pub fn pillar(radius: f32, height: f32) -> MeshSource {
+    const SIDES: u8 = 20;
+    let turns = || (0..SIDES).map(|side| f32::from(side) / f32::from(SIDES));
+    let ring = |y: f32| turns().map(|turn| Vec3::new(radius * sine(turn), y, radius * cosine(turn))).collect();
+    Shape::solid(&[ring(0.0), ring(height)], rgb(0xbfb29a)).faceted().mesh("pillar")
+}
+
 /// A wedge, centred on X, that rises from the origin to `height` at `length` along +Z.
 pub fn ramp(width: f32, length: f32, height: f32) -> MeshSource {
     let profile = [Vec2::ZERO, Vec2::new(0.0, length), Vec2::new(height, length)];

@@ -46,6 +46,7 @@ pub const DEMOS: &[Demo] = &[
     demo!("ik", "reaching, aiming, obstacles, and feet on slopes and stairs", "ik.rig.json"),
     demo!("locomotion", "motion matching on unlabelled takes: a stick, a clamped capsule and a timed route"),
     demo!("curtain", "cloth with no character: a curtain that is walked through, and a banner in the wind"),
+    demo!("flock", "gulls that align and flee a hawk, and a herd that parts around obstacles"),
     demo!("face", "52 morph targets, driven by clips and by the host"),
     demo!("retarget", "one take on bodies of other sizes and joint counts, live and baked"),
     demo!(

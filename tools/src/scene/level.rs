@@ -37,6 +37,8 @@ enum Shape {
     Ground { size: f32 },
     /// A box about the origin.
     Block { size: [f32; 3] },
+    /// An upright cylinder that stands on the origin.
+    Pillar { radius: f32, height: f32 },
     /// A wedge that rises from the origin along +Z.
     Ramp { width: f32, length: f32, height: f32 },
     /// A flight that climbs from the origin along +Z.
@@ -80,6 +82,7 @@ impl Shape {
             Self::Block { size: [x, y, z] } => {
                 level::block(Vec3::ZERO, Vec3::new(length("size", x)?, length("size", y)?, length("size", z)?))
             }
+            Self::Pillar { radius, height } => level::pillar(length("radius", radius)?, length("height", height)?),
             Self::Ramp { width, length: run, height } => {
                 level::ramp(length("width", width)?, length("length", run)?, length("height", height)?)
             }

@@ -11,6 +11,7 @@ mod synthetic;
 mod assets;
 mod bad_input;
 mod cooking;
+mod crowds;
 mod dual_quaternions;
 mod files;
 mod frames;

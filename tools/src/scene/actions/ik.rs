@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{DVec3, EulerRot, Quat, Vec3};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew::{IkObstacle, Result, SceneQuery};
+use sinew::{Result, SceneQuery};
 
 use super::{Action, Driver};
 use crate::scene::Stage;
@@ -91,7 +91,7 @@ pub(crate) struct IkObstacles(Vec<Obstacle>);
 /// A sphere or a capsule. Lengths are in metres.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Obstacle {
+pub(super) struct Obstacle {
     /// The sphere's centre, or one end of the capsule.
     position: [f64; 3],
     /// The capsule's other end.
@@ -99,11 +99,16 @@ struct Obstacle {
     radius: f32,
 }
 
+impl Obstacle {
+    pub fn placed(&self, origin: DVec3) -> sinew::Obstacle {
+        let [from, to] = [self.position, self.to.unwrap_or(self.position)].map(|point| origin + DVec3::from(point));
+        sinew::Obstacle::capsule(from, to, self.radius)
+    }
+}
+
 impl Action for IkObstacles {
     fn apply(&self, stage: &mut Stage, actor: usize) -> Result<()> {
-        let place = |point: [f64; 3]| stage.actors[actor].origin + DVec3::from(point);
-        let capsule =
-            |it: &Obstacle| IkObstacle::capsule(place(it.position), place(it.to.unwrap_or(it.position)), it.radius);
+        let capsule = |it: &Obstacle| it.placed(stage.actors[actor].origin);
         stage.world.set_ik_obstacles(stage.object(actor), self.0.iter().map(capsule))
     }
 }

@@ -2,6 +2,7 @@
 
 mod borrow;
 mod control;
+mod crowds;
 mod equipment;
 pub(crate) mod goals;
 mod graphs;
@@ -71,6 +72,9 @@ kinds! {
         Route(goals::Route),
         Wind(wind::Wind),
         WindSource(wind::WindSource),
+        JoinFlock(crowds::JoinFlock),
+        Flock(crowds::Flock),
+        Importance(crowds::Importance),
         SetLayers(playback::SetLayers),
         FadeLayer(playback::FadeLayer),
         SetCurves(playback::SetCurves),

@@ -5,6 +5,7 @@ mod attachments;
 mod drape;
 mod catching;
 mod feet;
+mod flocks;
 mod following;
 mod gait;
 mod ik;
@@ -48,6 +49,7 @@ kinds! {
         Drape(drape::Drape),
         Catching(catching::Catching),
         BoneLengths(gait::BoneLengths),
+        Flocking(flocks::Flocking),
         Following(following::Following),
         Takes(following::Takes),
         FootSkate(feet::FootSkate),
