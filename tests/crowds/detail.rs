@@ -25,6 +25,7 @@ fn crowd(count: usize, levels: &str) -> Crowd {
     let (mut world, library, skeleton) = (World::default(), Library::new(), synthetic::skeleton(JOINTS, 3));
     let mut source = synthetic::swing(&skeleton, 3);
     source.joints[0].translation = Some(Keys::linear(vec![0.0, 2.0], vec![Vec3::Y, Vec3::new(0.3, 1.0, 2.5)]));
+    library.insert(&skeleton);
     library.insert(synthetic::encode(&skeleton, &source));
     let keys = r#""clips": {"swing3": {"events": [{"name": "a", "time": 0.31}, {"name": "b", "time": 1, "end": 1.03}]}},
         "root": "swing3""#;

@@ -26,8 +26,13 @@ fn agents(world: &World, flock: Object) -> Vec<Agent> {
     agents
 }
 
+/// The mean cosine between the headings of agents that are near each other. A flock in the open may split.
 fn order(agents: &[Agent]) -> f32 {
-    agents.iter().map(|agent| agent.velocity.normalize_or_zero()).sum::<Vec3>().length() / agents.len() as f32
+    let pairs = agents.iter().flat_map(|a| agents.iter().map(move |b| (a, b)));
+    let near = pairs.filter(|(a, b)| a.id < b.id && a.position.distance(b.position) < 4.0);
+    let cosines: Vec<f32> = near.map(|(a, b)| a.velocity.normalize().dot(b.velocity.normalize())).collect();
+    assert!(cosines.len() > 2 * agents.len());
+    cosines.iter().sum::<f32>() / cosines.len() as f32
 }
 
 #[test]
@@ -51,7 +56,7 @@ fn headings_align_within_the_limits_of_speed_turn_and_climb() {
             }
             last = now;
         }
-        assert!(order(&last) > 0.85, "{keys}: {}", order(&last));
+        assert!(order(&last) > 0.95, "{keys}: {}", order(&last));
         assert!(!keys.is_empty() || last.iter().all(|agent| agent.position.y == 0.0));
     }
 }

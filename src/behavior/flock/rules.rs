@@ -66,7 +66,7 @@ impl Default for FlockFormat {
             medium: Medium::Ground,
             radius: 0.3,
             spacing: 1.2,
-            sight: 3.0,
+            sight: 4.0,
             nearest: None,
             speed: SpeedFormat::default(),
             acceleration: 4.0,
@@ -136,7 +136,7 @@ pub(crate) struct WeightsFormat {
 
 impl Default for WeightsFormat {
     fn default() -> Self {
-        Self { avoidance: 1.5, flight: 1.0, separation: 1.5, alignment: 0.6, cohesion: 0.2, direction: 0.25 }
+        Self { avoidance: 1.5, flight: 1.0, separation: 1.5, alignment: 1.0, cohesion: 0.4, direction: 0.25 }
     }
 }
 

@@ -137,7 +137,9 @@ impl Detail {
     pub fn plan<S: Simd>(&mut self, simd: S, object: Object, dt: f32, jumped: bool, shown: &Pose) -> Posing {
         // Multiples of the golden ratio spread a crowd's work evenly over the frames.
         let stagger = (object.index().wrapping_mul(0x9e37_79b9) >> 8) as f32 / (1 << 24) as f32;
-        let (level, clock) = (&self.levels.format.levels[self.depth as usize], &mut self.clock);
+        // On its way out of the held levels, it interpolates from the start.
+        let (level, clock) =
+            (&self.levels.format.levels[self.wanted_level().min(self.depth as usize)], &mut self.clock);
         (clock.posed, clock.held) = (true, false);
         if !level.interpolate {
             let period = level.rate.map_or(0.0, |rate| rate.max(1e-6).recip());
