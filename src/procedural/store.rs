@@ -137,15 +137,16 @@ impl Adjustments {
         rig: Arc<CreatureRig>,
         posture: &mut Posture,
         queries: &mut Queries,
-        intent: &mut Intents,
+        (intent, scale): (&mut Intents, f32),
     ) -> Result<()> {
         let creature = Creature::new(rig, &posture.skeleton)?;
         forget_creature(queries);
         queries.reserve(creature.probe_count());
-        intent.get_or_insert_default();
+        intent.get_or_insert_default().build = creature.build(scale);
         let own = self.adjusters.get_or_insert_default();
         own.edits.undo(&mut posture.pose);
         own.creature = Some(Box::new(creature));
+        own.obstacles.reserve(MAX_IK_OBSTACLES - own.obstacles.len().min(MAX_IK_OBSTACLES));
         own.list_joints(posture);
         Ok(())
     }
@@ -205,8 +206,8 @@ impl Adjustments {
     }
 
     pub fn set_obstacles(&mut self, obstacles: impl Iterator<Item = IkObstacle>) -> Result<()> {
-        let own = self.adjusters.as_mut().filter(|own| !own.rigs.is_empty());
-        let own = own.ok_or_else(|| error!(NotFound, "the object has no IK rig"))?;
+        let own = self.adjusters.as_mut().filter(|own| !own.rigs.is_empty() || own.creature.is_some());
+        let own = own.ok_or_else(|| error!(NotFound, "the object has no IK rig and no creature rig"))?;
         own.obstacles.clear();
         own.obstacles.extend(obstacles);
         Ok(())
@@ -293,10 +294,11 @@ impl Adjusting<'_> {
                 own.edits.undo(&mut self.postures[row].pose);
                 let (posture, queries) = (&mut self.postures[row], &mut self.queries[row]);
                 own.feet.iter().for_each(|feet| feet.probe(&situation, posture, queries));
-                if let (Some(creature), Some(intent)) = (&mut own.creature, &mut self.intents[row])
-                    && creature.fade(&situation, posture, self.placements[row].fades.creature)
-                {
-                    creature.probe(Around { situation, posture, queries, scenery, intent, reports });
+                let (Some(creature), Some(intent)) = (&mut own.creature, &mut self.intents[row]) else { continue };
+                intent.build = creature.build(situation.base.scale);
+                if creature.fade(&situation, posture, self.placements[row].fades.creature) {
+                    let obstacles = &own.obstacles;
+                    creature.probe(Around { situation, posture, queries, scenery, obstacles, intent, reports });
                 }
             }
         }
@@ -350,8 +352,8 @@ impl Adjusting<'_> {
                 own.edits.begin(&own.joints, &posture.pose);
             }
             if let (true, Some(creature), Some(intent)) = (alive, &mut own.creature, &mut self.intents[row]) {
-                let queries = &mut self.queries[row];
-                creature.adjust(Around { situation, posture, queries, scenery, intent, reports });
+                let (queries, obstacles) = (&mut self.queries[row], &own.obstacles);
+                creature.adjust(Around { situation, posture, queries, scenery, obstacles, intent, reports });
             }
             if let Some(legs) =
                 own.feet.as_mut().and_then(|it| it.plan(&situation, posture, &mut self.queries[row], scenery))

@@ -47,7 +47,8 @@ impl World {
         Ok(IkTarget { object, ..target }.converted(&self.outward()))
     }
 
-    /// Replaces the obstacles in the world that an object's chains steer around.
+    /// Replaces the obstacles in the world that an object's chains steer around, and that a creature's feet keep
+    /// away from.
     pub fn set_ik_obstacles(&self, object: Object, obstacles: impl IntoIterator<Item = IkObstacle>) -> Result<()> {
         let (mut checked, _mode) = (SmallVec::<[IkObstacle; MAX_IK_OBSTACLES]>::new(), FloatMode::standard());
         for (index, obstacle) in obstacles.into_iter().enumerate() {

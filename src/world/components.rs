@@ -43,7 +43,8 @@ impl World {
             }
             CreatureRig::KIND => {
                 let (posture, queries) = (&mut chunk.postures[row], &mut chunk.queries[row]);
-                chunk.adjustments[row].set_creature(asset.downcast()?, posture, queries, &mut chunk.intents[row])
+                let intent = (&mut chunk.intents[row], chunk.placements[row].base.scale);
+                chunk.adjustments[row].set_creature(asset.downcast()?, posture, queries, intent)
             }
             IkRig::KIND => chunk.adjustments[row].add_rig(asset.downcast()?, &chunk.postures[row]),
             FootPlacement::KIND => {

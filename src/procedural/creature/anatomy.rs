@@ -1,9 +1,14 @@
 //! A rig's parts as joints of one skeleton, and their sizes in its rest pose.
 
+use glam::Vec3;
+
 use super::CreatureRig;
+use super::format::RigFormat;
 use super::head::HeadRig;
+use super::legs::{Leg, form_teams};
 use crate::base::error::Result;
 use crate::base::transform::Transform;
+use crate::object::intent::Build;
 use crate::procedural::checks::Checks;
 use crate::rig::Skeleton;
 
@@ -12,6 +17,8 @@ use crate::rig::Skeleton;
 pub(super) struct Anatomy {
     pub trunk: Trunk,
     pub head: Option<HeadRig>,
+    /// The room that it needs, at a scale of 1.
+    pub build: Build,
 }
 
 /// All but the head.
@@ -21,6 +28,82 @@ pub(super) struct Trunk {
     pub spine: Vec<usize>,
     /// The height of the hips, which lengths scale with.
     pub size: f32,
+    pub tail: Vec<usize>,
+    /// How far ahead of the base each bone of the spine, and then of the tail, has its middle.
+    pub stations: Vec<f32>,
+    pub legs: Vec<Leg>,
+    /// The legs' mean distance from hip to tip.
+    pub leg_length: f32,
+    /// Halfway between the hindmost hips and the foremost, and how far those are apart.
+    pub middle: Vec3,
+    pub wheelbase: f32,
+}
+
+impl Trunk {
+    fn new(format: &RigFormat, skeleton: &Skeleton, rest: &[Transform], checks: Checks) -> Result<Self> {
+        let spine = chain("spine", &format.spine, None, skeleton, checks)?;
+        let tail = chain("tail", &format.tail, Some(spine[0]), skeleton, checks)?;
+        let leg = |(index, leg)| Leg::new(&format!("legs[{index}]"), leg, &spine, skeleton, rest, checks);
+        let mut legs = format.legs.iter().enumerate().map(leg).collect::<Result<Vec<_>>>()?;
+        form_teams(&mut legs);
+        let tops: Vec<usize> = legs.iter().map(|leg| leg.joints[0]).chain(tail.first().copied()).collect();
+        for (index, &top) in tops.iter().enumerate() {
+            let path = if index < legs.len() { format!("legs[{index}].joints[0]") } else { "tail[0]".into() };
+            let others = tops.iter().enumerate().filter(|other| other.0 != index).map(|other| other.1);
+            let carried = others.chain(&spine).find(|&&other| skeleton.chain_to_top(other).any(|above| above == top));
+            let name = carried.map_or("", |&joint| &skeleton.joints()[joint].name);
+            checks.that(path, carried.is_none(), format_args!("it carries \"{name}\", which is in another part"))?;
+        }
+        let off_hips = |&first: &usize| !skeleton.chain_to_top(first).any(|above| spine[1..].contains(&above));
+        checks.that("tail[0]", tail.first().is_none_or(off_hips), "it must hang from the spine's first joint")?;
+
+        let at = |joint: usize| rest[joint].translation;
+        let middles = |chain: &[usize]| {
+            let next = |index: usize| chain[(index + 1).min(chain.len() - 1)];
+            (0..chain.len()).map(|index| 0.5 * (at(chain[index]).z + at(next(index)).z)).collect::<Vec<_>>()
+        };
+        let size = at(spine[0]).y.max(1e-3);
+        let props: Vec<Vec3> = if legs.is_empty() {
+            spine.iter().map(|&it| at(it)).collect()
+        } else {
+            legs.iter().map(|it| it.hip).collect()
+        };
+        let (low, high) = props.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &it| (low.min(it), high.max(it)));
+        let lengths = legs.iter().map(|leg| leg.hip.distance(leg.home)).sum::<f32>();
+        Ok(Self {
+            stations: [middles(&spine), middles(&tail)].concat(),
+            leg_length: if legs.is_empty() { size } else { (lengths / legs.len() as f32).max(1e-3) },
+            middle: 0.5 * (low + high),
+            wheelbase: high.z - low.z,
+            spine,
+            size,
+            tail,
+            legs,
+        })
+    }
+
+    /// How far a place is from the hindmost hips (0) to the foremost (1).
+    pub fn along(&self, z: f32) -> f32 {
+        0.5 + (z - self.middle.z) / self.wheelbase.max(0.5 * self.leg_length)
+    }
+
+    /// Joints lie inside the skin, so their extent is padded.
+    fn build(&self, format: &RigFormat, skeleton: &Skeleton, rest: &[Transform]) -> Build {
+        let hangs = |joint: usize, top: Option<&usize>| skeleton.chain_to_top(joint).any(|above| Some(&above) == top);
+        let in_body = |&joint: &usize| hangs(joint, self.spine.first()) && !hangs(joint, self.tail.first());
+        let places = (0..rest.len()).filter(in_body).map(|joint| rest[joint].translation);
+        let (low, high) = places.fold((Vec3::ZERO, Vec3::ZERO), |(low, high), it| (low.min(it), high.max(it)));
+        let back = self.spine.iter().map(|&joint| rest[joint].translation.y).fold(0.0, f32::max);
+        let length = (self.stations[self.spine.len() - 1] - self.stations[0]).abs().max(0.5 * self.size);
+        Build {
+            width: 2.0 * (high.x.max(-low.x) + 0.1 * self.size),
+            standing_height: high.y.max(back + 0.2 * self.size),
+            crouching_height: high.y.max(back + 0.2 * self.size),
+            front: high.z + 0.05 * self.size,
+            back: 0.1 * self.size - low.z,
+            turn_radius: length / format.bend.max_degrees.to_radians(),
+        }
+    }
 }
 
 impl Anatomy {
@@ -28,15 +111,16 @@ impl Anatomy {
         let (format, checks) = (&rig.format, Checks(&rig.document));
         let mut rest: Vec<Transform> = skeleton.joints().iter().map(|joint| joint.rest).collect();
         skeleton.accumulate(&mut rest);
-        let spine = chain("spine", &format.spine, None, skeleton, checks)?;
-        let trunk = Trunk { size: rest[spine[0]].translation.y.max(1e-3), spine };
+        let trunk = Trunk::new(format, skeleton, &rest, checks)?;
         let head = format.head.as_ref().map(|head| HeadRig::new(head, &trunk, skeleton, &rest, checks)).transpose()?;
-        Ok(Self { trunk, head })
+        Ok(Self { build: trunk.build(format, skeleton, &rest), trunk, head })
     }
 
     /// The joints that the modules change.
     pub fn joints(&self) -> impl Iterator<Item = usize> {
-        self.trunk.spine.iter().copied().chain(self.head.iter().flat_map(HeadRig::joints))
+        let Trunk { spine, tail, legs, .. } = &self.trunk;
+        let legs = legs.iter().flat_map(|leg| leg.joints.iter().chain(&leg.ball));
+        spine.iter().chain(tail).chain(legs).copied().chain(self.head.iter().flat_map(HeadRig::joints))
     }
 }
 

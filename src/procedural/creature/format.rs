@@ -44,6 +44,12 @@ pub(crate) struct LegFormat {
     /// The joints below the foot, in order. The last one, or else the foot, is what is pinned.
     #[serde(default)]
     pub toes: Vec<String>,
+    /// How many metres that joint is above the ground while it stands. By default it is its height at rest.
+    #[serde(default)]
+    pub tip_height: Option<f32>,
+    /// A curve that is 1 while the foot is down. Where a clip lacks it, the foot's motion decides.
+    #[serde(default)]
+    pub contact_curve: Option<String>,
 }
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -62,7 +68,7 @@ impl Default for BendFormat {
     }
 }
 
-/// Lengths are shares of the legs' mean length.
+/// Lengths are shares of the legs' mean length from hip to tip, at rest.
 #[derive(Debug, Deserialize, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, default)]
@@ -71,11 +77,38 @@ pub(crate) struct FootingFormat {
     pub weight: f32,
     /// The layers that can be stood on, as a bit mask.
     pub layers: u32,
+    /// The layers that feet keep away from and lift over, besides those.
+    pub obstacle_layers: u32,
+    /// No foot is put on steeper ground if it can be helped.
+    pub max_slope_degrees: f32,
+    /// The highest step that a foot takes, up or down.
+    pub max_step: f32,
+    /// The gap between a foot and a wall or an object.
+    pub wall_margin: f32,
+    /// A foot that the clip has higher than this is not down.
+    pub contact_height: f32,
+    /// A foot that moves along the ground is at least this high.
+    pub clearance: f32,
+    /// A foot that is held this far from the clip's takes a step of its own.
+    pub max_drift: f32,
+    /// From 0 to 1: the share of the direct way in a swing that goes up or down a step, or to a moved foothold.
+    pub directness: f32,
 }
 
 impl Default for FootingFormat {
     fn default() -> Self {
-        Self { weight: 1.0, layers: u32::MAX }
+        Self {
+            weight: 1.0,
+            layers: u32::MAX,
+            obstacle_layers: u32::MAX,
+            max_slope_degrees: 35.0,
+            max_step: 0.35,
+            wall_margin: 0.09,
+            contact_height: 0.025,
+            clearance: 0.013,
+            max_drift: 0.35,
+            directness: 0.8,
+        }
     }
 }
 
@@ -89,10 +122,12 @@ pub(crate) struct PostureFormat {
     pub pitch: f32,
     /// The share of their slope from side to side that it takes.
     pub roll: f32,
+    /// At 0 the trunk stays straight above its feet on a slope. At 1 it leans with the slope as if that were level.
+    pub lean: f32,
 }
 
 impl Default for PostureFormat {
     fn default() -> Self {
-        Self { weight: 1.0, pitch: 0.85, roll: 0.3 }
+        Self { weight: 1.0, pitch: 0.9, roll: 0.3, lean: 0.4 }
     }
 }

@@ -1,9 +1,17 @@
 //! An animal's body: modules that fit its playing clip to the world, from large parts to small.
 
 mod anatomy;
+mod bend;
+mod body;
 mod format;
 pub mod head;
+mod legs;
+mod pacing;
+mod posture;
+mod probes;
+mod propose;
 mod rig;
+mod tail;
 mod weights;
 
 use std::sync::Arc;
@@ -12,16 +20,18 @@ use glam::Vec3;
 pub use rig::CreatureRig;
 
 use self::anatomy::Anatomy;
+use self::body::Body;
 use self::head::Head;
 use self::weights::Weights;
 use super::feet::Situation;
+use super::ik_rig::IkObstacle;
 use crate::base::debug::{DebugDraw, Decision};
 use crate::base::error::Result;
 use crate::base::event::Reports;
 use crate::base::persist::{Persist, Reader, Writer, persist_struct};
 use crate::base::transform::{Transform, WorldTransform};
 use crate::object::Posture;
-use crate::object::intent::Intent;
+use crate::object::intent::{Build, Intent};
 use crate::rig::Skeleton;
 use crate::space::queries::Queries;
 use crate::space::scenery::Scenery;
@@ -32,6 +42,7 @@ pub(crate) struct Around<'a> {
     pub posture: &'a mut Posture,
     pub queries: &'a mut Queries,
     pub scenery: &'a Scenery,
+    pub obstacles: &'a [IkObstacle],
     pub intent: &'a mut Intent,
     pub reports: &'a mut Reports,
 }
@@ -48,6 +59,7 @@ struct Tick<'a> {
     posture: &'a mut Posture,
     queries: &'a mut Queries,
     scenery: &'a Scenery,
+    obstacles: &'a [IkObstacle],
     intent: &'a mut Intent,
     reports: &'a mut Reports,
 }
@@ -68,7 +80,7 @@ persist_struct!(Course { base, motion, weights, faded });
 
 impl Course {
     fn tick<'a>(&self, around: Around<'a>, size: f32) -> Tick<'a> {
-        let Around { mut situation, posture, queries, scenery, intent, reports } = around;
+        let Around { mut situation, posture, queries, scenery, obstacles, intent, reports } = around;
         let (now, last) = (situation.base, self.base.unwrap_or(situation.base));
         let translation = now.inverse_transform_point(last.position);
         situation.teleported |= self.base.is_none() || translation.length() > size * (2.0 + 100.0 * situation.dt);
@@ -76,7 +88,7 @@ impl Course {
         let moved = Transform { translation, rotation, scale: Vec3::splat(last.scale / now.scale) };
         let motion = if situation.teleported { self.motion } else { moved };
         let (fresh, weights) = (self.base.is_none(), self.weights);
-        Tick { situation, motion, fresh, weights, posture, queries, scenery, intent, reports }
+        Tick { situation, motion, fresh, weights, posture, queries, scenery, obstacles, intent, reports }
     }
 }
 
@@ -85,6 +97,7 @@ impl Course {
 pub(crate) struct Creature {
     pub rig: Arc<CreatureRig>,
     course: Course,
+    body: Body,
     head: Head,
     /// Derived.
     anatomy: Anatomy,
@@ -94,22 +107,31 @@ impl Persist for Creature {
     fn save(&self, writer: &mut Writer) {
         writer.put(&self.rig);
         writer.put(&self.course);
+        writer.put(&self.body);
         writer.put(&self.head);
     }
 
     fn load(reader: &mut Reader) -> Result<Self> {
-        Ok(Self { rig: reader.get()?, course: reader.get()?, head: reader.get()?, anatomy: Anatomy::default() })
+        Ok(Self {
+            rig: reader.get()?,
+            course: reader.get()?,
+            body: reader.get()?,
+            head: reader.get()?,
+            anatomy: Anatomy::default(),
+        })
     }
 }
 
 impl Creature {
     pub fn new(rig: Arc<CreatureRig>, skeleton: &Skeleton) -> Result<Self> {
-        let anatomy = Anatomy::new(&rig, skeleton)?;
-        Ok(Self { rig, course: Course::default(), head: Head::default(), anatomy })
+        let (course, body, head, anatomy) = Default::default();
+        let mut creature = Self { rig, course, body, head, anatomy };
+        creature.relink(skeleton).map(|()| creature)
     }
 
     pub fn relink(&mut self, skeleton: &Skeleton) -> Result<()> {
         self.anatomy = Anatomy::new(&self.rig, skeleton)?;
+        self.body.fit(&self.anatomy.trunk);
         Ok(())
     }
 
@@ -120,7 +142,15 @@ impl Creature {
 
     /// The most queries that it asks in a frame.
     pub fn probe_count(&self) -> usize {
-        head::PROBES
+        Body::probe_count(&self.anatomy.trunk) + head::PROBES
+    }
+
+    /// The room that it needs at a scale.
+    pub fn build(&self, scale: f32) -> Option<Build> {
+        let Build { width, standing_height, crouching_height, front, back, turn_radius } = self.anatomy.build;
+        let [width, standing_height, crouching_height, front, back, turn_radius] =
+            [width, standing_height, crouching_height, front, back, turn_radius].map(|length| length * scale);
+        Some(Build { width, standing_height, crouching_height, front, back, turn_radius }).filter(Build::is_sound)
     }
 
     /// Brings the weights up to date, once a frame, and says whether there is anything to do.
@@ -132,8 +162,9 @@ impl Creature {
             let authored = [format.bend.weight, ceiling, format.posture.weight, format.footing.weight, look, catch];
             course.weights.fade(authored, detail, posture, last.map(|_| situation.dt));
         }
-        if !course.weights.any() {
+        if !course.weights.any() && course.base.is_some() {
             (course.base, course.motion) = (None, Transform::IDENTITY);
+            self.body.stop();
         }
         course.weights.any()
     }
@@ -141,6 +172,7 @@ impl Creature {
     /// Asks about the surroundings, at the end of the pose phase.
     pub fn probe(&mut self, around: Around) {
         let tick = &mut self.course.tick(around, self.anatomy.trunk.size);
+        self.body.plan(&self.anatomy.trunk, &self.rig.format, tick);
         if let Some(rig) = &self.anatomy.head {
             self.head.probe(rig, tick);
         }
@@ -149,7 +181,8 @@ impl Creature {
     /// Changes the pose.
     pub fn adjust(&mut self, around: Around) {
         let (tick, head) = (&mut self.course.tick(around, self.anatomy.trunk.size), self.anatomy.head.as_ref());
-        let _crouch = head.map_or([0.0; 2], |rig| self.head.crouch(rig, tick));
+        let crouch = head.map_or([0.0; 2], |rig| self.head.crouch(rig, tick));
+        self.body.apply(&self.anatomy.trunk, &self.rig.format, crouch, tick);
         if let Some(rig) = head {
             self.head.run(rig, tick);
         }
@@ -157,10 +190,12 @@ impl Creature {
     }
 
     pub fn draw(&self, base: &WorldTransform, posture: &Posture, draw: &mut DebugDraw) {
+        self.body.draw(&self.anatomy.trunk, base, draw);
         self.anatomy.head.iter().for_each(|rig| self.head.draw(rig, base, posture, draw));
     }
 
-    pub fn explain(&self, base: &WorldTransform, _posture: &Posture, decisions: &mut Vec<Decision>) {
+    pub fn explain(&self, base: &WorldTransform, posture: &Posture, decisions: &mut Vec<Decision>) {
+        self.body.explain(&self.anatomy.trunk, &self.course.weights, base.scale, posture, decisions);
         self.anatomy.head.iter().for_each(|rig| self.head.explain(rig, base, decisions));
     }
 }

@@ -7,10 +7,11 @@ use std::process::ExitCode;
 use clap::Args;
 use rayon::prelude::*;
 use serde::Serialize;
-use sinew::{MeshBinding, Result};
+use sinew::{CreatureRig, MeshBinding, Result};
 
 use super::import_flags::ImportFlags;
 use super::output::{failure, print, printable, tell};
+use super::proposal;
 use crate::loader::{self, Contents, Part, Rig, Take};
 use crate::scene::check::At;
 
@@ -25,6 +26,9 @@ pub(super) struct Inspect {
     /// Prints JSON
     #[arg(long)]
     json: bool,
+    /// Prints only a proposed creature rig, to save and edit
+    #[arg(long, conflicts_with = "json")]
+    creature_rig: bool,
     #[command(flatten)]
     import: ImportFlags,
 }
@@ -52,6 +56,8 @@ struct SkeletonSummary<'a> {
     name: &'a str,
     joint_count: usize,
     root: &'a str,
+    /// A proposed rig, if it stands on legs.
+    creature_rig: Option<serde_json::Value>,
     #[serde(skip)]
     rig: &'a Rig,
 }
@@ -99,6 +105,10 @@ impl Inspect {
         if let Some(guesses) = contents.guesses() {
             tell(format_args!("note: {}: {guesses} (see --unit and --up)", self.file.display()));
         }
+        if self.creature_rig {
+            print(proposal::annotated(&contents).at(self.file.display())?)?;
+            return Ok(ExitCode::SUCCESS);
+        }
         let file_bytes = self.file.metadata().map_or(0, |metadata| metadata.len());
         let summary = Summary::new(&contents, file_bytes).at(self.file.display())?;
         if self.json { print(serde_json::to_string_pretty(&summary).map_err(failure)?) } else { print(summary) }?;
@@ -114,6 +124,7 @@ impl<'a> Summary<'a> {
             name: rig.skeleton.name(),
             joint_count: rig.skeleton.joint_count(),
             root: &rig.skeleton.joints()[rig.skeleton.root()].name,
+            creature_rig: CreatureRig::propose(&rig.skeleton).ok().and_then(|text| serde_json::from_str(&text).ok()),
             rig,
         };
         let joints = contents.rigs.iter().flat_map(|rig| {
@@ -229,6 +240,11 @@ impl fmt::Display for SkeletonSummary<'_> {
         while let Some((joint, depth)) = stack.pop() {
             write!(f, "\n  {joint:>4} {}{}", "  ".repeat(depth), printable(&skeleton.joints()[joint].name))?;
             stack.extend(children[joint].iter().map(|&child| (child, MAX_INDENT.min(depth + 1))));
+        }
+        // Two legs are more likely a person's.
+        let legs = self.creature_rig.as_ref().and_then(|rig| rig["legs"].as_array()).map_or(0, Vec::len);
+        if legs > 2 {
+            write!(f, "\n  it stands on {legs} legs: --creature-rig proposes a rig")?;
         }
         Ok(())
     }

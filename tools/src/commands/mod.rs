@@ -9,6 +9,7 @@ mod import_flags;
 mod inspect;
 mod output;
 mod pose;
+mod proposal;
 mod run;
 mod view;
 

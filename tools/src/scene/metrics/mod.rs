@@ -2,6 +2,7 @@
 
 mod acceleration;
 mod attachments;
+mod creature_body;
 mod drape;
 mod catching;
 mod feet;
@@ -50,6 +51,7 @@ kinds! {
         Catching(catching::Catching),
         BoneLengths(gait::BoneLengths),
         Flocking(flocks::Flocking),
+        CreatureBody(creature_body::CreatureBody),
         Following(following::Following),
         Takes(following::Takes),
         FootSkate(feet::FootSkate),
