@@ -113,7 +113,11 @@ impl Anatomy {
         skeleton.accumulate(&mut rest);
         let trunk = Trunk::new(format, skeleton, &rest, checks)?;
         let head = format.head.as_ref().map(|head| HeadRig::new(head, &trunk, skeleton, &rest, checks)).transpose()?;
-        Ok(Self { build: trunk.build(format, skeleton, &rest), trunk, head })
+        let mut build = trunk.build(format, skeleton, &rest);
+        if let Some(HeadRig { heights, front, .. }) = head {
+            ([build.standing_height, build.crouching_height], build.front) = (heights, front.max(build.front));
+        }
+        Ok(Self { trunk, head, build })
     }
 
     /// The joints that the modules change.
