@@ -23,8 +23,12 @@ impl Axes {
     pub const fn inward(self) -> AxisMap {
         match self {
             Self::Gltf => AxisMap::IDENTITY,
-            Self::Unity => AxisMap { source: [0, 1, 2], sign: [-1.0, 1.0, 1.0], unit: 1.0, mirrors: true },
-            Self::Unreal => AxisMap { source: [1, 2, 0], sign: [-1.0, 1.0, 1.0], unit: 0.01, mirrors: true },
+            Self::Unity => {
+                AxisMap { source: [0, 1, 2], sign: [-1.0, 1.0, 1.0], unit: 1.0, mirrors: true, shift: DVec3::ZERO }
+            }
+            Self::Unreal => {
+                AxisMap { source: [1, 2, 0], sign: [-1.0, 1.0, 1.0], unit: 0.01, mirrors: true, shift: DVec3::ZERO }
+            }
         }
     }
 
@@ -33,7 +37,9 @@ impl Axes {
     pub const fn outward(self) -> AxisMap {
         match self {
             Self::Gltf | Self::Unity => self.inward(),
-            Self::Unreal => AxisMap { source: [2, 0, 1], sign: [1.0, -1.0, 1.0], unit: 100.0, mirrors: true },
+            Self::Unreal => {
+                AxisMap { source: [2, 0, 1], sign: [1.0, -1.0, 1.0], unit: 100.0, mirrors: true, shift: DVec3::ZERO }
+            }
         }
     }
 }
@@ -45,11 +51,14 @@ pub struct AxisMap {
     sign: [f32; 3],
     unit: f64,
     mirrors: bool,
+    /// Added to converted world positions.
+    shift: DVec3,
 }
 
 impl AxisMap {
     /// Changes nothing.
-    pub const IDENTITY: Self = Self { source: [0, 1, 2], sign: [1.0; 3], unit: 1.0, mirrors: false };
+    pub const IDENTITY: Self =
+        Self { source: [0, 1, 2], sign: [1.0; 3], unit: 1.0, mirrors: false, shift: DVec3::ZERO };
 
     /// Whether handedness changes, which reverses triangle winding and the sense of angles.
     #[inline]
@@ -102,7 +111,14 @@ impl AxisMap {
     /// A position in the world.
     #[inline]
     pub fn position(&self, position: DVec3) -> DVec3 {
-        DVec3::from(self.source.map(|axis| position[axis as usize])) * Vec3::from(self.sign).as_dvec3() * self.unit
+        let turned = DVec3::from(self.source.map(|axis| position[axis as usize])) * Vec3::from(self.sign).as_dvec3();
+        if self.shift == DVec3::ZERO { turned * self.unit } else { turned * self.unit + self.shift }
+    }
+
+    /// The same, for a host whose origin is not the world's.
+    #[inline]
+    pub(crate) fn shifted(self, shift: DVec3) -> Self {
+        Self { shift, ..self }
     }
 
     /// A rotation.
@@ -127,7 +143,7 @@ impl AxisMap {
     /// A place in the world.
     #[inline]
     pub fn world_transform(&self, place: WorldTransform) -> WorldTransform {
-        if self.is_identity() {
+        if self.is_identity() && self.shift == DVec3::ZERO {
             return place;
         }
         WorldTransform { position: self.position(place.position), rotation: self.rotation(place.rotation), ..place }

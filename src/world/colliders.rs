@@ -100,7 +100,12 @@ impl World {
         for lender in lenders.into_iter().filter(|&lender| self.contains(lender)) {
             self.write(lender, |chunk, row| {
                 chunk.collect_colliders(row);
-                chunk.secondaries[row].collection.report((&chunk.objects, chunk.families()), &base, true, (shapes, first));
+                chunk.secondaries[row].collection.report(
+                    (&chunk.objects, chunk.families()),
+                    &base,
+                    true,
+                    (shapes, first),
+                );
                 Ok(())
             })?;
         }

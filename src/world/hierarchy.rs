@@ -22,7 +22,8 @@ impl World {
                 (Mount::Joint { name: parents.joints()[joint].name.clone() }, offset)
             }
         };
-        let offset = self.inward().world_transform(offset.checked().map_err(|error| error.within("offset"))?);
+        let offset =
+            self.settings.axes.inward().world_transform(offset.checked().map_err(|error| error.within("offset"))?);
         let mut carrier = Carrier::new(parent, mount, offset);
         carrier.link(&skeleton, &parents)?;
         let above = self.read(parent, |chunk, row| {

@@ -20,6 +20,7 @@ mod matching;
 mod meshes;
 mod minds;
 mod objects;
+mod origin;
 mod packages;
 mod pairing;
 mod parameters;
@@ -123,12 +124,12 @@ impl World {
 
     #[inline]
     fn inward(&self) -> AxisMap {
-        self.settings.axes.inward()
+        self.settings.axes.inward().shifted(self.runner.progress.origin.inward)
     }
 
     #[inline]
     fn outward(&self) -> AxisMap {
-        self.settings.axes.outward()
+        self.settings.axes.outward().shifted(self.runner.progress.origin.outward)
     }
 
     #[inline]

@@ -27,9 +27,10 @@ pub(super) struct Progress {
     /// The last phase of this frame that has ended.
     ended: Option<Phase>,
     pub events: Vec<Event>,
+    pub origin: super::origin::Origin,
 }
 
-persist_struct!(Progress { frame, ended, events });
+persist_struct!(Progress { frame, ended, events, origin });
 
 /// Reports as threads hand them in, each with a key that sorts them the same way for any number of threads.
 #[derive(Debug, Default)]

@@ -35,7 +35,7 @@ impl World {
 
     /// Moves the gusts and the sources by `offset`, for a host that moves everything to stay near its origin.
     pub fn shift_wind(&mut self, offset: DVec3) -> Result<()> {
-        let inward = self.inward();
+        let inward = self.settings.axes.inward();
         self.change_wind(|field, _| field.shift(inward.position(offset)))
     }
 

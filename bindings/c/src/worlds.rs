@@ -78,6 +78,13 @@ pub unsafe extern "C" fn sinew_world_get_info(
     })
 }
 
+/// Adds `offset` to every world position that the world takes and gives from now on, for a host that has moved
+/// everything to stay near its origin. Nothing in the world notices. Exclusive.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_world_shift_origin(world: SinewWorld, offset: *const SinewPosition) -> SinewStatus {
+    with_world_mut(world, |world| Ok(world.shift_origin(read("offset", offset)?.into())?))
+}
+
 /// Lists a world's objects, in an order that is the same in every replay. Shared.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_world_get_objects(

@@ -1,26 +1,37 @@
 //! Maintenance tasks, run as `cargo xtask TASK`.
 
 mod csharp;
+mod dist;
 mod header;
 mod topics;
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const USAGE: &str = "usage: cargo xtask bindings [--check]
+const USAGE: &str = "usage: cargo xtask TASK
 
-Generates include/sinew.h and bindings/csharp/Sinew.g.cs from bindings/c/src.
-With --check it writes nothing, and fails if either is out of date.";
+bindings [--check]  Generates the C, C++ and C# bindings from bindings/c/src.
+                    With --check it writes nothing, and fails if one is out of date.
+dist [OPTIONS]      Builds the SDK archive, in target/sdk.
+libraries [OPTIONS] Builds its static and shared library alone.
+
+--target T    a Rust target other than this machine's
+--features F  the library's, between commas; `none` gives the smallest run time
+--profile P   `dist`, or `release` for a shorter build without link-time optimisation
+--static-crt  for MSVC's /MT, in place of /MD
+--out DIR     where to put it";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["bindings"] => bindings(false),
         ["bindings", "--check"] => bindings(true),
+        ["dist", ref options @ ..] => root().and_then(|root| dist::sdk(&root, options)),
+        ["libraries", ref options @ ..] => root().and_then(|root| dist::libraries(&root, options)),
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::from(2);
@@ -29,10 +40,14 @@ fn main() -> ExitCode {
     outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
-fn bindings(check: bool) -> Result<()> {
+fn root() -> Result<PathBuf> {
     // `cargo run` sets this afresh, so a target folder that was copied from another checkout still works on this one.
     let manifest = std::env::var("CARGO_MANIFEST_DIR").map_err(|_| "run it as `cargo xtask`")?;
-    let root = Path::new(&manifest).join("../..");
+    Ok(Path::new(&manifest).ancestors().nth(2).ok_or("xtask is not in its repository")?.into())
+}
+
+fn bindings(check: bool) -> Result<()> {
+    let root = root()?;
     let topics = topics::read(&root.join("bindings/c/src"))?;
     let files =
         [("include/sinew.h", header::generate(&topics)?), ("bindings/csharp/Sinew.g.cs", csharp::generate(&topics)?)];
