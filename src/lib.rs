@@ -93,6 +93,7 @@ pub use rig::skeleton::{Joint, Skeleton};
 pub use secondary::chains::{ChainEdge, Chains};
 pub use secondary::cloth::Cloth;
 pub use secondary::colliders::{ColliderShape, Colliders, FitPart, FitSettings, SharedCollider, TagTable};
+pub use secondary::fur::{FeatherInstance, FeatherRoot, Fur, ShellOffset};
 pub use space::navmesh::{Navmesh, NavmeshSettings};
 pub use space::obstacle::Obstacle;
 pub use space::query::{QueryKind, SceneAnswer, SceneHit, SceneQuery};

@@ -63,6 +63,8 @@ pub const MAX_VALUES: usize = 16;
 pub const MAX_LOCATOR_TAGS: usize = 4;
 /// Locators in a world.
 pub const MAX_LOCATORS: usize = 1 << 20;
+/// Feathers in a fur.
+pub const MAX_FEATHERS: usize = 1 << 18;
 /// Wind sources in a world.
 pub const MAX_WIND_SOURCES: usize = 64;
 /// Walkers that a gait space is built from.

@@ -3,6 +3,7 @@
 pub mod chains;
 pub mod cloth;
 pub mod colliders;
+pub mod fur;
 #[allow(dead_code, unused_imports, reason = "for chains and cloth")]
 mod solver;
 mod store;

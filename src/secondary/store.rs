@@ -66,22 +66,26 @@ pub(crate) struct Parts {
     pub holder: Option<Holder>,
     pub chains: ChainStore,
     pub drapes: Vec<Drape>,
+    pub coats: super::fur::Coats,
 }
 
-persist_struct!(Parts { holder, chains, drapes });
+persist_struct!(Parts { holder, chains, drapes, coats });
 
 impl Parts {
     fn relink(&mut self, posture: &Posture) -> Result<()> {
         self.holder.iter_mut().try_for_each(|holder| holder.relink(&posture.skeleton))?;
         self.chains.relink(&posture.skeleton)?;
         self.drapes.iter_mut().try_for_each(|drape| drape.relink(&posture.skeleton))?;
+        self.coats.relink(&posture.skeleton)?;
         Ok(())
     }
 
     /// Whether the phase has anything to do for it.
     #[inline]
     fn is_active(&self, fades: &Fades) -> bool {
-        self.chains.is_active(fades.chains) ||         self.drapes.iter().any(|drape| drape.is_active(fades.cloth))
+        self.chains.is_active(fades.chains)
+            || self.drapes.iter().any(|drape| drape.is_active(fades.cloth))
+            || self.coats.is_active(fades)
     }
 
     fn components(&self) -> Vec<Asset> {
@@ -89,6 +93,7 @@ impl Parts {
         assets.extend(self.holder.iter().map(|holder| Asset::from(&holder.asset)));
         assets.extend(self.chains.components());
         assets.extend(self.drapes.iter().map(|drape| Asset::from(&drape.cloth)));
+        assets.extend(self.coats.components());
         assets
     }
 
@@ -97,6 +102,7 @@ impl Parts {
         work.moved[rows.row] |= self.chains.run(step, rows, &mut work.chains, reports);
         let families = Families { placements: rows.placements, postures: rows.postures };
         self.drapes.iter_mut().for_each(|drape| drape.run(step, families, rows.row, &mut work.cloth));
+        self.coats.run(step, families, rows.row);
     }
 }
 

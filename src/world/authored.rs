@@ -19,6 +19,7 @@ const KINDS: &[Kind] = &[
     Kind::of::<crate::DetailLevels>(),
     Kind::of::<crate::Flock>(),
     Kind::of::<crate::GaitSpace>(),
+    Kind::of::<crate::Fur>(),
     Kind::of::<crate::Graph>(),
     Kind::of::<crate::InteractionSet>(),
     Kind::of::<crate::Mind>(),

@@ -17,11 +17,12 @@ use crate::rig::retarget::Retargeter;
 use crate::secondary::chains::Chains;
 use crate::secondary::cloth::Cloth;
 use crate::secondary::colliders::Colliders;
+use crate::secondary::fur::Fur;
 use crate::space::navmesh::Navmesh;
 
 impl World {
-    /// Gives an object a component: any number of [`Mesh`]es, [`Chains`], [`Cloth`]s and [`IkRig`]s, and one of each other kind, which
-    /// replaces the last.
+    /// Gives an object a component: any number of [`Mesh`]es, [`Chains`], [`Cloth`]s, [`Fur`]s and [`IkRig`]s, and
+    /// one of each other kind, which replaces the last.
     pub fn add_component(&self, object: Object, asset: impl Into<Asset>) -> Result<()> {
         let asset = asset.into();
         super::secondary::check_tags(&asset, &self.tag_edits)?;
@@ -36,6 +37,9 @@ impl World {
             }
             Cloth::KIND => chunk.add_cloth(row, asset.downcast()?),
             Colliders::KIND => chunk.set_colliders(row, asset.downcast()?),
+            Fur::KIND => {
+                chunk.secondaries[row].edit(|parts| parts.coats.add(asset.downcast()?, &chunk.postures[row].skeleton))
+            }
             Graph::KIND => {
                 let graph = asset.downcast::<Graph>()?;
                 chunk.participants[row].iter().try_for_each(|participant| participant.set.check_graph(&graph))?;
@@ -76,6 +80,7 @@ impl World {
             }
             Cloth::KIND => chunk.remove_cloth(row, &*asset.downcast()?),
             Colliders::KIND => chunk.remove_colliders(row, &*asset.downcast()?),
+            Fur::KIND => chunk.secondaries[row].edit(|parts| parts.coats.remove(&*asset.downcast()?)),
             Graph::KIND => {
                 Animator::remove_graph(&mut chunk.animators[row], &*asset.downcast()?, &mut chunk.postures[row])
             }

@@ -24,6 +24,7 @@ impl World {
             chunk.participants[row]
                 .iter()
                 .for_each(|it| it.draw(&chunk.families().base(row), &self.matcher.locators, draw));
+            chunk.coats(row).inspect(|coats| coats.draw(self.level, chunk.families(), row, draw));
             if chunk.placements[row].carrier.is_none() {
                 self.wind.draw(chunk.families().base(row).position, self.frame().time, draw);
             }
@@ -53,6 +54,7 @@ impl World {
             decisions.extend(chunk.explain_colliders(row));
             chunk.secondaries[row].explain(chunk.families(), row, &mut decisions);
             chunk.drapes(row).iter().for_each(|drape| drape.explain(&mut decisions));
+            chunk.coats(row).inspect(|coats| coats.explain(chunk.families(), row, &mut decisions));
             Ok(decisions)
         })
     }

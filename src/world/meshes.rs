@@ -103,6 +103,8 @@ impl Chunk {
         let (appearance, curve) = (&self.appearances[row], |name, default| self.families().curve(row, name, default));
         let meshes = appearance.worn().iter().map(|worn| worn.mesh.bounds(&appearance.deformation(worn, &curve)));
         let cloths = self.drapes(row).iter().map(|drape| drape.bounds(self.families(), row));
+        let fur = self.coats(row).map_or(0.0, |coats| coats.reach());
+        let meshes = meshes.map(|skin| Bounds { min: skin.min - fur, max: skin.max + fur });
         meshes.chain(cloths).reduce(Bounds::union).unwrap_or_else(|| {
             let joints = self.postures[row].joint_matrices().iter().map(|matrix| matrix.w_axis.truncate());
             joints.fold(Bounds::EMPTY, Bounds::including)

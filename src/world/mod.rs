@@ -11,6 +11,7 @@ mod components;
 mod details;
 mod ffi_support;
 mod flocks;
+mod fur;
 mod graphs;
 mod heads;
 mod hierarchy;

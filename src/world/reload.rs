@@ -18,13 +18,20 @@ impl Asset {
 pub(super) fn remade(asset: &Asset, replacements: &[(Asset, Asset)]) -> Result<Option<Asset>> {
     let set = asset.get::<InteractionSet>();
     let cloth = asset.get::<crate::Cloth>();
-    let origin = origin_of(asset).or(set.map(|set| set.origin)).or(cloth.map(|cloth| cloth.origin));
+    let fur = asset.get::<crate::Fur>();
+    let origin = origin_of(asset)
+        .or(fur.map(|fur| fur.origin))
+        .or(set.map(|set| set.origin))
+        .or(cloth.map(|cloth| cloth.origin));
     let hashes = [asset.content_hash(), origin.unwrap_or(asset.content_hash())];
     if let Some((_, new)) = replacements.iter().rfind(|(old, _)| hashes.contains(&old.content_hash())) {
         return Ok(Some(new.clone()));
     }
     if let Some(cloth) = cloth {
         return cloth.remade(|input| remade(input, replacements));
+    }
+    if let Some(fur) = fur {
+        return fur.remade(|input| remade(input, replacements));
     }
     match set {
         Some(set) => set.remade(|clip| remade(clip, replacements)),

@@ -16,7 +16,6 @@ pub(super) struct Context<'a> {
     pub level: Level,
     pub frame: Frame,
     pub scenery: &'a Scenery,
-    #[allow(dead_code, reason = "for the secondary phase")]
     pub wind: &'a crate::space::wind::WindField,
     /// Everybody that can interact, during the match phase.
     pub meeting: &'a crate::interaction::Scene,

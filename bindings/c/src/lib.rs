@@ -47,6 +47,7 @@ pub mod colliders;
 pub mod cooking;
 pub mod details;
 pub mod flocks;
+pub mod fur;
 pub mod gaits;
 pub mod graphs;
 pub mod heads;

@@ -78,6 +78,10 @@ pub const SINEW_ARRAY_FRAME_NORMALS: u32 = 20;
 pub const SINEW_ARRAY_TEXTURE: u32 = 21;
 /// float: each vertex's share of dual-quaternion skinning, if the mesh is SINEW_SKINNING_BLENDED.
 pub const SINEW_ARRAY_SKIN_SHARES: u32 = 22;
+/// Four uint32_t: all of a mesh's morph targets, as `sinew_morph` in `shaders/` reads them.
+pub const SINEW_ARRAY_GPU_MORPHS: u32 = 23;
+/// Four floats: all of a mesh's frames, as `sinew_tween` in `shaders/` reads them.
+pub const SINEW_ARRAY_GPU_FRAMES: u32 = 24;
 
 /// Copies one of an asset's texts (SINEW_TEXT_*). `index` is ignored unless the constant mentions it.
 ///
@@ -135,6 +139,8 @@ pub unsafe extern "C" fn sinew_asset_get_array(
             SINEW_ARRAY_PARENTS..=SINEW_ARRAY_SKIN_RADII => skeleton_array(view(&asset)?, which, &map, buffer),
             SINEW_ARRAY_MASK_WEIGHTS => buffer.write(view::<JointMask>(&asset)?.weights().iter().copied()),
             SINEW_ARRAY_POSITIONS..=SINEW_ARRAY_SKIN_SHARES => mesh_array(view(&asset)?, which, index, &map, buffer),
+            SINEW_ARRAY_GPU_MORPHS => buffer.write(view::<Mesh>(&asset)?.gpu_morphs(&map).into_iter()),
+            SINEW_ARRAY_GPU_FRAMES => buffer.write(view::<Mesh>(&asset)?.gpu_frames(&map).into_iter()),
             _ => Err(invalid!("which is {which}, which is no SINEW_ARRAY_* constant")),
         }
     })

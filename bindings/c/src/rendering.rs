@@ -120,7 +120,8 @@ pub unsafe extern "C" fn sinew_objects_get_palettes(
     })
 }
 
-/// Gives the same palettes as dual quaternions, for a shader that skins with them. Shared.
+/// Gives the same palettes as dual quaternions, for a shader that skins with them. Those in `shaders/` take a stride
+/// of 48. Shared.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_objects_get_dual_quaternions(
     world: SinewWorld,

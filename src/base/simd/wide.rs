@@ -108,6 +108,11 @@ pub(crate) struct Vec3x8<S: Simd> {
 
 impl<S: Simd> Vec3x8<S> {
     #[inline(always)]
+    pub fn splat(simd: S, vector: glam::Vec3) -> Self {
+        Self { x: f32x8::splat(simd, vector.x), y: f32x8::splat(simd, vector.y), z: f32x8::splat(simd, vector.z) }
+    }
+
+    #[inline(always)]
     pub fn load(simd: S, rows: &[Lanes; 3]) -> Self {
         Self { x: rows[0].load(simd), y: rows[1].load(simd), z: rows[2].load(simd) }
     }
@@ -201,6 +206,12 @@ impl<S: Simd> Quatx8<S> {
     #[inline(always)]
     pub fn conjugate(self) -> Self {
         Self { xyz: Vec3x8 { x: -self.xyz.x, y: -self.xyz.y, z: -self.xyz.z }, w: self.w }
+    }
+
+    #[inline(always)]
+    pub fn rotate(self, vector: Vec3x8<S>) -> Vec3x8<S> {
+        let turn = self.xyz.cross(vector + vector);
+        vector + turn * self.w + self.xyz.cross(turn)
     }
 
     /// The quaternions must not be zero.

@@ -5,6 +5,7 @@ mod check;
 mod deform;
 mod dual_quaternion;
 mod dual_skinning;
+mod gpu;
 mod linear_skinning;
 pub mod source;
 

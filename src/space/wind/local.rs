@@ -96,7 +96,6 @@ impl LocalWind {
     }
 
     /// Makes offsets and velocities those of a frame with this rotation, such as a base.
-    #[allow(dead_code, reason = "for the secondary phase")]
     pub fn turn_into(&mut self, frame: Quat) {
         let back = frame.conjugate();
         self.steady = back * self.steady;
@@ -129,31 +128,27 @@ impl LocalWind {
 
     /// The velocity at eight points.
     #[inline(always)]
-    #[allow(dead_code, reason = "for the secondary phase")]
     pub fn at_wide<S: Simd>(&self, simd: S, offsets: Vec3x8<S>) -> Vec3x8<S> {
-        let mut air = spread(simd, self.steady);
+        let mut air = Vec3x8::splat(simd, self.steady);
         if let Some(gusts) = &self.gusts {
             for gust in gusts {
                 air = air
-                    + spread(simd, gust.push) * wave_wide(offsets.dot(spread(simd, gust.waves_per_metre)) + gust.phase);
+                    + Vec3x8::splat(simd, gust.push)
+                        * wave_wide(offsets.dot(Vec3x8::splat(simd, gust.waves_per_metre)) + gust.phase);
             }
         }
         for source in self.sources.as_slice() {
-            let away = offsets - spread(simd, source.centre);
+            let away = offsets - Vec3x8::splat(simd, source.centre);
             let squared = away.dot(away);
             let distance = (squared + source.core_squared).sqrt();
             let inside = f32x8::splat(simd, 1.0) - squared * source.inverse_radius_squared;
             let inside = inside + inside.abs();
             let share = inside * inside * 0.125 * (wave_wide(distance * source.waves_per_metre + source.phase) + 1.0);
-            air = air + (away * (f32x8::splat(simd, source.speed) / distance) + spread(simd, source.velocity)) * share;
+            air = air
+                + (away * (f32x8::splat(simd, source.speed) / distance) + Vec3x8::splat(simd, source.velocity)) * share;
         }
         air
     }
-}
-
-#[inline(always)]
-fn spread<S: Simd>(simd: S, vector: Vec3) -> Vec3x8<S> {
-    Vec3x8 { x: f32x8::splat(simd, vector.x), y: f32x8::splat(simd, vector.y), z: f32x8::splat(simd, vector.z) }
 }
 
 /// Two parabolas that stand in for the sine of so many whole turns.

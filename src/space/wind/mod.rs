@@ -9,7 +9,6 @@ use std::f64::consts::TAU;
 
 use glam::{DVec3, Vec3};
 
-#[allow(unused_imports, reason = "for the secondary phase")]
 pub(crate) use self::local::{LocalWind, wave_wide};
 pub use self::settings::{Wind, WindSource};
 use crate::base::debug::{DebugDraw, Overlay};

@@ -37,6 +37,7 @@ impl Baker<'_> {
                     SlotKind::Posed => self.posed(&body, slot, &name),
                     SlotKind::Deformed => self.deformed(&body, slot, &name, stride),
                     SlotKind::Instanced => self.instanced(&body, slot, &name, stride),
+                    SlotKind::Shells => {}
                 }
             }
         }
@@ -203,7 +204,7 @@ fn most_instances(slot: &Slot<'_>) -> usize {
 
 fn bytes_per_key(slot: &Slot<'_>, mesh: &Mesh) -> usize {
     match slot.kind {
-        SlotKind::Posed => 0,
+        SlotKind::Posed | SlotKind::Shells => 0,
         SlotKind::Deformed => mesh.positions.len() * 2 * size_of::<Vec3>(),
         SlotKind::Instanced => most_instances(slot) * size_of::<[f32; 10]>(),
     }

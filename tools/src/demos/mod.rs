@@ -47,6 +47,7 @@ pub const DEMOS: &[Demo] = &[
     demo!("locomotion", "motion matching on unlabelled takes: a stick, a clamped capsule and a timed route"),
     demo!("curtain", "cloth with no character: a curtain that is walked through, and a banner in the wind"),
     demo!("flock", "gulls that align and flee a hawk, and a herd that parts around obstacles"),
+    demo!("feathers", "feathers and shell fur in a breeze, a gale and a blast, in anger and in fear", "beast.fur.json"),
     demo!("face", "52 morph targets, driven by clips and by the host"),
     demo!("retarget", "one take on bodies of other sizes and joint counts, live and baked"),
     demo!(

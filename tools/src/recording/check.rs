@@ -75,6 +75,7 @@ impl Recording {
         finite("a weight", mesh.weights.iter().all(|weight| weight.is_finite()))?;
         optional("inverse binds", mesh.inverse_binds.len(), mesh.palette.len())?;
         finite("an inverse bind", mesh.inverse_binds.iter().all(|matrix| matrix.is_finite()))?;
+        finite("an instance's look", mesh.instance_looks.iter().all(|look| look.0.is_finite() && look.1.is_finite()))?;
         for target in &mesh.morph_targets {
             indices("vertex", target.vertices.iter().map(|&index| index as usize), vertices)
                 .and_then(|()| check_shape(&target.positions, &target.normals, target.vertices.len()))
@@ -137,6 +138,9 @@ fn check_worn(worn: &Worn, mesh: &Mesh, joints: usize) -> Checked {
     }
     if let Some(Vertices { positions, normals }) = &worn.deformed {
         check_shape(positions, normals, mesh.positions.len())?;
+    }
+    if let Some(shells) = &worn.shells {
+        check_shape(&shells.tips, &[], mesh.positions.len())?;
     }
     finite("an instance", worn.instances.iter().all(is_finite))
 }

@@ -49,6 +49,17 @@ pub struct Worn {
     pub deformed: Option<Vertices>,
     /// If there are any, the rest shape is drawn once at each of these places in base space, as feathers are.
     pub instances: Vec<Transform>,
+    /// Draws fur on the skinned mesh, and not the mesh itself. The GLB leaves it out.
+    pub shells: Option<Shells>,
+}
+
+/// Fur, as stacked copies of a mesh.
+#[derive(Clone, Debug, Default)]
+pub struct Shells {
+    /// How many copies.
+    pub count: usize,
+    /// From each vertex to the tip of its hair, in base space.
+    pub tips: Vec<Vec3>,
 }
 
 /// A blend of two of a mesh's vertex frames.

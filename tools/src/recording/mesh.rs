@@ -39,6 +39,8 @@ pub struct Mesh {
     pub morph_targets: Vec<MorphTarget>,
     /// Whole shapes between which [`Worn::tween`](super::Worn::tween) interpolates.
     pub vertex_frames: Vec<Vertices>,
+    /// For each of [`Worn::instances`](super::Worn::instances), a factor on the colour and a place in the texture.
+    pub instance_looks: Vec<(Vec3, Vec2)>,
     /// Index into [`Recording::materials`](super::Recording::materials), or the default material.
     pub material: Option<usize>,
 }

@@ -10,7 +10,7 @@ mod mesh;
 mod slots;
 
 pub use check::RecordingError;
-pub use frame::{Band, CharacterFrame, Decision, Event, Frame, Line, Transform, Tween, Vertices, Worn};
+pub use frame::{Band, CharacterFrame, Decision, Event, Frame, Line, Shells, Transform, Tween, Vertices, Worn};
 pub use mesh::{Material, Mesh, MorphTarget, Texture};
 pub(crate) use slots::{Slot, SlotKind};
 

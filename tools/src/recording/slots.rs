@@ -11,6 +11,8 @@ pub(crate) enum SlotKind {
     Deformed,
     /// Repeated at many places.
     Instanced,
+    /// Skinned, and stacked as fur.
+    Shells,
 }
 
 /// One mesh on one character, throughout the run.
@@ -29,6 +31,7 @@ impl Recording {
             let worn = frame.character(character).into_iter().flat_map(|state| &state.worn);
             for worn in worn.filter(|worn| !self.meshes[worn.mesh].indices.is_empty()) {
                 let kind = match (worn.instances.is_empty(), &worn.deformed) {
+                    _ if worn.shells.is_some() => SlotKind::Shells,
                     (false, _) => SlotKind::Instanced,
                     (true, Some(_)) => SlotKind::Deformed,
                     (true, None) => SlotKind::Posed,

@@ -16,6 +16,8 @@ const LINE_STEP: f32 = 5e-4;
 const ROTATION_STEP: f32 = 1.0 / 8192.0;
 const INSTANCE_ROTATION_STEP: f32 = 1.0 / 256.0;
 const NORMAL_STEP: f32 = 1.0 / 128.0;
+/// A share of the longest hair.
+const HAIR_STEP: f32 = 1.0 / 48.0;
 const UV_STEP: f32 = 1.0 / 16384.0;
 const WEIGHT_STEP: f32 = 1.0 / 1024.0;
 /// For values whose unit is unknown, such as vertices before their inverse binds: a share of the largest.
@@ -98,6 +100,7 @@ impl Encoder<'_> {
         });
         let binds = (0..mesh.palette.len())
             .flat_map(|entry| mesh.inverse_bind(entry).transpose().to_cols_array().into_iter().take(12));
+        let looks = mesh.instance_looks.iter().flat_map(|(color, uv)| [color.x, color.y, color.z, uv.x, uv.y]);
         let material = self.recording.material_of(mesh);
         json!({
             "shapes": shapes.write(&mut self.data),
@@ -106,6 +109,7 @@ impl Encoder<'_> {
             "colors": self.single_row([WEIGHT_STEP; 4], mesh.colors.iter().flat_map(|color| color.to_array())),
             "indices": self.single_row([1.0], mesh.indices.iter().map(|&index| index as f32)),
             "weights": self.single_row([1.0, WEIGHT_STEP].repeat(influences.max(1)), padded),
+            "looks": self.single_row([WEIGHT_STEP, WEIGHT_STEP, WEIGHT_STEP, UV_STEP, UV_STEP], looks),
             "influences": influences,
             "palette": mesh.palette,
             "inverseBinds": binds.collect::<Value>(),
@@ -175,6 +179,19 @@ impl Encoder<'_> {
                     table.row(continuous(instances.iter(), &mut rotations));
                 }
                 ("instanced", table)
+            }
+            SlotKind::Shells => {
+                let all = || slot.frames.iter().map(|worn| worn.and_then(|worn| worn.shells.as_ref()));
+                let longest = largest(all().flatten().flat_map(|shells| shells.tips.iter().copied()));
+                let mut table = Table::new([1.0, longest * HAIR_STEP, longest * HAIR_STEP, longest * HAIR_STEP]);
+                for shells in all() {
+                    table.row(
+                        shells
+                            .iter()
+                            .flat_map(|it| it.tips.iter().flat_map(|tip| [it.count as f32, tip.x, tip.y, tip.z])),
+                    );
+                }
+                ("shells", table)
             }
         };
         json!({ "mesh": slot.mesh, "kind": kind, "table": table.write(&mut self.data) })

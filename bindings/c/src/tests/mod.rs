@@ -15,6 +15,7 @@ mod crowds;
 mod dual_quaternions;
 mod files;
 mod frames;
+mod fur;
 mod gaits;
 mod graphs;
 mod ik;

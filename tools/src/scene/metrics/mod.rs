@@ -5,9 +5,11 @@ mod attachments;
 mod creature_body;
 mod drape;
 mod catching;
+mod drape;
 mod feet;
 mod flocks;
 mod following;
+mod fur;
 mod gait;
 mod ik;
 mod interactions;
@@ -53,6 +55,7 @@ kinds! {
         Flocking(flocks::Flocking),
         CreatureBody(creature_body::CreatureBody),
         Following(following::Following),
+        Fur(fur::FurMetric),
         Takes(following::Takes),
         FootSkate(feet::FootSkate),
         GaitFit(gait::GaitFit),

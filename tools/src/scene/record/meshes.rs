@@ -38,6 +38,16 @@ impl MeshTable {
         Ok(index)
     }
 
+    /// The index of a mesh that stands for the asset with this content hash, and is made when first needed.
+    pub fn made_for(&mut self, asset: u64, make: impl FnOnce(&mut Self) -> recording::Mesh) -> usize {
+        self.indices.get(&(asset, None)).copied().unwrap_or_else(|| {
+            let mesh = make(self);
+            self.indices.insert((asset, None), self.meshes.len());
+            self.meshes.push(mesh);
+            self.meshes.len() - 1
+        })
+    }
+
     fn add(&mut self, mesh: &Mesh, skeleton: Option<u64>) -> usize {
         let source = mesh.source().clone();
         let target = |sinew::MorphTarget { name, vertices, positions, normals, .. }| MorphTarget {

@@ -1,6 +1,7 @@
 //! Turning a run into a [`Recording`].
 
 mod cloth;
+mod fur;
 mod insight;
 mod meshes;
 mod pose;
@@ -17,7 +18,7 @@ use crate::recording::{Character, CharacterFrame, Frame, Joint, Placement, Recor
 /// Adds to what an object shows in a frame. It runs for every recorded object, after those listed before it.
 type Shown = fn(&Stage, Object, &mut MeshTable, &mut CharacterFrame) -> Result<()>;
 
-const SHOWN: &[Shown] = &[meshes::worn, cloth::draped];
+const SHOWN: &[Shown] = &[meshes::worn, fur::worn, cloth::draped];
 
 /// Debug lines stop here, so that the page still opens.
 const MAX_LINES: usize = 3_000_000;

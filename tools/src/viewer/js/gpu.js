@@ -133,6 +133,7 @@ export class GpuMesh {
     filled(gl.ELEMENT_ARRAY_BUFFER, geometry.indices);
     this.rest = filled(gl.ARRAY_BUFFER, geometry.vertices);
     this.reshaped = gl.createBuffer();
+    this.tips = gl.createBuffer();
     [geometry.uvs, geometry.colors].forEach((values, index) => {
       if (!values.length) return;
       filled(gl.ARRAY_BUFFER, values);
@@ -144,10 +145,20 @@ export class GpuMesh {
     this.weights.upload();
   }
 
-  /** Prepares to draw it. @param {Float32Array | null} vertices Replaces its rest shape. */
-  bind(vertices) {
+  /**
+   * Prepares to draw it.
+   * @param {Float32Array | null} vertices Replaces its rest shape.
+   * @param {Float32Array} [tips] From each vertex to the tip of its hair.
+   */
+  bind(vertices, tips) {
     const { gl } = this;
     gl.bindVertexArray(this.array);
+    if (tips) {
+      gl.bindBuffer(gl.ARRAY_BUFFER, this.tips);
+      gl.bufferData(gl.ARRAY_BUFFER, tips, gl.STREAM_DRAW);
+      gl.enableVertexAttribArray(4);
+      gl.vertexAttribPointer(4, 3, gl.FLOAT, false, 0, 0);
+    } else gl.disableVertexAttribArray(4);
     gl.bindBuffer(gl.ARRAY_BUFFER, vertices ? this.reshaped : this.rest);
     if (vertices) gl.bufferData(gl.ARRAY_BUFFER, vertices, gl.STREAM_DRAW);
     for (const attribute of [0, 1]) {

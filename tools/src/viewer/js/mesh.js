@@ -5,6 +5,8 @@ import { Box } from "./math.js";
 
 /** Numbers in a vertex: position and normal. */
 export const VERTEX = 6;
+/** Numbers in an instance's look: colour and texture coordinates. */
+export const LOOK = 5;
 
 /**
  * @typedef {object} Geometry What the renderer needs of a mesh.
@@ -33,6 +35,7 @@ export class Mesh {
     this.uvs = rowsOf(info.uvs)[0];
     this.colors = rowsOf(info.colors)[0];
     this.weights = rowsOf(info.weights)[0];
+    this.looks = rowsOf(info.looks)[0];
     this.box = new Box();
     /** For each palette entry, a box around the vertices that mostly follow it. */
     this.boxes = Array.from({ length: Math.max(1, info.palette.length) }, () => new Box());

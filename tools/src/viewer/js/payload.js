@@ -8,6 +8,7 @@
  * @property {number} colors Table of one row.
  * @property {number} indices Table of one row.
  * @property {number} weights Table of one row: `influences` pairs of palette entry and weight, heaviest first.
+ * @property {number} looks Table of one row: a colour and texture coordinates for each instance, if it has any.
  * @property {number} influences
  * @property {number[]} palette
  * @property {number[]} inverseBinds
@@ -18,7 +19,7 @@
  * @property {number | null} alphaCutoff
  */
 
-/** @typedef {{mesh: number, kind: "posed" | "deformed" | "instanced", table: number}} SlotInfo */
+/** @typedef {{mesh: number, kind: "posed" | "deformed" | "instanced" | "shells", table: number}} SlotInfo */
 /** @typedef {{name: string, labels: string[], table: number}} TrackInfo Each frame has pairs of label and weight. */
 
 /**

@@ -7,10 +7,11 @@
 /** @import { Part, Scene } from "./scene.js" */
 import { DataTexture, GpuMesh, Program, UNITS, bindTexture, createTexture, imageTexture } from "./gpu.js";
 import { AFFINE, add, clamp, cross, dot, mirrors, scaled, subtract, unit } from "./math.js";
+import { LOOK } from "./mesh.js";
 import { LINE } from "./scene.js";
 import { SHADERS } from "./shaders.js";
 
-/** @typedef {{parts: Part[], vertices: Float32Array | null, mirrored: boolean, firstTexel: number, texelsPerCopy: number, count: number}} Batch */
+/** @typedef {{parts: Part[], vertices: Float32Array | null, shells: Part["shells"], mirrored: boolean, firstTexel: number, texelsPerCopy: number, count: number}} Batch */
 /** @typedef {{parts: Part[], lines: Float32Array[], skeletons: Float32Array[]}} Picture */
 
 const SHADOW_SIZE = 2048;
@@ -78,7 +79,7 @@ export class Renderer {
     gl.clear(gl.DEPTH_BUFFER_BIT);
     gl.enable(gl.POLYGON_OFFSET_FILL);
     this.shadowProgram.use({ viewProjection: uniforms.lightProjection });
-    for (const batch of batches) this.#drawBatch(this.shadowProgram, batch);
+    for (const batch of batches) if (!batch.shells) this.#drawBatch(this.shadowProgram, batch);
     gl.disable(gl.POLYGON_OFFSET_FILL);
 
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
@@ -149,33 +150,37 @@ export class Renderer {
     /** @type {Map<Geometry, Batch[]>} */
     const byGeometry = new Map();
     for (const part of parts) {
-      const vertices = part.vertices ?? null;
+      const { vertices = null, shells } = part;
       const mirrored = mirrors(part.matrices);
       const batches = byGeometry.get(part.geometry) ?? [];
       byGeometry.set(part.geometry, batches);
       /** @type {(batch: Batch) => boolean} */
       const takes = ({ parts: [first], ...batch }) =>
         !batch.vertices &&
+        !batch.shells &&
+        first.looks === part.looks &&
         batch.mirrored === mirrored &&
         !first.skinned === !part.skinned &&
         first.scenery === part.scenery &&
         first.faint === part.faint;
-      const shared = vertices ? undefined : batches.find(takes);
+      const shared = vertices || shells ? undefined : batches.find(takes);
       if (shared) shared.parts.push(part);
-      else batches.push({ parts: [part], vertices, mirrored, firstTexel: 0, texelsPerCopy: 0, count: 0 });
+      else batches.push({ parts: [part], vertices, shells, mirrored, firstTexel: 0, texelsPerCopy: 0, count: 0 });
     }
     const batches = [...byGeometry.values()].flat();
     const { copies } = this;
     for (const batch of batches) {
       batch.firstTexel = copies.length / 4;
-      for (const { geometry, matrices, tint, skinned } of batch.parts) {
+      for (const { geometry, matrices, tint, skinned, looks } of batch.parts) {
         const color = geometry.info.color.map((value, channel) => value * (tint[channel] ?? 1));
         const size = skinned ? matrices.length : AFFINE;
-        batch.texelsPerCopy = 1 + size / 4;
+        batch.texelsPerCopy = 1 + size / 4 + (looks ? 1 : 0);
         for (let first = 0; first < matrices.length; first += size, batch.count++) {
-          copies.append(color);
+          const look = looks?.subarray((first / size) * LOOK);
+          copies.append(look ? color.map((value, channel) => value * (channel < 3 ? (look[channel] ?? 1) : 1)) : color);
           copies.append(matrices.subarray(first, first + size));
           for (let row = 0; row < size / 4; row++) copies.floats[copies.length - size + row * 4 + 3] -= origin[row % 3];
+          if (look) copies.append([look[3] ?? 0, look[4] ?? 0, 0, 0]);
         }
       }
     }
@@ -184,13 +189,13 @@ export class Renderer {
   }
 
   /** @param {Program} program @param {Batch} batch */
-  #drawBatch(program, { parts: [part], vertices, mirrored, firstTexel, texelsPerCopy, count }) {
+  #drawBatch(program, { parts: [part], vertices, shells, mirrored, firstTexel, texelsPerCopy, count }) {
     const { gl } = this;
     const { geometry } = part;
     const { info } = geometry;
     const mesh = this.#meshes.get(geometry) ?? new GpuMesh(gl, geometry);
     this.#meshes.set(geometry, mesh);
-    mesh.bind(vertices);
+    mesh.bind(vertices, shells?.tips);
     const texture = info.texture === null ? null : this.textures[info.texture];
     if (texture) bindTexture(gl, UNITS.image, texture);
     if (info.doubleSided || part.smooth) gl.disable(gl.CULL_FACE);
@@ -204,8 +209,13 @@ export class Renderer {
       alphaCutoff: info.alphaCutoff ?? -1,
       faceted: info.flat && !part.smooth,
       scenery: Boolean(part.scenery),
+      hasLooks: Boolean(part.looks),
+      hairCell: shells?.cell ?? 1,
     });
-    gl.drawElementsInstanced(gl.TRIANGLES, geometry.indices.length, gl.UNSIGNED_INT, 0, count);
+    for (let layer = shells?.count ?? 1; layer > 0; layer--) {
+      program.use({ shellHeight: shells ? layer / shells.count : 0 });
+      gl.drawElementsInstanced(gl.TRIANGLES, geometry.indices.length, gl.UNSIGNED_INT, 0, count);
+    }
   }
 
   /** @param {Float32Array[]} lists @param {Vec3} origin @param {number} hiddenOpacity How much shows through meshes. */

@@ -17,6 +17,8 @@ import { Mesh, VERTEX } from "./mesh.js";
  * @property {boolean} [faint] Whether it is drawn see-through.
  * @property {boolean} [smooth] Whether to use its normals even if the mesh is flat.
  * @property {Float32Array | null} [vertices] Replaces the mesh's own.
+ * @property {Float32Array} [looks] For each copy, a factor on the colour and a place in the texture.
+ * @property {{count: number, cell: number, tips: Float32Array}} [shells] Draws it as fur. The tips are in world axes.
  */
 
 /** @typedef {{actor: Actor, matrices: Float32Array, parts: Part[], box: Box}} Figure A character at one frame. */
@@ -36,6 +38,24 @@ const ANCHOR_COLOR = [150, 156, 166];
 const SKELETON_COLOR = [255, 226, 84];
 /** Seconds either side of a frame over which the camera's aim is averaged. */
 const AIM_SMOOTHING = 0.45;
+
+/** Hairs across a mesh. */
+const HAIRS = 220;
+
+/**
+ * @param {Mesh} mesh
+ * @param {Float32Array} row For each vertex, the number of shells and the hair's tip in base space.
+ * @param {Float32Array} base
+ */
+function shellsOf(mesh, row, base) {
+  const tips = new Float32Array((row.length / 4) * 3);
+  for (let from = 0, to = 0; from < row.length; from += 4) {
+    for (let at = 0; at < AFFINE; at += 4) {
+      tips[to++] = base[at] * row[from + 1] + base[at + 1] * row[from + 2] + base[at + 2] * row[from + 3];
+    }
+  }
+  return { count: row[0], cell: mesh.box.reach / HAIRS, tips };
+}
 
 /** A character throughout the run. */
 export class Actor {
@@ -91,6 +111,7 @@ export class Actor {
       part.smooth = true;
     } else if (slot.kind === "instanced") {
       const local = new Float32Array(AFFINE);
+      if (mesh.looks.length) part.looks = mesh.looks;
       part.matrices = new Float32Array((row.length / TRANSFORM) * AFFINE);
       for (let from = 0, at = 0; from < row.length; from += TRANSFORM, at += AFFINE) {
         compose(local, 0, row, from);
@@ -104,8 +125,9 @@ export class Actor {
       });
       mesh.boxes.forEach((local, entry) => box.addBox(local, part.matrices, entry * AFFINE));
       part.skinned = influences > 0;
-      // Only a part that is drawn pays for its morphs.
-      Object.defineProperty(part, "vertices", { get: () => mesh.shape(row) });
+      // Only a part that is drawn pays for its morphs or its fur.
+      if (slot.kind === "shells") Object.defineProperty(part, "shells", { get: () => shellsOf(mesh, row, joints) });
+      else Object.defineProperty(part, "vertices", { get: () => mesh.shape(row) });
     }
   }
 

@@ -12,6 +12,7 @@ uniform mat4 viewProjection;
 uniform mat4 lightProjection;
 uniform vec3 eye;
 uniform vec3 sun;
+uniform float shellHeight;
 vec4 fetch(sampler2D data, int index) {
   return texelFetch(data, ivec2(index & ${DATA_WIDTH - 1}, index >> ${Math.log2(DATA_WIDTH)}), 0);
 }
@@ -78,12 +79,16 @@ vec4 surface() {
 }
 `;
 
-/** Each copy's block in `copies` is a texel of colour and then three for each matrix. */
+/** Each copy's block in `copies` is a texel of colour and three for each matrix, then perhaps one of a look. */
 const MESH_VERTEX = `${PRELUDE}
 layout(location = 0) in vec3 restPosition;
 layout(location = 1) in vec3 restNormal;
 layout(location = 2) in vec2 vertexUv;
 layout(location = 3) in vec4 vertexColor;
+layout(location = 4) in vec3 hairTip;
+uniform bool hasLooks;
+uniform float hairCell;
+out vec4 hair;
 uniform sampler2D copies;
 uniform sampler2D weights;
 uniform int firstTexel;
@@ -112,7 +117,9 @@ void main() {
   vec3 x = matrix[0].xyz, y = matrix[1].xyz, z = matrix[2].xyz;
   vec3 turned = restNormal * mat3(cross(y, z), cross(z, x), cross(x, y)) * sign(dot(x, cross(y, z)));
   normal = turned / max(length(turned), 1e-30);
-  uv = vertexUv;
+  uv = hasLooks ? fetch(copies, block + 4).xy : vertexUv;
+  hair = vec4(restPosition / hairCell, length(hairTip));
+  position += mix(normal * hair.w, hairTip, shellHeight) * shellHeight;
   color = vertexColor * fetch(copies, block);
   gl_Position = viewProjection * vec4(position, 1.0);
 }`;
@@ -122,13 +129,18 @@ uniform bool faceted;
 uniform bool scenery;
 in vec3 position;
 in vec3 normal;
+in vec4 hair;
 void main() {
+  // Each cell of the rest shape holds one hair, of its own length.
+  float hairLength = fract(sin(dot(floor(hair.xyz), vec3(12.9898, 78.233, 37.719))) * 43758.5453);
+  if (shellHeight > 0.0 && (hair.w < 1e-4 || 1.1 * hairLength < shellHeight)) discard;
   vec3 toEye = normalize(eye - position);
   vec3 n = gl_FrontFacing ? normal : -normal;
   if (faceted) n = cross(normalize(dFdx(position)), normalize(dFdy(position)));
   n /= max(length(n), 1e-20);
   // Scenery is dimmed so that characters stand out from it.
   float shade = scenery ? 0.6 * mix(1.0, grid(position), smoothstep(0.5, 0.8, n.y)) : 1.0;
+  if (shellHeight > 0.0) shade = 0.6 + 0.7 * shellHeight;
   vec3 albedo = surface().rgb * shade;
   float sunShare = dot(n, sun) > 0.0 ? sunlit(position, n) : 0.0;
   float facing = clamp(dot(n, toEye), 0.0, 1.0);
