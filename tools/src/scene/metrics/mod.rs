@@ -2,9 +2,8 @@
 
 mod acceleration;
 mod attachments;
-mod creature_body;
-mod drape;
 mod catching;
+mod creature_body;
 mod drape;
 mod feet;
 mod flocks;
