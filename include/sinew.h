@@ -722,6 +722,12 @@ SinewStatus sinew_mesh_get_info(SinewAsset mesh, SinewMeshInfo *out_info, uint32
 // A clip's tag number `index`.
 #define SINEW_TEXT_TAG 9
 
+// The name of a gait space's axis `index`.
+#define SINEW_TEXT_GAIT_AXIS 10
+
+// The name of a gait space's walker `index`.
+#define SINEW_TEXT_WALKER 11
+
 // int32_t: the parent of each of a skeleton's joints, or -1.
 #define SINEW_ARRAY_PARENTS 0
 
@@ -791,6 +797,12 @@ SinewStatus sinew_mesh_get_info(SinewAsset mesh, SinewMeshInfo *out_info, uint32
 // float: each vertex's share of dual-quaternion skinning, if the mesh is SINEW_SKINNING_BLENDED.
 #define SINEW_ARRAY_SKIN_SHARES 22
 
+// Four uint32_t: all of a mesh's morph targets, as `sinew_morph` in `shaders/` reads them.
+#define SINEW_ARRAY_GPU_MORPHS 23
+
+// Four floats: all of a mesh's frames, as `sinew_tween` in `shaders/` reads them.
+#define SINEW_ARRAY_GPU_FRAMES 24
+
 // Copies one of an asset's texts (SINEW_TEXT_*). `index` is ignored unless the constant mentions it.
 //
 // `capacity` and `out_size` count bytes, with the closing zero. Any thread.
@@ -858,6 +870,10 @@ SinewStatus sinew_world_destroy(SinewWorld world);
 
 // Describes a world. `struct_size` is `sizeof(SinewWorldInfo)`. Shared.
 SinewStatus sinew_world_get_info(SinewWorld world, SinewWorldInfo *out_info, uint32_t struct_size);
+
+// Adds `offset` to every world position that the world takes and gives from now on, for a host that has moved
+// everything to stay near its origin. Nothing in the world notices. Exclusive.
+SinewStatus sinew_world_shift_origin(SinewWorld world, const SinewPosition *offset);
 
 // Lists a world's objects, in an order that is the same in every replay. Shared.
 SinewStatus sinew_world_get_objects(SinewWorld world,
@@ -1251,7 +1267,8 @@ SinewStatus sinew_objects_get_palettes(SinewWorld world,
                                        uint32_t stride,
                                        uint32_t *out_count);
 
-// Gives the same palettes as dual quaternions, for a shader that skins with them. Shared.
+// Gives the same palettes as dual quaternions, for a shader that skins with them. Those in `shaders/` take a stride
+// of 48. Shared.
 SinewStatus sinew_objects_get_dual_quaternions(SinewWorld world,
                                                const SinewObject *objects,
                                                uint32_t count,
@@ -1299,7 +1316,8 @@ SinewStatus sinew_object_set_vertex_tween(SinewWorld world,
 // Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewDeformDesc)`. Any thread.
 SinewStatus sinew_deform_desc_init(SinewDeformDesc *desc, uint32_t struct_size);
 
-// Tweens, morphs and skins one of an object's meshes on the CPU. Shared.
+// Tweens, morphs and skins one of an object's meshes on the CPU. Given a cloth as `mesh`, it gives the simulated
+// vertices of that cloth's mesh. Shared.
 SinewStatus sinew_object_deform(SinewWorld world,
                                 SinewObject object,
                                 SinewAsset mesh,
@@ -1353,20 +1371,35 @@ SinewStatus sinew_object_deform(SinewWorld world,
 // An interaction was cancelled or vetoed, or lost a member. The fields are those of a start.
 #define SINEW_EVENT_INTERACTION_ABORTED 13
 
+// A mind took up a target or a place. `other` is the target, `name` its kind and `index` a SINEW_MIND_REASON_*.
+#define SINEW_EVENT_TARGET_CHOSEN 14
+
+// A mind got to its target or place. The fields are those of the choice.
+#define SINEW_EVENT_ARRIVED 15
+
+// A mind gave up its target or place. `other` is the target, `name` its kind and `index` the reason.
+#define SINEW_EVENT_GAVE_UP 16
+
+// A mind began the action `name` at the target `other`. Exactly one end follows.
+#define SINEW_EVENT_ACTION_BEGAN 17
+
+// The action ended. `index` is the reason, which is SINEW_MIND_REASON_DONE unless it was cut short.
+#define SINEW_EVENT_ACTION_ENDED 18
+
 // A creature began a catch. `other` is the object or null, and `value` the seconds until the jaws close.
-#define SINEW_EVENT_CATCH_STARTED 14
+#define SINEW_EVENT_CATCH_STARTED 19
 
 // Its jaws closed on `other`. The host's physics should stop moving that now.
-#define SINEW_EVENT_CATCH_GRIPPED 15
+#define SINEW_EVENT_CATCH_GRIPPED 20
 
 // It has drawn `other` to the back of its mouth.
-#define SINEW_EVENT_CATCH_SECURED 16
+#define SINEW_EVENT_CATCH_SECURED 21
 
 // It let go of `other`, which the host's physics should take back.
-#define SINEW_EVENT_CATCH_RELEASED 17
+#define SINEW_EVENT_CATCH_RELEASED 22
 
 // A catch ended with nothing in the jaws. `other` is what it was after.
-#define SINEW_EVENT_CATCH_MISSED 18
+#define SINEW_EVENT_CATCH_MISSED 23
 
 // Bones.
 #define SINEW_OVERLAY_SKELETON 1
@@ -1391,6 +1424,9 @@ SinewStatus sinew_object_deform(SinewWorld world,
 
 // The air around an object, and the sources that reach it.
 #define SINEW_OVERLAY_WIND 128
+
+// The bones and links of chains.
+#define SINEW_OVERLAY_CHAINS 256
 
 // Every overlay, those of later releases too.
 #define SINEW_OVERLAY_ALL 2147483647
@@ -1529,6 +1565,27 @@ SinewStatus sinew_world_replace_assets(SinewWorld world,
                                        uint32_t old_stride,
                                        const SinewAsset *new_assets,
                                        uint32_t new_stride);
+
+// =====================================================================================================================
+// Cloth
+//
+// A cloth is loaded as JSON of the kind "cloth" and added as a component. Draw its mesh with the vertices that
+// `sinew_object_deform` gives for the cloth itself. The curve "cloth_weight" blends them with the skinned ones.
+// =====================================================================================================================
+
+// Gives the mesh to draw a cloth with, which you release: its render mesh, or else the simulated one after any
+// splitting. It always has normals. Any thread.
+SinewStatus sinew_cloth_create_mesh(SinewAsset cloth, SinewAsset *out_mesh);
+
+// Makes a copy of a cloth with limits from your arrays, which you release. Each array is null, which keeps what the
+// JSON says, or has `count` packed lengths in the unit of `axes`, a SINEW_AXES_*: one for each vertex of the simulated
+// mesh before any splitting. A maximum distance of 0 pins a vertex. Any thread.
+SinewStatus sinew_cloth_create_painted(SinewAsset cloth,
+                                       const float *max_distances,
+                                       const float *backstops,
+                                       uint32_t count,
+                                       uint32_t axes,
+                                       SinewAsset *out_cloth);
 
 // =====================================================================================================================
 // Shared colliders
@@ -1701,6 +1758,128 @@ SinewStatus sinew_world_fit_detail(SinewWorld world, float budget, float *out_wo
 
 // Gives an object's level as of the last frame, from 0. It has a fraction while it changes. Shared.
 SinewStatus sinew_object_get_detail_level(SinewWorld world, SinewObject object, float *out_level);
+
+// =====================================================================================================================
+// Feathers and shell fur
+//
+// Load a `fur` asset and add it as a component. Its emotions and `fur_weight` are curves. Results are in base space, on
+// the skin of the last output phase, and have the layouts of `shaders/sinew.glsl`.
+// =====================================================================================================================
+
+// What a renderer must know of a fur.
+typedef struct SinewFurInfo {
+    // The feathers that each object gives.
+    uint32_t feather_count;
+    // The width of a feather's card, as a share of its length.
+    float feather_width;
+    // How many copies of the mesh to stack, or 0 if it has no shells.
+    uint32_t shell_count;
+    // The offsets that each object gives: one for each vertex of the mesh, or none if it has no shells.
+    uint32_t shell_offset_count;
+} SinewFurInfo;
+
+// The skin where a feather grows, which never changes.
+typedef struct SinewFeatherRoot {
+    // The mesh's vertex colour, or white.
+    float color[4];
+    // The mesh's texture coordinates, or zeros.
+    float uv[2];
+    // The shares of the second and third of `vertices`. The first has the rest.
+    float shares[2];
+    // The corners of its triangle, to mix any other attribute.
+    uint32_t vertices[3];
+    // From 0 to 1, to vary its look.
+    float random;
+} SinewFeatherRoot;
+
+// Where one feather is. Its card has its hinge at the origin and a length of 1 along the forward axis, and its outer
+// face looks up.
+typedef struct SinewFeatherInstance {
+    // The hinge.
+    SinewVec3 position;
+    // The card's scale.
+    float length;
+    // The card's rotation.
+    SinewQuat rotation;
+} SinewFeatherInstance;
+
+// The hair at one vertex.
+typedef struct SinewShellOffset {
+    // From the vertex to the hair's tip.
+    SinewVec3 tip;
+    // That vector's length, which is 0 where the skin is bare.
+    float length;
+} SinewShellOffset;
+
+// Describes a fur. `struct_size` is `sizeof(SinewFurInfo)`. Any thread.
+SinewStatus sinew_fur_get_info(SinewAsset fur, SinewFurInfo *out_info, uint32_t struct_size);
+
+// Gives the skin where each feather grows, in the order of the instances. Any thread.
+SinewStatus sinew_fur_get_feather_roots(SinewAsset fur,
+                                        SinewFeatherRoot *roots,
+                                        uint32_t capacity,
+                                        uint32_t stride,
+                                        uint32_t *out_count);
+
+// Gives the feathers of a fur that each object has. Shared.
+SinewStatus sinew_objects_get_feathers(SinewWorld world,
+                                       const SinewObject *objects,
+                                       uint32_t count,
+                                       uint32_t objects_stride,
+                                       SinewAsset fur,
+                                       SinewFeatherInstance *feathers,
+                                       uint32_t capacity,
+                                       uint32_t stride,
+                                       uint32_t *out_count);
+
+// Gives the hair at each vertex of a fur that each object has. Shared.
+SinewStatus sinew_objects_get_shell_offsets(SinewWorld world,
+                                            const SinewObject *objects,
+                                            uint32_t count,
+                                            uint32_t objects_stride,
+                                            SinewAsset fur,
+                                            SinewShellOffset *offsets,
+                                            uint32_t capacity,
+                                            uint32_t stride,
+                                            uint32_t *out_count);
+
+// =====================================================================================================================
+// Gait synthesis
+//
+// A space of walkers comes from a package, or from JSON of the kind "gait_space", which `sinew_file_load` fits to the
+// loaded clips. A graph's `gait` node plays it. The node's formulas read parameters, so
+// `sinew_objects_set_parameters` changes one character's walk, or a whole crowd's mood in one call.
+// =====================================================================================================================
+
+// What a space of walkers holds.
+typedef struct SinewGaitSpaceInfo {
+    // The walks that it was built from.
+    uint32_t walker_count;
+    // Its measured attributes, labels and groups.
+    uint32_t axis_count;
+    // The principal components that it keeps.
+    uint32_t component_count;
+    // The share of the differences between its walkers that those hold.
+    float variance_kept;
+} SinewGaitSpaceInfo;
+
+// The scale of an axis, in its attribute's own units. Measured lengths are metres in a world of any axes.
+typedef struct SinewGaitAxis {
+    // The attribute's value for the mean walker.
+    float mean;
+    // How much of it one step along the axis adds: a standard deviation or, for a group, 1.
+    float step;
+} SinewGaitAxis;
+
+// Describes a space of walkers. Any thread.
+SinewStatus sinew_gait_space_get_info(SinewAsset space, SinewGaitSpaceInfo *out_info, uint32_t struct_size);
+
+// Gives each axis's scale. `sinew_asset_get_text` gives the names of the axes and the walkers. Any thread.
+SinewStatus sinew_gait_space_get_axes(SinewAsset space,
+                                      SinewGaitAxis *axes,
+                                      uint32_t capacity,
+                                      uint32_t stride,
+                                      uint32_t *out_count);
 
 // =====================================================================================================================
 // Graphs, parameters, playing clips and root motion
@@ -2513,6 +2692,291 @@ SinewStatus sinew_motion_database_get_coverage(SinewAsset database,
                                                char *buffer,
                                                uint32_t capacity,
                                                uint32_t *out_size);
+
+// =====================================================================================================================
+// Minds and navmeshes
+//
+// A mind is a component, authored as JSON. It notices objects that have a lure, walks to them and acts there. Its
+// steps are offered as root motion, so you keep the last word on where it stands.
+// =====================================================================================================================
+
+// The tag of the ray by which a mind finds the ground.
+#define SINEW_QUERY_TAG_MIND_GROUND 458752
+
+// The first tag of a mind's checks of the space for an action.
+#define SINEW_QUERY_TAG_MIND_SPACE 524288
+
+// Nothing is worth going to, or it was told to wait.
+#define SINEW_MIND_IDLE 0
+
+// It has somewhere to go, but has no path yet or finds its way blocked.
+#define SINEW_MIND_WAITING 1
+
+// It is on its way.
+#define SINEW_MIND_MOVING 2
+
+// It has arrived, and is checking the space for its actions.
+#define SINEW_MIND_CHOOSING 3
+
+// It is doing an action.
+#define SINEW_MIND_ACTING 4
+
+// It stands for something that flies at it, or that it has caught.
+#define SINEW_MIND_CATCHING 5
+
+// Nothing has happened yet.
+#define SINEW_MIND_REASON_NONE 0
+
+// The target's level was the highest.
+#define SINEW_MIND_REASON_HIGHEST 1
+
+// Its level was well above the last target's for a while.
+#define SINEW_MIND_REASON_OUTDONE 2
+
+// Something was thrown.
+#define SINEW_MIND_REASON_THROWN 3
+
+// You said so.
+#define SINEW_MIND_REASON_ORDERED 4
+
+// It got there, and did what it came for.
+#define SINEW_MIND_REASON_DONE 5
+
+// No path leads there, or you gave none in time.
+#define SINEW_MIND_REASON_NO_PATH 6
+
+// A path leads there, but no curve along it fits the body.
+#define SINEW_MIND_REASON_NO_ROOM 7
+
+// Something stood in the way for too long.
+#define SINEW_MIND_REASON_BLOCKED 8
+
+// The pursuit took too long.
+#define SINEW_MIND_REASON_TOOK_TOO_LONG 9
+
+// The target was destroyed, lost its lure, or went out of range.
+#define SINEW_MIND_REASON_LOST 10
+
+// A wall is between it and the target.
+#define SINEW_MIND_REASON_HIDDEN 11
+
+// None of the target's actions can be done there.
+#define SINEW_MIND_REASON_NO_ACTION 12
+
+// The character is not on its navmesh.
+#define SINEW_MIND_REASON_OFF_MESH 13
+
+// Its navmesh was baked for a smaller body.
+#define SINEW_MIND_REASON_TOO_LARGE 14
+
+// The action has not been checked, or a better one was clear.
+#define SINEW_VERDICT_UNTRIED 0
+
+// It has room, and was chosen.
+#define SINEW_VERDICT_CLEAR 1
+
+// Its motion would touch the surroundings.
+#define SINEW_VERDICT_TOUCHES 2
+
+// Nobody answered its queries. It is done only if no other is clear.
+#define SINEW_VERDICT_UNANSWERED 3
+
+// The character has no layer or graph with its clip.
+#define SINEW_VERDICT_NO_CLIP 4
+
+// Withdraws every order.
+#define SINEW_ORDER_RELEASE 0
+
+// Sets the `urge` for `target`, and ends any shunning of it.
+#define SINEW_ORDER_URGE 1
+
+// Makes `target` the target, until it has been acted on or given up.
+#define SINEW_ORDER_ATTEND 2
+
+// Sends it to `place`.
+#define SINEW_ORDER_GO_TO 3
+
+// Gives the `path` to its target or place. With neither, the path's end is the place.
+#define SINEW_ORDER_FOLLOW 4
+
+// Gives the `action` to do on arrival, with no space check. With nowhere to go, it is done at once.
+#define SINEW_ORDER_ACT 5
+
+// Makes it give up its target or place.
+#define SINEW_ORDER_GIVE_UP 6
+
+// Makes it stand until another order sends it off or releases it. It still looks and catches.
+#define SINEW_ORDER_WAIT 7
+
+// A level, and the body to bake a navmesh for. Lengths are in the unit of `axes`.
+typedef struct SinewNavmeshDesc {
+    // Set by `sinew_navmesh_desc_init`.
+    uint32_t struct_size;
+    // The SINEW_AXES_* of the numbers. The default is SINEW_AXES_GLTF.
+    uint32_t axes;
+    // The name by which it is found.
+    const char *name;
+    // SinewVec3: the corners.
+    SinewArray positions;
+    // uint32_t: three to a triangle, which counts from both sides.
+    SinewArray indices;
+    // The body's width.
+    float width;
+    // Its height when it crouches.
+    float height;
+    // The highest step that it takes, or 0 for a quarter of its height.
+    float step;
+    // The steepest ground that it walks on in radians, or 0 for 40 degrees.
+    float slope;
+    // The side of a voxel, or 0 for a sixth of its width.
+    float cell;
+    // Must be 0.
+    uint32_t reserved;
+} SinewNavmeshDesc;
+
+// Makes an object something that minds notice, and walk around.
+typedef struct SinewLureDesc {
+    // Set by `sinew_lure_desc_init`.
+    uint32_t struct_size;
+    // The joint that is looked at. The default, -1, is the base.
+    int32_t joint;
+    // Its key in a mind's `interests`.
+    uint64_t kind;
+    // Your id of its body in scene queries, or 0. An action may touch that body.
+    uint64_t body;
+    // From the joint to the point that is looked at, in the base's frame.
+    SinewVec3 offset;
+    // Its size about that point. With 0 nobody walks around it.
+    float radius;
+    // Multiplies the interest in it. The default is 1.
+    float weight;
+    // Must be 0.
+    uint32_t reserved;
+} SinewLureDesc;
+
+// Your word, in place of one step of a mind's own. Only the fields that its kind names are read.
+typedef struct SinewOrderDesc {
+    // Set by `sinew_order_desc_init`.
+    uint32_t struct_size;
+    // A SINEW_ORDER_* kind.
+    uint32_t kind;
+    // An object with a lure.
+    SinewObject target;
+    // One of the mind's actions.
+    uint64_t action;
+    // In the world.
+    SinewPosition place;
+    // SinewPosition: points in the world.
+    SinewArray path;
+    // 0 or more.
+    float urge;
+    // Must be 0.
+    uint32_t reserved;
+} SinewOrderDesc;
+
+// What a mind is doing, as of the last decide phase.
+typedef struct SinewMindStatus {
+    // What it attends to, or null.
+    SinewObject target;
+    // The action that it is doing, or 0.
+    uint64_t action;
+    // SINEW_MIND_IDLE or a later stage.
+    uint32_t stage;
+    // A SINEW_MIND_REASON_*: why it took up its target, or if it has none, why it left the last.
+    uint32_t reason;
+    // The length of the path that is left.
+    float remaining;
+    // How fast it is going.
+    float speed;
+} SinewMindStatus;
+
+// A mind's interest in one thing.
+typedef struct SinewInterestLevel {
+    // The thing.
+    SinewObject object;
+    // Its lure's kind.
+    uint64_t kind;
+    // The urge, times the lure's weight, times how near it is. The highest wins.
+    float level;
+    // It rises with time, and is spent once acted on.
+    float urge;
+    // How far it is.
+    float distance;
+    // The seconds for which it is still ignored, after it was given up.
+    float shunned;
+    // A SINEW_MIND_REASON_*: how the last visit to it ended.
+    uint32_t outcome;
+    // 0.
+    uint32_t reserved;
+} SinewInterestLevel;
+
+// One candidate action at the last target that a mind reached.
+typedef struct SinewActionChoice {
+    // Its name.
+    uint64_t action;
+    // Its authored score, lessened if it was done lately.
+    float score;
+    // A SINEW_VERDICT_*.
+    uint32_t verdict;
+} SinewActionChoice;
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewNavmeshDesc)`. Any thread.
+SinewStatus sinew_navmesh_desc_init(SinewNavmeshDesc *desc, uint32_t struct_size);
+
+// Bakes a navmesh, which you release. A library that was built without `navmesh` refuses, and loads only those in
+// packages. Any thread.
+SinewStatus sinew_navmesh_bake(const SinewNavmeshDesc *desc, SinewAsset *out_navmesh);
+
+// Gives an object's mind the navmesh to walk on, with the place of its level, which must be upright and of scale 1.
+// Giving the same one again moves the mind's plans with it, as a shift of the origin needs. Shared.
+SinewStatus sinew_object_set_navmesh(SinewWorld world,
+                                     SinewObject object,
+                                     SinewAsset navmesh,
+                                     const SinewWorldTransform *place);
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewLureDesc)`. Any thread.
+SinewStatus sinew_lure_desc_init(SinewLureDesc *desc, uint32_t struct_size);
+
+// Makes an object something that minds notice and walk around, or with null ends that. Shared.
+SinewStatus sinew_object_set_lure(SinewWorld world, SinewObject object, const SinewLureDesc *desc);
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewOrderDesc)`. Any thread.
+SinewStatus sinew_order_desc_init(SinewOrderDesc *desc, uint32_t struct_size);
+
+// Overrules one step of an object's mind, from the next decide phase on. Shared.
+SinewStatus sinew_object_order(SinewWorld world, SinewObject object, const SinewOrderDesc *desc);
+
+// Gives what each object's mind is doing, and why. Shared.
+SinewStatus sinew_objects_get_mind_status(SinewWorld world,
+                                          const SinewObject *objects,
+                                          uint32_t count,
+                                          uint32_t stride,
+                                          SinewMindStatus *statuses,
+                                          uint32_t status_stride);
+
+// Gives the interest of an object's mind in each thing that it has noticed. Shared.
+SinewStatus sinew_object_get_interest_levels(SinewWorld world,
+                                             SinewObject object,
+                                             SinewInterestLevel *levels,
+                                             uint32_t capacity,
+                                             uint32_t stride,
+                                             uint32_t *out_count);
+
+// Gives the candidate actions at the last target that an object's mind reached, best first. Shared.
+SinewStatus sinew_object_get_action_choices(SinewWorld world,
+                                            SinewObject object,
+                                            SinewActionChoice *choices,
+                                            uint32_t capacity,
+                                            uint32_t stride,
+                                            uint32_t *out_count);
+
+// Gives four control points for each Bezier curve that an object's mind has planned and not yet walked. Shared.
+SinewStatus sinew_object_get_planned_curves(SinewWorld world,
+                                            SinewObject object,
+                                            SinewPosition *points,
+                                            uint32_t capacity,
+                                            uint32_t stride,
+                                            uint32_t *out_count);
 
 // =====================================================================================================================
 // Retargeting: one rig's motion on another

@@ -224,6 +224,14 @@ namespace Sinew.Interop
         /// </summary>
         public const uint SINEW_TEXT_TAG = 9;
         /// <summary>
+        ///  The name of a gait space's axis `index`.
+        /// </summary>
+        public const uint SINEW_TEXT_GAIT_AXIS = 10;
+        /// <summary>
+        ///  The name of a gait space's walker `index`.
+        /// </summary>
+        public const uint SINEW_TEXT_WALKER = 11;
+        /// <summary>
         ///  int32_t: the parent of each of a skeleton's joints, or -1.
         /// </summary>
         public const uint SINEW_ARRAY_PARENTS = 0;
@@ -315,6 +323,14 @@ namespace Sinew.Interop
         ///  float: each vertex's share of dual-quaternion skinning, if the mesh is SINEW_SKINNING_BLENDED.
         /// </summary>
         public const uint SINEW_ARRAY_SKIN_SHARES = 22;
+        /// <summary>
+        ///  Four uint32_t: all of a mesh's morph targets, as `sinew_morph` in `shaders/` reads them.
+        /// </summary>
+        public const uint SINEW_ARRAY_GPU_MORPHS = 23;
+        /// <summary>
+        ///  Four floats: all of a mesh's frames, as `sinew_tween` in `shaders/` reads them.
+        /// </summary>
+        public const uint SINEW_ARRAY_GPU_FRAMES = 24;
         /// <summary>
         ///  The fastest instructions that the processor has.
         /// </summary>
@@ -424,25 +440,45 @@ namespace Sinew.Interop
         /// </summary>
         public const uint SINEW_EVENT_INTERACTION_ABORTED = 13;
         /// <summary>
+        ///  A mind took up a target or a place. `other` is the target, `name` its kind and `index` a SINEW_MIND_REASON_*.
+        /// </summary>
+        public const uint SINEW_EVENT_TARGET_CHOSEN = 14;
+        /// <summary>
+        ///  A mind got to its target or place. The fields are those of the choice.
+        /// </summary>
+        public const uint SINEW_EVENT_ARRIVED = 15;
+        /// <summary>
+        ///  A mind gave up its target or place. `other` is the target, `name` its kind and `index` the reason.
+        /// </summary>
+        public const uint SINEW_EVENT_GAVE_UP = 16;
+        /// <summary>
+        ///  A mind began the action `name` at the target `other`. Exactly one end follows.
+        /// </summary>
+        public const uint SINEW_EVENT_ACTION_BEGAN = 17;
+        /// <summary>
+        ///  The action ended. `index` is the reason, which is SINEW_MIND_REASON_DONE unless it was cut short.
+        /// </summary>
+        public const uint SINEW_EVENT_ACTION_ENDED = 18;
+        /// <summary>
         ///  A creature began a catch. `other` is the object or null, and `value` the seconds until the jaws close.
         /// </summary>
-        public const uint SINEW_EVENT_CATCH_STARTED = 14;
+        public const uint SINEW_EVENT_CATCH_STARTED = 19;
         /// <summary>
         ///  Its jaws closed on `other`. The host's physics should stop moving that now.
         /// </summary>
-        public const uint SINEW_EVENT_CATCH_GRIPPED = 15;
+        public const uint SINEW_EVENT_CATCH_GRIPPED = 20;
         /// <summary>
         ///  It has drawn `other` to the back of its mouth.
         /// </summary>
-        public const uint SINEW_EVENT_CATCH_SECURED = 16;
+        public const uint SINEW_EVENT_CATCH_SECURED = 21;
         /// <summary>
         ///  It let go of `other`, which the host's physics should take back.
         /// </summary>
-        public const uint SINEW_EVENT_CATCH_RELEASED = 17;
+        public const uint SINEW_EVENT_CATCH_RELEASED = 22;
         /// <summary>
         ///  A catch ended with nothing in the jaws. `other` is what it was after.
         /// </summary>
-        public const uint SINEW_EVENT_CATCH_MISSED = 18;
+        public const uint SINEW_EVENT_CATCH_MISSED = 23;
         /// <summary>
         ///  Bones.
         /// </summary>
@@ -475,6 +511,10 @@ namespace Sinew.Interop
         ///  The air around an object, and the sources that reach it.
         /// </summary>
         public const uint SINEW_OVERLAY_WIND = 128;
+        /// <summary>
+        ///  The bones and links of chains.
+        /// </summary>
+        public const uint SINEW_OVERLAY_CHAINS = 256;
         /// <summary>
         ///  Every overlay, those of later releases too.
         /// </summary>
@@ -715,6 +755,150 @@ namespace Sinew.Interop
         ///  Stands for no frame of a database.
         /// </summary>
         public const uint SINEW_NO_FRAME = 4294967295;
+        /// <summary>
+        ///  The tag of the ray by which a mind finds the ground.
+        /// </summary>
+        public const uint SINEW_QUERY_TAG_MIND_GROUND = 458752;
+        /// <summary>
+        ///  The first tag of a mind's checks of the space for an action.
+        /// </summary>
+        public const uint SINEW_QUERY_TAG_MIND_SPACE = 524288;
+        /// <summary>
+        ///  Nothing is worth going to, or it was told to wait.
+        /// </summary>
+        public const uint SINEW_MIND_IDLE = 0;
+        /// <summary>
+        ///  It has somewhere to go, but has no path yet or finds its way blocked.
+        /// </summary>
+        public const uint SINEW_MIND_WAITING = 1;
+        /// <summary>
+        ///  It is on its way.
+        /// </summary>
+        public const uint SINEW_MIND_MOVING = 2;
+        /// <summary>
+        ///  It has arrived, and is checking the space for its actions.
+        /// </summary>
+        public const uint SINEW_MIND_CHOOSING = 3;
+        /// <summary>
+        ///  It is doing an action.
+        /// </summary>
+        public const uint SINEW_MIND_ACTING = 4;
+        /// <summary>
+        ///  It stands for something that flies at it, or that it has caught.
+        /// </summary>
+        public const uint SINEW_MIND_CATCHING = 5;
+        /// <summary>
+        ///  Nothing has happened yet.
+        /// </summary>
+        public const uint SINEW_MIND_REASON_NONE = 0;
+        /// <summary>
+        ///  The target's level was the highest.
+        /// </summary>
+        public const uint SINEW_MIND_REASON_HIGHEST = 1;
+        /// <summary>
+        ///  Its level was well above the last target's for a while.
+        /// </summary>
+        public const uint SINEW_MIND_REASON_OUTDONE = 2;
+        /// <summary>
+        ///  Something was thrown.
+        /// </summary>
+        public const uint SINEW_MIND_REASON_THROWN = 3;
+        /// <summary>
+        ///  You said so.
+        /// </summary>
+        public const uint SINEW_MIND_REASON_ORDERED = 4;
+        /// <summary>
+        ///  It got there, and did what it came for.
+        /// </summary>
+        public const uint SINEW_MIND_REASON_DONE = 5;
+        /// <summary>
+        ///  No path leads there, or you gave none in time.
+        /// </summary>
+        public const uint SINEW_MIND_REASON_NO_PATH = 6;
+        /// <summary>
+        ///  A path leads there, but no curve along it fits the body.
+        /// </summary>
+        public const uint SINEW_MIND_REASON_NO_ROOM = 7;
+        /// <summary>
+        ///  Something stood in the way for too long.
+        /// </summary>
+        public const uint SINEW_MIND_REASON_BLOCKED = 8;
+        /// <summary>
+        ///  The pursuit took too long.
+        /// </summary>
+        public const uint SINEW_MIND_REASON_TOOK_TOO_LONG = 9;
+        /// <summary>
+        ///  The target was destroyed, lost its lure, or went out of range.
+        /// </summary>
+        public const uint SINEW_MIND_REASON_LOST = 10;
+        /// <summary>
+        ///  A wall is between it and the target.
+        /// </summary>
+        public const uint SINEW_MIND_REASON_HIDDEN = 11;
+        /// <summary>
+        ///  None of the target's actions can be done there.
+        /// </summary>
+        public const uint SINEW_MIND_REASON_NO_ACTION = 12;
+        /// <summary>
+        ///  The character is not on its navmesh.
+        /// </summary>
+        public const uint SINEW_MIND_REASON_OFF_MESH = 13;
+        /// <summary>
+        ///  Its navmesh was baked for a smaller body.
+        /// </summary>
+        public const uint SINEW_MIND_REASON_TOO_LARGE = 14;
+        /// <summary>
+        ///  The action has not been checked, or a better one was clear.
+        /// </summary>
+        public const uint SINEW_VERDICT_UNTRIED = 0;
+        /// <summary>
+        ///  It has room, and was chosen.
+        /// </summary>
+        public const uint SINEW_VERDICT_CLEAR = 1;
+        /// <summary>
+        ///  Its motion would touch the surroundings.
+        /// </summary>
+        public const uint SINEW_VERDICT_TOUCHES = 2;
+        /// <summary>
+        ///  Nobody answered its queries. It is done only if no other is clear.
+        /// </summary>
+        public const uint SINEW_VERDICT_UNANSWERED = 3;
+        /// <summary>
+        ///  The character has no layer or graph with its clip.
+        /// </summary>
+        public const uint SINEW_VERDICT_NO_CLIP = 4;
+        /// <summary>
+        ///  Withdraws every order.
+        /// </summary>
+        public const uint SINEW_ORDER_RELEASE = 0;
+        /// <summary>
+        ///  Sets the `urge` for `target`, and ends any shunning of it.
+        /// </summary>
+        public const uint SINEW_ORDER_URGE = 1;
+        /// <summary>
+        ///  Makes `target` the target, until it has been acted on or given up.
+        /// </summary>
+        public const uint SINEW_ORDER_ATTEND = 2;
+        /// <summary>
+        ///  Sends it to `place`.
+        /// </summary>
+        public const uint SINEW_ORDER_GO_TO = 3;
+        /// <summary>
+        ///  Gives the `path` to its target or place. With neither, the path's end is the place.
+        /// </summary>
+        public const uint SINEW_ORDER_FOLLOW = 4;
+        /// <summary>
+        ///  Gives the `action` to do on arrival, with no space check. With nowhere to go, it is done at once.
+        /// </summary>
+        public const uint SINEW_ORDER_ACT = 5;
+        /// <summary>
+        ///  Makes it give up its target or place.
+        /// </summary>
+        public const uint SINEW_ORDER_GIVE_UP = 6;
+        /// <summary>
+        ///  Makes it stand until another order sends it off or releases it. It still looks and catches.
+        /// </summary>
+        public const uint SINEW_ORDER_WAIT = 7;
         /// <summary>
         ///  The first surface along a line.
         /// </summary>
@@ -978,6 +1162,13 @@ namespace Sinew.Interop
         public static extern int sinew_world_get_info(SinewWorld world, SinewWorldInfo* out_info, uint struct_size);
 
         /// <summary>
+        ///  Adds `offset` to every world position that the world takes and gives from now on, for a host that has moved
+        ///  everything to stay near its origin. Nothing in the world notices. Exclusive.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_world_shift_origin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_shift_origin(SinewWorld world, SinewPosition* offset);
+
+        /// <summary>
         ///  Lists a world's objects, in an order that is the same in every replay. Shared.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_world_get_objects", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1204,7 +1395,8 @@ namespace Sinew.Interop
         public static extern int sinew_objects_get_palettes(SinewWorld world, SinewObject* objects, uint count, uint objects_stride, SinewAsset mesh, SinewMatrix* matrices, uint capacity, uint stride, uint* out_count);
 
         /// <summary>
-        ///  Gives the same palettes as dual quaternions, for a shader that skins with them. Shared.
+        ///  Gives the same palettes as dual quaternions, for a shader that skins with them. Those in `shaders/` take a stride
+        ///  of 48. Shared.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_objects_get_dual_quaternions", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_objects_get_dual_quaternions(SinewWorld world, SinewObject* objects, uint count, uint objects_stride, SinewAsset mesh, SinewDualQuaternion* entries, uint capacity, uint stride, uint* out_count);
@@ -1240,7 +1432,8 @@ namespace Sinew.Interop
         public static extern int sinew_deform_desc_init(SinewDeformDesc* desc, uint struct_size);
 
         /// <summary>
-        ///  Tweens, morphs and skins one of an object's meshes on the CPU. Shared.
+        ///  Tweens, morphs and skins one of an object's meshes on the CPU. Given a cloth as `mesh`, it gives the simulated
+        ///  vertices of that cloth's mesh. Shared.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_object_deform", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_object_deform(SinewWorld world, SinewObject @object, SinewAsset mesh, SinewDeformDesc* desc);
@@ -1320,6 +1513,21 @@ namespace Sinew.Interop
         public static extern int sinew_world_replace_assets(SinewWorld world, SinewAsset* old_assets, uint count, uint old_stride, SinewAsset* new_assets, uint new_stride);
 
         /// <summary>
+        ///  Gives the mesh to draw a cloth with, which you release: its render mesh, or else the simulated one after any
+        ///  splitting. It always has normals. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_cloth_create_mesh", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_cloth_create_mesh(SinewAsset cloth, SinewAsset* out_mesh);
+
+        /// <summary>
+        ///  Makes a copy of a cloth with limits from your arrays, which you release. Each array is null, which keeps what the
+        ///  JSON says, or has `count` packed lengths in the unit of `axes`, a SINEW_AXES_*: one for each vertex of the simulated
+        ///  mesh before any splitting. A maximum distance of 0 pins a vertex. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_cloth_create_painted", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_cloth_create_painted(SinewAsset cloth, float* max_distances, float* backstops, uint count, uint axes, SinewAsset* out_cloth);
+
+        /// <summary>
         ///  Gives an object's collider component a priority in place of its asset's, until the component is replaced. Shared.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_object_set_collider_priority", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1388,6 +1596,42 @@ namespace Sinew.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_object_get_detail_level", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_object_get_detail_level(SinewWorld world, SinewObject @object, float* out_level);
+
+        /// <summary>
+        ///  Describes a fur. `struct_size` is `sizeof(SinewFurInfo)`. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_fur_get_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_fur_get_info(SinewAsset fur, SinewFurInfo* out_info, uint struct_size);
+
+        /// <summary>
+        ///  Gives the skin where each feather grows, in the order of the instances. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_fur_get_feather_roots", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_fur_get_feather_roots(SinewAsset fur, SinewFeatherRoot* roots, uint capacity, uint stride, uint* out_count);
+
+        /// <summary>
+        ///  Gives the feathers of a fur that each object has. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_objects_get_feathers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_get_feathers(SinewWorld world, SinewObject* objects, uint count, uint objects_stride, SinewAsset fur, SinewFeatherInstance* feathers, uint capacity, uint stride, uint* out_count);
+
+        /// <summary>
+        ///  Gives the hair at each vertex of a fur that each object has. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_objects_get_shell_offsets", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_get_shell_offsets(SinewWorld world, SinewObject* objects, uint count, uint objects_stride, SinewAsset fur, SinewShellOffset* offsets, uint capacity, uint stride, uint* out_count);
+
+        /// <summary>
+        ///  Describes a space of walkers. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_gait_space_get_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_gait_space_get_info(SinewAsset space, SinewGaitSpaceInfo* out_info, uint struct_size);
+
+        /// <summary>
+        ///  Gives each axis's scale. `sinew_asset_get_text` gives the names of the axes and the walkers. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_gait_space_get_axes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_gait_space_get_axes(SinewAsset space, SinewGaitAxis* axes, uint capacity, uint stride, uint* out_count);
 
         /// <summary>
         ///  Sets parameters of any objects. Shared.
@@ -1675,6 +1919,74 @@ namespace Sinew.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_motion_database_get_coverage", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_motion_database_get_coverage(SinewAsset database, ulong required_tags, byte* buffer, uint capacity, uint* out_size);
+
+        /// <summary>
+        ///  Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewNavmeshDesc)`. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_navmesh_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_navmesh_desc_init(SinewNavmeshDesc* desc, uint struct_size);
+
+        /// <summary>
+        ///  Bakes a navmesh, which you release. A library that was built without `navmesh` refuses, and loads only those in
+        ///  packages. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_navmesh_bake", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_navmesh_bake(SinewNavmeshDesc* desc, SinewAsset* out_navmesh);
+
+        /// <summary>
+        ///  Gives an object's mind the navmesh to walk on, with the place of its level, which must be upright and of scale 1.
+        ///  Giving the same one again moves the mind's plans with it, as a shift of the origin needs. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_set_navmesh", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_navmesh(SinewWorld world, SinewObject @object, SinewAsset navmesh, SinewWorldTransform* place);
+
+        /// <summary>
+        ///  Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewLureDesc)`. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_lure_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_lure_desc_init(SinewLureDesc* desc, uint struct_size);
+
+        /// <summary>
+        ///  Makes an object something that minds notice and walk around, or with null ends that. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_set_lure", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_lure(SinewWorld world, SinewObject @object, SinewLureDesc* desc);
+
+        /// <summary>
+        ///  Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewOrderDesc)`. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_order_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_order_desc_init(SinewOrderDesc* desc, uint struct_size);
+
+        /// <summary>
+        ///  Overrules one step of an object's mind, from the next decide phase on. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_order", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_order(SinewWorld world, SinewObject @object, SinewOrderDesc* desc);
+
+        /// <summary>
+        ///  Gives what each object's mind is doing, and why. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_objects_get_mind_status", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_get_mind_status(SinewWorld world, SinewObject* objects, uint count, uint stride, SinewMindStatus* statuses, uint status_stride);
+
+        /// <summary>
+        ///  Gives the interest of an object's mind in each thing that it has noticed. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_get_interest_levels", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_interest_levels(SinewWorld world, SinewObject @object, SinewInterestLevel* levels, uint capacity, uint stride, uint* out_count);
+
+        /// <summary>
+        ///  Gives the candidate actions at the last target that an object's mind reached, best first. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_get_action_choices", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_action_choices(SinewWorld world, SinewObject @object, SinewActionChoice* choices, uint capacity, uint stride, uint* out_count);
+
+        /// <summary>
+        ///  Gives four control points for each Bezier curve that an object's mind has planned and not yet walked. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_object_get_planned_curves", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_planned_curves(SinewWorld world, SinewObject @object, SinewPosition* points, uint capacity, uint stride, uint* out_count);
 
         /// <summary>
         ///  Describes a retargeter. Any thread.
@@ -3042,6 +3354,135 @@ namespace Sinew.Interop
     }
 
     /// <summary>
+    ///  Where one feather is. Its card has its hinge at the origin and a length of 1 along the forward axis, and its outer
+    ///  face looks up.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewFeatherInstance
+    {
+        /// <summary>
+        ///  The hinge.
+        /// </summary>
+        public SinewVec3 position;
+        /// <summary>
+        ///  The card's scale.
+        /// </summary>
+        public float length;
+        /// <summary>
+        ///  The card's rotation.
+        /// </summary>
+        public SinewQuat rotation;
+    }
+
+    /// <summary>
+    ///  The skin where a feather grows, which never changes.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewFeatherRoot
+    {
+        /// <summary>
+        ///  The mesh's vertex colour, or white.
+        /// </summary>
+        public fixed float color[4];
+        /// <summary>
+        ///  The mesh's texture coordinates, or zeros.
+        /// </summary>
+        public fixed float uv[2];
+        /// <summary>
+        ///  The shares of the second and third of `vertices`. The first has the rest.
+        /// </summary>
+        public fixed float shares[2];
+        /// <summary>
+        ///  The corners of its triangle, to mix any other attribute.
+        /// </summary>
+        public fixed uint vertices[3];
+        /// <summary>
+        ///  From 0 to 1, to vary its look.
+        /// </summary>
+        public float random;
+    }
+
+    /// <summary>
+    ///  The hair at one vertex.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewShellOffset
+    {
+        /// <summary>
+        ///  From the vertex to the hair's tip.
+        /// </summary>
+        public SinewVec3 tip;
+        /// <summary>
+        ///  That vector's length, which is 0 where the skin is bare.
+        /// </summary>
+        public float length;
+    }
+
+    /// <summary>
+    ///  What a renderer must know of a fur.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewFurInfo
+    {
+        /// <summary>
+        ///  The feathers that each object gives.
+        /// </summary>
+        public uint feather_count;
+        /// <summary>
+        ///  The width of a feather's card, as a share of its length.
+        /// </summary>
+        public float feather_width;
+        /// <summary>
+        ///  How many copies of the mesh to stack, or 0 if it has no shells.
+        /// </summary>
+        public uint shell_count;
+        /// <summary>
+        ///  The offsets that each object gives: one for each vertex of the mesh, or none if it has no shells.
+        /// </summary>
+        public uint shell_offset_count;
+    }
+
+    /// <summary>
+    ///  What a space of walkers holds.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewGaitSpaceInfo
+    {
+        /// <summary>
+        ///  The walks that it was built from.
+        /// </summary>
+        public uint walker_count;
+        /// <summary>
+        ///  Its measured attributes, labels and groups.
+        /// </summary>
+        public uint axis_count;
+        /// <summary>
+        ///  The principal components that it keeps.
+        /// </summary>
+        public uint component_count;
+        /// <summary>
+        ///  The share of the differences between its walkers that those hold.
+        /// </summary>
+        public float variance_kept;
+    }
+
+    /// <summary>
+    ///  The scale of an axis, in its attribute's own units. Measured lengths are metres in a world of any axes.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewGaitAxis
+    {
+        /// <summary>
+        ///  The attribute's value for the mean walker.
+        /// </summary>
+        public float mean;
+        /// <summary>
+        ///  How much of it one step along the axis adds: a standard deviation or, for a group, 1.
+        /// </summary>
+        public float step;
+    }
+
+    /// <summary>
     ///  A parameter's value. Numbers are not converted between axes or units.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -3692,6 +4133,230 @@ namespace Sinew.Interop
         ///  Tags that it must not have.
         /// </summary>
         public ulong forbidden_tags;
+    }
+
+    /// <summary>
+    ///  A level, and the body to bake a navmesh for. Lengths are in the unit of `axes`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewNavmeshDesc
+    {
+        /// <summary>
+        ///  Set by `sinew_navmesh_desc_init`.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  The SINEW_AXES_* of the numbers. The default is SINEW_AXES_GLTF.
+        /// </summary>
+        public uint axes;
+        /// <summary>
+        ///  The name by which it is found.
+        /// </summary>
+        public byte* name;
+        /// <summary>
+        ///  SinewVec3: the corners.
+        /// </summary>
+        public SinewArray positions;
+        /// <summary>
+        ///  uint32_t: three to a triangle, which counts from both sides.
+        /// </summary>
+        public SinewArray indices;
+        /// <summary>
+        ///  The body's width.
+        /// </summary>
+        public float width;
+        /// <summary>
+        ///  Its height when it crouches.
+        /// </summary>
+        public float height;
+        /// <summary>
+        ///  The highest step that it takes, or 0 for a quarter of its height.
+        /// </summary>
+        public float step;
+        /// <summary>
+        ///  The steepest ground that it walks on in radians, or 0 for 40 degrees.
+        /// </summary>
+        public float slope;
+        /// <summary>
+        ///  The side of a voxel, or 0 for a sixth of its width.
+        /// </summary>
+        public float cell;
+        /// <summary>
+        ///  Must be 0.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  Makes an object something that minds notice, and walk around.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewLureDesc
+    {
+        /// <summary>
+        ///  Set by `sinew_lure_desc_init`.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  The joint that is looked at. The default, -1, is the base.
+        /// </summary>
+        public int joint;
+        /// <summary>
+        ///  Its key in a mind's `interests`.
+        /// </summary>
+        public ulong kind;
+        /// <summary>
+        ///  Your id of its body in scene queries, or 0. An action may touch that body.
+        /// </summary>
+        public ulong body;
+        /// <summary>
+        ///  From the joint to the point that is looked at, in the base's frame.
+        /// </summary>
+        public SinewVec3 offset;
+        /// <summary>
+        ///  Its size about that point. With 0 nobody walks around it.
+        /// </summary>
+        public float radius;
+        /// <summary>
+        ///  Multiplies the interest in it. The default is 1.
+        /// </summary>
+        public float weight;
+        /// <summary>
+        ///  Must be 0.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  Your word, in place of one step of a mind's own. Only the fields that its kind names are read.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewOrderDesc
+    {
+        /// <summary>
+        ///  Set by `sinew_order_desc_init`.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  A SINEW_ORDER_* kind.
+        /// </summary>
+        public uint kind;
+        /// <summary>
+        ///  An object with a lure.
+        /// </summary>
+        public SinewObject target;
+        /// <summary>
+        ///  One of the mind's actions.
+        /// </summary>
+        public ulong action;
+        /// <summary>
+        ///  In the world.
+        /// </summary>
+        public SinewPosition place;
+        /// <summary>
+        ///  SinewPosition: points in the world.
+        /// </summary>
+        public SinewArray path;
+        /// <summary>
+        ///  0 or more.
+        /// </summary>
+        public float urge;
+        /// <summary>
+        ///  Must be 0.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  What a mind is doing, as of the last decide phase.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewMindStatus
+    {
+        /// <summary>
+        ///  What it attends to, or null.
+        /// </summary>
+        public SinewObject target;
+        /// <summary>
+        ///  The action that it is doing, or 0.
+        /// </summary>
+        public ulong action;
+        /// <summary>
+        ///  SINEW_MIND_IDLE or a later stage.
+        /// </summary>
+        public uint stage;
+        /// <summary>
+        ///  A SINEW_MIND_REASON_*: why it took up its target, or if it has none, why it left the last.
+        /// </summary>
+        public uint reason;
+        /// <summary>
+        ///  The length of the path that is left.
+        /// </summary>
+        public float remaining;
+        /// <summary>
+        ///  How fast it is going.
+        /// </summary>
+        public float speed;
+    }
+
+    /// <summary>
+    ///  A mind's interest in one thing.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewInterestLevel
+    {
+        /// <summary>
+        ///  The thing.
+        /// </summary>
+        public SinewObject @object;
+        /// <summary>
+        ///  Its lure's kind.
+        /// </summary>
+        public ulong kind;
+        /// <summary>
+        ///  The urge, times the lure's weight, times how near it is. The highest wins.
+        /// </summary>
+        public float level;
+        /// <summary>
+        ///  It rises with time, and is spent once acted on.
+        /// </summary>
+        public float urge;
+        /// <summary>
+        ///  How far it is.
+        /// </summary>
+        public float distance;
+        /// <summary>
+        ///  The seconds for which it is still ignored, after it was given up.
+        /// </summary>
+        public float shunned;
+        /// <summary>
+        ///  A SINEW_MIND_REASON_*: how the last visit to it ended.
+        /// </summary>
+        public uint outcome;
+        /// <summary>
+        ///  0.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  One candidate action at the last target that a mind reached.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewActionChoice
+    {
+        /// <summary>
+        ///  Its name.
+        /// </summary>
+        public ulong action;
+        /// <summary>
+        ///  Its authored score, lessened if it was done lately.
+        /// </summary>
+        public float score;
+        /// <summary>
+        ///  A SINEW_VERDICT_*.
+        /// </summary>
+        public uint verdict;
     }
 
     /// <summary>

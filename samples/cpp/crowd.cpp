@@ -46,7 +46,7 @@ public:
         }
     }
 
-    sinew::World::Objects objects() const { return sinew::members(actors, &Actor::object); }
+    sinew::Span<const SinewObject> objects() const { return sinew::members(actors, &Actor::object); }
 
     // The game walks everybody forward, and fades their upper layer in.
     void play(uint32_t frame) {
@@ -143,10 +143,8 @@ int main(int argc, char **argv) {
     const Rig rig = argc == 2 ? load_rig(argv[1]) : make_rig();
     Crowd crowd(rig);
 
-    uint32_t size = 0;
-    check(crowd.world.snapshot(nullptr, 0, size));
-    std::vector<uint8_t> start(size);
-    check(crowd.world.snapshot(start.data(), size, size));
+    std::vector<uint8_t> start;
+    check(sinew::fill(start, [&](auto &bytes, uint32_t *needed) { return crowd.world.snapshot(bytes, needed); }));
     const uint64_t first_hash = crowd.state_hash();
 
     Stopwatch submitting;
@@ -171,7 +169,7 @@ int main(int argc, char **argv) {
 
     // Roll back and play again, this time on two threads. Every bit must come out the same.
     const auto palettes = crowd.palettes;
-    check(crowd.world.restore(start.data(), size));
+    check(crowd.world.restore(start));
     for (uint32_t frame = 0; frame < frame_count; ++frame) {
         crowd.play(frame);
         crowd.submit();

@@ -10,8 +10,8 @@ constexpr uint32_t joint_count = 8;
 constexpr float bone_length = 0.25F;
 constexpr std::array<const char *, joint_count> joint_names = {"root", "s1", "s2", "s3", "s4", "s5", "s6", "tip"};
 
-template <typename Desc> SinewAsset create(Rig &rig, const Desc &desc) {
-    check(rig.owners.emplace_back().create(desc));
+template <typename Create, typename Desc> SinewAsset keep(Rig &rig, Create create, const Desc &desc) {
+    check(create(desc, rig.owners.emplace_back()));
     return rig.owners.back();
 }
 
@@ -30,7 +30,7 @@ SinewAsset make_skeleton(Rig &rig) {
     desc.joint_names = sinew::all(joint_names);
     desc.parents = sinew::members(bones, &Bone::parent);
     desc.rest_pose = sinew::members(bones, &Bone::rest);
-    return create(rig, desc);
+    return keep(rig, sinew::create_skeleton, desc);
 }
 
 // Every joint swings to these Euler angles, to their opposite, and back.
@@ -49,7 +49,7 @@ SinewAsset make_clip(Rig &rig, const char *name, SinewVec3 swing) {
     desc.skeleton = rig.skeleton;
     desc.tracks = sinew::all(tracks);
     desc.looping = 1;
-    return create(rig, desc);
+    return keep(rig, sinew::create_clip, desc);
 }
 
 // A ribbon with two vertices at each joint, read from an interleaved vertex buffer.
@@ -78,14 +78,13 @@ SinewAsset make_mesh(Rig &rig) {
     desc.inverse_binds = sinew::all(inverse_binds);
     desc.skin_indices = sinew::members(vertices, &Vertex::joints);
     desc.skin_weights = sinew::members(vertices, &Vertex::weights);
-    return create(rig, desc);
+    return keep(rig, sinew::create_mesh, desc);
 }
 
 std::vector<SinewAsset> list(const sinew::Asset &file, const char *kind) {
-    uint32_t count = 0;
-    check(file.list(kind, {}, &count));
-    std::vector<SinewAsset> assets(count);
-    check(file.list(kind, assets));
+    std::vector<SinewAsset> assets;
+    const auto call = [&](auto &buffer, uint32_t *needed) { return sinew::list_asset(file, kind, buffer, needed); };
+    check(sinew::fill(assets, call));
     return assets;
 }
 
@@ -96,12 +95,12 @@ Rig load_rig(const char *path) {
     desc.path = path;
     Rig rig;
     sinew::Asset &file = rig.owners.emplace_back();
-    check(file.load(desc));
+    check(sinew::load_file(desc, file));
     rig.clips = list(file, "clip");
     rig.meshes = list(file, "mesh");
     expect(!rig.clips.empty(), "the file has no clip to play");
     SinewClipInfo clip{};
-    check(sinew_clip_get_info(rig.clips[0], &clip, sizeof clip));
+    check(sinew::get_clip_info(rig.clips[0], clip));
     rig.skeleton = clip.skeleton;
     return rig;
 }

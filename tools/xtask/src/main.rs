@@ -1,5 +1,7 @@
 //! Maintenance tasks, run as `cargo xtask TASK`.
 
+mod calls;
+mod cpp;
 mod csharp;
 mod dist;
 mod header;
@@ -49,19 +51,26 @@ fn root() -> Result<PathBuf> {
 fn bindings(check: bool) -> Result<()> {
     let root = root()?;
     let topics = topics::read(&root.join("bindings/c/src"))?;
-    let files =
+    let declarations =
         [("include/sinew.h", header::generate(&topics)?), ("bindings/csharp/Sinew.g.cs", csharp::generate(&topics)?)];
-    for (name, text) in files {
-        check_complete(&text, &topics).map_err(|error| format!("{name}: {error}"))?;
-        let path = root.join(name);
-        if fs::read_to_string(&path).is_ok_and(|old| old.replace("\r\n", "\n") == text) {
-            println!("{name} is up to date");
-        } else if check {
-            return Err(format!("{name} is out of date: run `cargo xtask bindings`").into());
-        } else {
-            fs::write(&path, text).map_err(|error| format!("{name}: {error}"))?;
-            println!("wrote {name}");
-        }
+    for (name, text) in &declarations {
+        check_complete(text, &topics).map_err(|error| format!("{name}: {error}"))?;
+        update(&root, name, text, check)?;
+    }
+    let own_cpp = ["include/sinew.hpp", "include/sinew/support.hpp"].map(|name| fs::read_to_string(root.join(name)));
+    let own_cpp = own_cpp.into_iter().collect::<std::io::Result<String>>()?;
+    update(&root, "include/sinew/calls.hpp", &cpp::generate(&topics, &own_cpp)?, check)
+}
+
+fn update(root: &Path, name: &str, text: &str, check: bool) -> Result<()> {
+    let path = root.join(name);
+    if fs::read_to_string(&path).is_ok_and(|old| old.replace("\r\n", "\n") == text) {
+        println!("{name} is up to date");
+    } else if check {
+        return Err(format!("{name} is out of date: run `cargo xtask bindings`").into());
+    } else {
+        fs::write(&path, text).map_err(|error| format!("{name}: {error}"))?;
+        println!("wrote {name}");
     }
     Ok(())
 }

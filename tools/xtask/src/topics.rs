@@ -17,6 +17,10 @@ impl Topic {
         self.source.lines().map_while(|line| line.strip_prefix("//!"))
     }
 
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
     /// The C types that it declares.
     pub fn types(&self) -> impl Iterator<Item = &str> {
         self.source.lines().filter_map(|line| {
@@ -52,7 +56,7 @@ pub fn read(folder: &Path) -> Result<Vec<Topic>> {
     for line in read(&folder.join("lib.rs"))?.lines() {
         if let Some(name) = line.strip_prefix("pub mod ").and_then(|rest| rest.strip_suffix(';')) {
             let path = folder.join(name).with_extension("rs");
-            waiting.push(Topic { source: read(&path)?, path });
+            waiting.push(Topic { source: read(&path)?.replace("\r\n", "\n"), path });
         }
     }
     let mut ordered = Vec::new();
