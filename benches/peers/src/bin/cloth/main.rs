@@ -1,0 +1,81 @@
+//! The standard cloth in Sinew and in Jolt, at several step counts: time, stretch and depth in the capsules.
+
+mod jolt;
+#[path = "../../../../../tests/cloth/standard.rs"]
+mod standard;
+
+use std::time::Instant;
+
+use sinew::WorldSettings;
+use sinew::glam::Vec3;
+use standard::*;
+
+/// Periods of the motion over which stretch and depth are measured, and then rounds of timing.
+const PERIODS: usize = 5;
+const ROUNDS: usize = 8;
+
+trait Subject {
+    fn advance(&mut self);
+    fn positions(&self, particles: &mut [Vec3; SIDE * SIDE]);
+}
+
+impl Subject for Standard {
+    fn advance(&mut self) {
+        self.step().unwrap();
+    }
+
+    fn positions(&self, particles: &mut [Vec3; SIDE * SIDE]) {
+        self.read(particles, &mut []).unwrap();
+    }
+}
+
+struct Entry {
+    name: String,
+    subject: Box<dyn Subject>,
+    /// Over frames, the most and the mean of each frame's worst.
+    stretch: [f32; 2],
+    depth: f32,
+    micros: f64,
+}
+
+fn measured(name: String, mut subject: Box<dyn Subject>) -> Entry {
+    let (mesh, mut particles) = (grid("square", SIDE), [Vec3::ZERO; SIDE * SIDE]);
+    let (mut peak, mut sum, mut depth) = (0.0_f32, 0.0, 0.0_f32);
+    for frame in 1..=PERIODS * PERIOD {
+        subject.advance();
+        subject.positions(&mut particles);
+        let worst = stretch(&mesh, &particles);
+        (peak, sum) = (peak.max(worst), sum + worst);
+        for middle in (0..CAPSULES).map(|index| capsule(index, frame)) {
+            let (low, high) = (middle - Vec3::Y * CAPSULE_HALF_LENGTH, middle + Vec3::Y * CAPSULE_HALF_LENGTH);
+            depth = particles.iter().map(|it| CAPSULE_RADIUS - it.distance(it.clamp(low, high))).fold(depth, f32::max);
+        }
+    }
+    Entry { name, subject, stretch: [peak, sum / (PERIODS * PERIOD) as f32], depth, micros: f64::MAX }
+}
+
+fn main() -> sinew::Result<()> {
+    for tethers in [true, false] {
+        let mut entries = vec![measured("Jolt 5.0, 10 steps".into(), Box::new(jolt::Jolt::new(10, tethers)))];
+        for steps in [8, 10, 12, 15, 20] {
+            let standard = Standard::new(steps, tethers, WorldSettings::default())?;
+            entries.push(measured(format!("Sinew, {steps} steps"), Box::new(standard)));
+        }
+        for _ in 0..ROUNDS {
+            for entry in &mut entries {
+                let start = Instant::now();
+                (0..PERIOD).for_each(|_| entry.subject.advance());
+                entry.micros = entry.micros.min(start.elapsed().as_secs_f64() * 1e6 / PERIOD as f64);
+            }
+        }
+        println!("{} tethers", if tethers { "With" } else { "Without" });
+        for Entry { name, stretch, depth, micros, .. } in &entries {
+            let ([peak, mean], ratio) = (stretch.map(|share| 100.0 * share), entries[0].micros / micros);
+            let depth = 1000.0 * depth;
+            println!(
+                "  {name:20}{micros:7.0} µs {ratio:5.1}x   stretch: peak {peak:4.1}%, mean {mean:4.1}%   depth {depth:4.1} mm"
+            );
+        }
+    }
+    Ok(())
+}
