@@ -81,9 +81,10 @@ impl Standard {
         let colliders = format!(r#"{{"kind": "colliders", "version": 1, "shapes": [{shapes}]}}"#);
         let cloth = format!(
             r#"{{"kind": "cloth", "version": 1, "mesh": "square", "pins": [{{"above": 0}}],
-                "fabric": {{"shear": 1, "compression": 0, "air_pressure": 0, "tethers": {tethers}, "thickness": {THICKNESS}, "friction": {FRICTION}}},
+                "fabric": {{"shear": 1, "bend": 0.3, "compression": 0, "air_pressure": 0, "tethers": {tethers}, "thickness": {THICKNESS}, "friction": {FRICTION}}},
                 "motion": {{"rate": {}, "damping": 0, "drag": 0.5}}}}"#,
-            60 * steps
+            60 * steps,
+            tethers = if tethers { 3 } else { 0 }
         );
         let cloth: Arc<Cloth> = library.load_json("cloth", cloth.as_bytes())?.downcast()?;
         let mut world = World::new(settings);

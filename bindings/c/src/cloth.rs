@@ -20,25 +20,28 @@ pub unsafe extern "C" fn sinew_cloth_create_mesh(cloth: SinewAsset, out_mesh: *m
     })
 }
 
-/// Makes a copy of a cloth with limits from your arrays, which you release. Each array is null, which keeps what the
-/// JSON says, or has `count` packed lengths in the unit of `axes`, a SINEW_AXES_*: one for each vertex of the simulated
+/// Makes a copy of a cloth with limits from your arrays, which you release. Each array is empty, which keeps what the
+/// JSON says, or has lengths in the unit of `axes`, a SINEW_AXES_*: one for each vertex of the simulated
 /// mesh before any splitting. A maximum distance of 0 pins a vertex. Any thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_cloth_create_painted(
     cloth: SinewAsset,
     max_distances: *const f32,
+    max_distance_count: u32,
+    max_distances_stride: u32,
     backstops: *const f32,
-    count: u32,
+    backstop_count: u32,
+    backstops_stride: u32,
     axes: u32,
     out_cloth: *mut SinewAsset,
 ) -> SinewStatus {
     guard(|| {
         let (cloth, out) = (asset_of::<Cloth>("cloth", cloth)?, Out::new("out_cloth", out_cloth)?);
         let inward = crate::values::axes("axes", axes)?.inward();
-        let lengths = |name, values: *const f32| {
-            Input::new(name, values, if values.is_null() { 0 } else { count }, 0)?.try_map(|it| Ok(inward.length(it)))
-        };
-        let painted = cloth.painted(&lengths("max_distances", max_distances)?, &lengths("backstops", backstops)?)?;
-        out.set(register(painted)?)
+        let lengths = |input: Input<f32>| input.iter().map(|length| inward.length(length)).collect::<Vec<_>>();
+        let max_distances =
+            lengths(Input::new("max_distances", max_distances, max_distance_count, max_distances_stride)?);
+        let backstops = lengths(Input::new("backstops", backstops, backstop_count, backstops_stride)?);
+        out.set(register(cloth.painted(&max_distances, &backstops)?)?)
     })
 }

@@ -6,12 +6,14 @@ use glam::Vec3;
 
 use super::follow::{Follower, followers};
 use super::format::{ClothFormat, Paint};
+use super::geodesic::Geodesics;
 use super::limits::Limits;
 use super::normals::Crosses;
 use super::paint::Canvas;
 use super::refine::{Refinement, pick_vertices};
 use super::sheet::Sheet;
 use super::skinning::{Rest, joint_weights};
+use super::tethers::Tethers;
 use super::weave::Weave;
 use crate::base::asset::{Asset, AssetType, Library};
 use crate::base::authored::Authored;
@@ -24,6 +26,9 @@ use crate::rig::mesh::source::MeshSource;
 use crate::rig::{Mesh, Skeleton};
 use crate::secondary::colliders::Filter;
 use crate::secondary::solver::{Edges, Links, Properties};
+
+/// How much the thickness grows with each metre from the pins, until it is whole.
+const THICKENING: f32 = 0.25;
 
 /// A triangle mesh that is simulated. It is a component, authored as JSON of the kind `cloth`.
 ///
@@ -48,6 +53,7 @@ pub struct Cloth {
     pub(super) properties: Properties,
     pub(super) links: [Links; 3],
     pub(super) limits: Limits,
+    pub(super) tethers: Tethers,
     pub(super) edges: Edges,
     /// Every triangle's sides, with their lengths at rest.
     pub(super) sides: Vec<([u16; 2], f32)>,
@@ -192,8 +198,10 @@ impl Recipe {
         checks.that("render.reach", reaches, "no vertex of the render mesh is this near the simulated one")?;
 
         let (fabric, weave) = (&format.fabric, Weave::new(&sheet));
-        let properties = Properties::new(painted.pinned.iter().map(|&pinned| (f32::from(!pinned), fabric.thickness)));
-        let nearest_pins = sheet.nearest_pins(weave.stretch.iter().chain(&weave.shear).copied(), &painted.pinned);
+        let depths = Geodesics::new(&sheet).to_pins(&painted.pinned);
+        // Pins may lie right on a shape, and what is next to them cannot keep its distance without stretching.
+        let particle = |(&pinned, depth): (&bool, &f32)| (f32::from(!pinned), fabric.thickness.min(depth * THICKENING));
+        let properties = Properties::new(painted.pinned.iter().zip(&depths).map(particle));
         let sides: Vec<_> = sheet.edges.keys().map(|&edge| (edge, sheet.length(edge))).collect();
         let anchor = format.anchor.clone().or_else(|| heaviest_joint(&skin, &painted.pinned));
         if let Some((skeleton, anchor)) = skeleton.zip(anchor.as_ref()) {
@@ -213,7 +221,8 @@ impl Recipe {
             skin,
             anchor,
             links: weave.links(&sheet, fabric, &properties, format.motion.step_time()),
-            limits: Limits::new(&painted, &nearest_pins, fabric),
+            limits: Limits::new(&painted, fabric),
+            tethers: Tethers::new(&sheet, &painted.pinned, fabric),
             edges: Edges::new(&sides, &properties),
             sides,
             properties,

@@ -139,8 +139,8 @@ pub(crate) struct Fabric {
     pub bend: f32,
     /// The share by which edges shorten freely. It stands for wrinkles that are finer than the mesh.
     pub compression: f32,
-    /// Whether each particle is kept within its distance along the cloth from the nearest pin.
-    pub tethers: bool,
+    /// From how many pins, up to 4, each particle is kept within its distance along the cloth.
+    pub tethers: u32,
     /// The share by which tethers are longer than that.
     pub tether_slack: f32,
     /// How far particles keep from shapes. Edges keep half as far.
@@ -158,9 +158,9 @@ impl Default for Fabric {
         Self {
             stretch: 1.0,
             shear: 0.9,
-            bend: 0.3,
+            bend: 0.5,
             compression: 0.05,
-            tethers: true,
+            tethers: 3,
             tether_slack: 0.0,
             thickness: 0.01,
             friction: 0.3,
@@ -181,6 +181,7 @@ impl ClothFormat {
         checks.within("fabric.shear", fabric.shear, 0.0..=1.0)?;
         checks.within("fabric.bend", fabric.bend, 0.0..=1.0)?;
         checks.within("fabric.compression", fabric.compression, 0.0..=0.9)?;
+        checks.within("fabric.tethers", fabric.tethers as f32, 0.0..=4.0)?;
         checks.within("fabric.tether_slack", fabric.tether_slack, 0.0..=10.0)?;
         checks.within("fabric.thickness", fabric.thickness, 0.0..=1.0)?;
         checks.within("fabric.friction", fabric.friction, 0.0..=10.0)?;

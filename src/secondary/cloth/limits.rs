@@ -1,4 +1,4 @@
-//! Constraints on one particle each: tethers, the distance from the skinned position, and backstops.
+//! Constraints on one particle each: the distance from the skinned position, and backstops.
 
 use super::format::Fabric;
 use super::paint::Painted;
@@ -6,12 +6,11 @@ use crate::base::simd::*;
 use crate::secondary::solver::{Particles, Rows, larger, smaller};
 
 /// Longer than any cloth, and still finite when it is squared.
-const UNLIMITED: f32 = 1e9;
+pub(super) const UNLIMITED: f32 = 1e9;
 
 /// A block of eight at a time. A kind that the cloth lacks is empty.
 #[derive(Debug)]
 pub(super) struct Limits {
-    tethers: Vec<([u16; LANES], Lanes)>,
     max_distances: Vec<Lanes>,
     /// From the skinned position to the middle of the backstop's sphere.
     backstop_depths: Vec<Lanes>,
@@ -24,14 +23,8 @@ fn blocks(values: impl Iterator<Item = f32>) -> Vec<Lanes> {
 }
 
 impl Limits {
-    pub fn new(painted: &Painted, nearest_pins: &[Option<(u16, f32)>], fabric: &Fabric) -> Self {
-        let tethered = if fabric.tethers && painted.pinned.contains(&true) { nearest_pins } else { &[] };
-        let pins = |block: &[Option<(u16, f32)>]| {
-            std::array::from_fn(|lane| block.get(lane).copied().flatten().map_or(0, |it| it.0))
-        };
-        let length = |nearest: &Option<(u16, f32)>| nearest.map_or(UNLIMITED, |it| it.1 * (1.0 + fabric.tether_slack));
+    pub fn new(painted: &Painted, fabric: &Fabric) -> Self {
         Self {
-            tethers: tethered.chunks(LANES).map(pins).zip(blocks(tethered.iter().map(length))).collect(),
             max_distances: blocks(painted.max_distances.iter().copied()),
             backstop_depths: blocks(painted.backstops.iter().map(|depth| depth + fabric.backstop_radius)),
             backstop_radius: fabric.backstop_radius,
@@ -40,14 +33,6 @@ impl Limits {
 
     pub fn has_backstops(&self) -> bool {
         !self.backstop_depths.is_empty()
-    }
-
-    #[inline(always)]
-    pub fn pull_tethers<S: Simd>(&self, simd: S, particles: &mut Particles) {
-        for (block, (pins, lengths)) in self.tethers.iter().enumerate() {
-            let (pins, positions) = (particles.gather(simd, pins), particles.load(simd, block));
-            particles.store(block, within(positions, pins, lengths.load(simd)));
-        }
     }
 
     /// `normals` are the skinned ones, if there are backstops.
@@ -69,7 +54,7 @@ impl Limits {
 }
 
 #[inline(always)]
-fn within<S: Simd>(positions: Vec3x8<S>, centres: Vec3x8<S>, radii: f32x8<S>) -> Vec3x8<S> {
+pub(super) fn within<S: Simd>(positions: Vec3x8<S>, centres: Vec3x8<S>, radii: f32x8<S>) -> Vec3x8<S> {
     let away = positions - centres;
     let distance = (away.dot(away) + 1e-18).sqrt();
     positions - away * (larger(distance - radii, 0.0) / distance)

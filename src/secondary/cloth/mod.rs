@@ -6,6 +6,7 @@
 mod asset;
 mod follow;
 mod format;
+mod geodesic;
 mod inspect;
 mod limits;
 mod normals;
@@ -14,6 +15,7 @@ mod refine;
 mod sheet;
 mod skinning;
 mod state;
+mod tethers;
 mod weave;
 
 pub use asset::Cloth;

@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec4};
 
 use super::format::{Channel, ClothFormat, Paint, PinRule};
+use super::geodesic::Geodesics;
 use super::refine::Refinement;
 use super::sheet::Sheet;
 use super::skinning::joint_weights;
@@ -103,9 +104,9 @@ impl Canvas<'_> {
             Paint::Color { channel, .. } => self.to_particles(self.channel(*channel)?.map(between).collect()),
             Paint::FromPins(_) => {
                 ensure!(pinned.contains(&true), InvalidData, "it is measured from the pins, but there are none");
-                let nearest = self.sheet.nearest_pins(self.sheet.edges.keys().copied(), pinned);
-                let farthest = nearest.iter().flatten().map(|it| it.1).fold(f32::MIN_POSITIVE, f32::max);
-                nearest.iter().map(|nearest| between(nearest.map_or(1.0, |it| it.1 / farthest))).collect()
+                let distances = Geodesics::new(self.sheet).to_pins(pinned);
+                let farthest = distances.iter().copied().filter(|it| it.is_finite()).fold(f32::MIN_POSITIVE, f32::max);
+                distances.iter().map(|distance| between((distance / farthest).min(1.0))).collect()
             }
             Paint::Values(values) => {
                 let (found, count) = (values.len(), self.mesh.vertex_count());

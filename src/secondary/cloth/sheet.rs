@@ -1,7 +1,6 @@
 //! A mesh welded into particles, without its degenerate and repeated triangles.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 
@@ -98,24 +97,6 @@ impl Sheet {
             neighbours[usize::from(b)].push(a);
         }
         neighbours
-    }
-
-    /// For each particle that these edges lead to from a pin, the nearest pin and the distance along them.
-    pub fn nearest_pins(&self, edges: impl IntoIterator<Item = [u16; 2]>, pinned: &[bool]) -> Vec<Option<(u16, f32)>> {
-        let (neighbours, mut nearest) = (self.neighbours(edges), vec![None; pinned.len()]);
-        let pins = (0..pinned.len() as u16).filter(|&particle| pinned[usize::from(particle)]);
-        // The bits of distances sort as the distances do.
-        let mut waiting: BinaryHeap<_> = pins.map(|pin| Reverse((0, pin, pin))).collect();
-        while let Some(Reverse((bits, particle, pin))) = waiting.pop() {
-            if nearest[usize::from(particle)].is_none() {
-                nearest[usize::from(particle)] = Some((pin, f32::from_bits(bits)));
-                let onward = |&next: &u16| {
-                    Reverse(((f32::from_bits(bits) + self.length([particle, next])).to_bits(), next, pin))
-                };
-                waiting.extend(neighbours[usize::from(particle)].iter().map(onward));
-            }
-        }
-        nearest
     }
 }
 

@@ -44,6 +44,7 @@ pub(crate) struct ClothScratch {
     skinned: [Vec<Vec3>; 2],
     skinned_normals: Vec<Rows>,
     pushes: Vec<Rows>,
+    tether_lengths: Vec<Lanes>,
     collision: CollisionScratch,
 }
 
@@ -161,12 +162,13 @@ impl Drape {
         let plan = dispatch!(step.level, simd => self.simulation.begin(simd, motion, carrier, step.dt, windy));
         if plan.step_count() > 0 {
             self.catch_air(step.level, &air, &plan, &mut scratch.pushes);
+            dispatch!(step.level, simd => cloth.tethers.measure(simd, &self.simulation.particles, &mut scratch.tether_lengths));
         }
         let Simulation { particles, obstacles, .. } = &mut self.simulation;
         for small in (0..plan.step_count()).map(|index| plan.step(index)) {
             dispatch!(step.level, simd => {
                 particles.predict(simd, &small, &cloth.properties, &scratch.pushes);
-                cloth.limits.pull_tethers(simd, particles);
+                cloth.tethers.pull(simd, particles, &scratch.tether_lengths);
                 for links in &cloth.links {
                     links.solve(simd, particles);
                 }

@@ -49,6 +49,7 @@ pub(crate) struct Step {
     pub(super) damping: f32,
     pub(super) drag: f32,
     pub(super) longest_move: f32,
+    pub(super) settling: bool,
 }
 
 /// What is remembered of the carrier. Speeds are in base units.
@@ -170,6 +171,6 @@ impl Felt {
         let shift = (self.gravity * time - kick - self.velocity * drag) * time;
         let shift = Quat::from_scaled_axis(self.turn * (1.0 - fractions[0])) * shift;
         let turns = [self.turns[usize::from(index > 0)], self.turns[1]];
-        Step { time, fractions, shift, turns, damping, drag, longest_move }
+        Step { time, fractions, shift, turns, damping, drag, longest_move, settling: false }
     }
 }

@@ -11,6 +11,8 @@ use crate::base::simd::*;
 const GROUP: usize = 32;
 /// The speed at which something that is found inside a shape comes out, in metres a second.
 const RECOVERY_SPEED: f32 = 4.0;
+/// The share of all speed that a step takes away while new overlaps are being left.
+const SETTLING_DAMPING: f32 = 0.9;
 /// The share of its ends' radius that an edge keeps from shapes. The rest lets short edges go untested.
 const EDGE_CLEARANCE: f32 = 0.5;
 /// How much longer than stated an edge may be and still be found.
@@ -32,7 +34,8 @@ pub(crate) struct Edges {
     batches: Vec<EdgeBatch>,
     /// For each particle, half its longest edge.
     reaches: Vec<Lanes>,
-    safe_radius: f32,
+    /// For each block of particles, the largest of its edges' safe radii.
+    safe_radii: Vec<f32>,
 }
 
 impl Edges {
@@ -70,7 +73,13 @@ impl Edges {
         };
         let mut batches: Vec<EdgeBatch> = colour(&pairs, properties).iter().map(batch).collect();
         batches.sort_by(|a, b| b.safe_radius.total_cmp(&a.safe_radius));
-        Self { safe_radius: batches.first().map_or(0.0, |batch| batch.safe_radius), batches, reaches }
+        let mut safe_radii = vec![0.0_f32; reaches.len()];
+        for (index, pair) in pairs.iter().enumerate() {
+            for block in pair.map(|particle| usize::from(particle) / LANES) {
+                safe_radii[block] = safe_radii[block].max(safe_radius(&index));
+            }
+        }
+        Self { batches, reaches, safe_radii }
     }
 
     /// Makes this copy of `original` fit particles whose distances and radii have all grown by a factor.
@@ -80,7 +89,7 @@ impl Edges {
             (batch.radii, batch.safe_radius) = (original.radii.map(scaled), original.safe_radius * factor);
         }
         self.reaches.iter_mut().zip(&original.reaches).for_each(|(reach, &original)| *reach = scaled(original));
-        self.safe_radius = original.safe_radius * factor;
+        self.safe_radii.iter_mut().zip(&original.safe_radii).for_each(|(radius, original)| *radius = original * factor);
     }
 }
 
@@ -143,9 +152,17 @@ impl Obstacles {
     ) {
         self.prepare(step, particles.block_count(), scratch);
         let response = Response { friction, recovery: RECOVERY_SPEED * step.time };
+        let buried = step.settling && is_buried(simd, &scratch.shapes, particles, properties);
         for shapes in scratch.shapes.chunks(GROUP) {
             if collide_particles(simd, shapes, response, particles, (properties, edges), &mut scratch.near) {
                 collide_edges(simd, shapes, response, particles, edges, scratch.near.as_flattened());
+            }
+        }
+        if buried {
+            // What comes out drags its neighbours along, and they would fly on.
+            for block in 0..particles.block_count() {
+                let (now, before) = (particles.load(simd, block), particles.load_previous(simd, block));
+                particles.store_previous(block, before.lerp(now, f32x8::splat(simd, SETTLING_DAMPING)));
             }
         }
     }
@@ -155,6 +172,25 @@ impl Obstacles {
         scratch.shapes.extend(self.during(step.fractions).map(Moving::new));
         scratch.near.resize(block_count, [0; LANES]);
     }
+}
+
+#[inline]
+fn sharpest(shapes: &[Moving]) -> f32 {
+    shapes.iter().filter_map(Moving::sharpness).fold(f32::MAX, f32::min).max(0.0)
+}
+
+/// Whether a free particle began the step inside a shape.
+#[inline(always)]
+fn is_buried<S: Simd>(simd: S, shapes: &[Moving], particles: &Particles, properties: &Properties) -> bool {
+    for (block, inverse_masses) in properties.inverse_masses.iter().enumerate() {
+        let (before, free) = (particles.load_previous(simd, block), inverse_masses.load(simd).simd_gt(0.0));
+        for shape in shapes {
+            if (free & shape.surface(simd, before).distance.simd_lt(0.0)).any_true() {
+                return true;
+            }
+        }
+    }
+    false
 }
 
 /// Returns whether any edge is near a shape.
@@ -168,12 +204,13 @@ fn collide_particles<S: Simd>(
     near: &mut [[u32; LANES]],
 ) -> bool {
     let (hulls, zero) = (Hulls::of(shapes), u32x8::splat(simd, 0));
-    let mut any_near = zero;
+    let (sharpest, mut any_near) = (sharpest(shapes), zero);
     for (block, near) in near.iter_mut().enumerate() {
         let (mut now, mut before) = (particles.load(simd, block), particles.load_previous(simd, block));
         let (radii, free) =
             (properties.radii[block].load(simd), properties.inverse_masses[block].load(simd).simd_gt(0.0));
-        let reaches = edges.reaches.get(block).unwrap_or(&Lanes::ZERO).load(simd);
+        let safe_radius = edges.safe_radii.get(block).copied().unwrap_or(0.0);
+        let reaches = if safe_radius > sharpest { edges.reaches[block] } else { Lanes::ZERO }.load(simd);
         let (first, last) = (block * LANES, (block * LANES + LANES).min(properties.count()) - 1);
         let centre = splat3(simd, (particles.position(first) + particles.position(last)) * 0.5);
         let (spread, spread_before) = (now - centre, before - centre);
@@ -185,7 +222,7 @@ fn collide_particles<S: Simd>(
             candidates &= candidates - 1;
             let surface = shapes[index].surface(simd, before);
             let travel = now - before;
-            if let Some(sharpness) = shapes[index].sharpness().filter(|&radius| radius < edges.safe_radius) {
+            if let Some(sharpness) = shapes[index].sharpness().filter(|&radius| radius < safe_radius) {
                 // An edge that touches has an end no farther out than half its length along the tangent.
                 let slip = travel - surface.motion;
                 let (out, touch) = (surface.distance + sharpness - slip.dot(slip).sqrt(), radii + sharpness);
@@ -215,7 +252,7 @@ fn collide_edges<S: Simd>(
     edges: &Edges,
     near: &[u32],
 ) {
-    let sharpest = shapes.iter().filter_map(Moving::sharpness).fold(f32::MAX, f32::min);
+    let sharpest = sharpest(shapes);
     let one = f32x8::splat(simd, 1.0);
     for batch in &edges.batches {
         if batch.safe_radius <= sharpest {

@@ -37,6 +37,9 @@ const DOZE_TIME: f32 = 0.5;
 /// How far targets and shapes may creep, in all, without waking a sleeper.
 const WAKING_DISTANCE: f32 = 2e-4;
 
+/// For so long after a start or a change of shapes, deep overlaps are taken to be new, and are left without a fling.
+const SETTLING_TIME: f32 = 0.15;
+
 /// The state of one set of chains or one cloth.
 #[derive(Debug, Default)]
 pub(crate) struct Simulation {
@@ -48,9 +51,11 @@ pub(crate) struct Simulation {
     still_for: f32,
     /// How far its surroundings have moved since it was last stirred.
     creep: f32,
+    /// Seconds that are left of [`SETTLING_TIME`].
+    settling: f32,
 }
 
-persist_struct!(Simulation { particles, obstacles, clock, inertia, running, still_for, creep });
+persist_struct!(Simulation { particles, obstacles, clock, inertia, running, still_for, creep, settling });
 
 /// What one frame has to simulate.
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +64,7 @@ pub(crate) struct Plan {
     pub restarted: bool,
     ticks: Ticks,
     felt: Felt,
+    settling: bool,
 }
 
 impl Plan {
@@ -68,7 +74,7 @@ impl Plan {
     }
 
     pub fn step(&self, index: u32) -> Step {
-        self.felt.step(index, self.ticks.fractions(index))
+        Step { settling: self.settling, ..self.felt.step(index, self.ticks.fractions(index)) }
     }
 
     /// The velocity through still air that the carrier is felt to have, in carrier space.
@@ -134,7 +140,12 @@ impl Simulation {
         }
         // A restart shows the targets themselves, and learns the carrier's speed from the frame after.
         let ticks = if restarted || self.is_asleep() { Ticks::default() } else { self.clock.advance(motion, dt) };
-        Plan { restarted, ticks, felt: self.inertia.felt(motion, ticks.count) }
+        if restarted || self.obstacles.has_new() {
+            self.settling = SETTLING_TIME;
+        }
+        let settling = self.settling > 0.0;
+        self.settling = (self.settling - ticks.count as f32 / motion.rate).max(0.0);
+        Plan { restarted, ticks, settling, felt: self.inertia.felt(motion, ticks.count) }
     }
 
     /// Decides on sleep. Particles that have left the range of numbers start again from their targets.

@@ -13,9 +13,11 @@ pub(crate) struct Obstacles {
     shapes: Vec<ColliderShape>,
     /// From base space, at the last update.
     frame: Transform,
-    /// Where each shape was a frame ago. It is only of use within a frame, as is `travel`.
+    /// Where each shape was a frame ago. It is only of use within a frame, as is the rest.
     earlier: Vec<ColliderShape>,
     travel: f32,
+    /// Whether any shape is new in this frame.
+    has_new: bool,
 }
 
 impl Persist for Obstacles {
@@ -36,6 +38,8 @@ impl Obstacles {
         let carried = |shape: &ColliderShape, frame: &Transform| shape.moved(1.0, frame.rotation, frame.translation);
         self.earlier.clear();
         self.earlier.extend(swept.iter().map(|shape| carried(&shape.previous, &last_frame)));
+        self.has_new = self.earlier.len() > self.shapes.len()
+            || self.earlier.iter().zip(&self.shapes).any(|(earlier, last)| travel(last, earlier) > 1e-4);
         let now = swept.iter().map(|shape| carried(&shape.current, &self.frame));
         let travel = now.clone().zip(&self.shapes).map(|(now, last)| travel(last, &now)).fold(0.0, f32::max);
         self.travel = if swept.len() == self.shapes.len() { travel } else { f32::MAX };
@@ -55,6 +59,10 @@ impl Obstacles {
 
     pub(super) fn forget_motion(&mut self) {
         self.earlier.clone_from(&self.shapes);
+    }
+
+    pub(super) fn has_new(&self) -> bool {
+        self.has_new
     }
 
     /// About how far any surface has moved since the last frame.

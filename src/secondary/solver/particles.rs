@@ -70,7 +70,16 @@ pub(super) fn load_pair<S: Simd>(simd: S, points: &[[f32; 4]], slots: &[u16; LAN
 }
 
 #[inline(always)]
-pub(super) fn store_pair<S: Simd>(points: &mut [[f32; 4]], slots: &[u16; LANES], lane: usize, pair: f32x8<S>) {
+pub(super) fn add_pair<S: Simd>(points: &mut [[f32; 4]], slots: &[u16; LANES], lane: usize, pair: f32x8<S>) {
+    let (low, high) = pair.split();
+    let point = &mut points[usize::from(slots[lane])];
+    *point = (f32x4::simd_from(pair.simd, *point) + low).into();
+    let point = &mut points[usize::from(slots[lane + 4])];
+    *point = (f32x4::simd_from(pair.simd, *point) + high).into();
+}
+
+#[inline(always)]
+fn store_pair<S: Simd>(points: &mut [[f32; 4]], slots: &[u16; LANES], lane: usize, pair: f32x8<S>) {
     let (low, high) = pair.split();
     points[usize::from(slots[lane])] = low.into();
     points[usize::from(slots[lane + 4])] = high.into();

@@ -8,14 +8,15 @@ use crate::base::simd::*;
 #[inline(always)]
 pub(crate) fn larger<S: Simd>(a: f32x8<S>, b: impl SimdInto<f32x8<S>, S>) -> f32x8<S> {
     let b = b.simd_into(a.simd);
-    a.simd_gt(b).select(a, b)
+    // On x86 the instruction is this very choice.
+    if cfg!(target_arch = "x86_64") { a.max(b) } else { a.simd_gt(b).select(a, b) }
 }
 
 /// The counterpart of [`larger`].
 #[inline(always)]
 pub(crate) fn smaller<S: Simd>(a: f32x8<S>, b: impl SimdInto<f32x8<S>, S>) -> f32x8<S> {
     let b = b.simd_into(a.simd);
-    a.simd_lt(b).select(a, b)
+    if cfg!(target_arch = "x86_64") { a.min(b) } else { a.simd_lt(b).select(a, b) }
 }
 
 #[inline(always)]

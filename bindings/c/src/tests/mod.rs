@@ -10,6 +10,7 @@ mod synthetic;
 
 mod assets;
 mod bad_input;
+mod cloth;
 mod cooking;
 mod crowds;
 mod dual_quaternions;

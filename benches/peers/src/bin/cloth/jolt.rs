@@ -27,7 +27,7 @@ unsafe extern "C" {
     fn jolt_destroy(scene: *mut c_void);
 }
 
-/// What Sinew's default bend stiffness of 0.3 comes to.
+/// What the standard cloth's bend stiffness of 0.3 comes to.
 const BEND_COMPLIANCE: f32 = (0.7 / 30.0) * (0.7 / 30.0);
 
 fn links() -> Vec<Link> {
