@@ -88,7 +88,9 @@ impl World {
         for index in 0..self.runner.progress.events.len() {
             match self.runner.progress.events[index] {
                 Event { kind: EventKind::CatchStarted, object, .. } => self.trigger_catch_clip(object),
-                Event { kind: EventKind::CatchGripped, object, other, .. } => self.seize(object, other),
+                Event { kind: EventKind::CatchGripped, object, other, .. } if other != Object::NULL => {
+                    self.seize(object, other)
+                }
                 _ => {}
             }
         }

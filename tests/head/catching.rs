@@ -205,13 +205,13 @@ fn a_trigger_plays_a_catch_clip_and_the_mouth_still_arrives() {
         .iter()
         .for_each(|source| animal.library.insert(&Clip::new(&skeleton, source, &Default::default()).unwrap()));
     let graph = r#"{"kind": "graph", "version": 1, "parameters": {"snap": "trigger"}, "root": {"machine": {"start": "idle",
-        "states": {"idle": "idle", "catch": "lunge"}, "transitions": [{"from": "idle", "to": "catch", "when": "snap", "seconds": 0.1}]}}}"#;
+        "states": {"idle": "idle", "snapping": "lunge"}, "transitions": [{"from": "idle", "to": "snapping", "when": "snap", "seconds": 0.1}]}}}"#;
     animal
         .world
         .add_component(animal.object, animal.library.load_json("graph.json", graph.as_bytes()).unwrap())
         .unwrap();
     let mut ball = Ball::easy();
     assert_eq!(ball.fly(&mut animal, Object::NULL, DT, calm), [CatchStarted, CatchGripped]);
-    assert_eq!(animal.world.state_weight(animal.object, "catch"), Ok(1.0));
+    assert_eq!(animal.world.state_weight(animal.object, "snapping"), Ok(1.0));
     assert!(animal.point(animal.status().position).distance(ball.position) < ball.velocity.length() * DT + 0.01);
 }

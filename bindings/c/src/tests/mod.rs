@@ -19,6 +19,7 @@ mod frames;
 mod fur;
 mod gaits;
 mod graphs;
+mod heads;
 mod ik;
 mod interactions;
 mod matching;

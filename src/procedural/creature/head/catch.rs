@@ -49,7 +49,7 @@ impl CatchRig {
         let mouth = jaws.seat(FRONT, 0.0);
         let longest = length + mouth.length();
         let [_, rest_pitch] = angles(resting.rest[head].translation + mouth - resting.rest[root].translation);
-        let nearest = (0.66 * longest).max(1.05 * (length - mouth.length()).abs()).min(0.9 * longest);
+        let nearest = (0.72 * longest).max(1.05 * (length - mouth.length()).abs()).min(0.9 * longest);
         let distance = format.distance.unwrap_or([nearest, 0.96 * longest]);
         let rule = format_args!("the mouth reaches only {longest:.3} m from the neck's root");
         resting.checks.that("head.catch.distance", distance[1] <= 1.05 * longest, rule)?;
@@ -382,5 +382,5 @@ fn meeting(rig: &CatchRig, anchor: &Anchor, flight: &Flight, time: f32) -> Quat 
     let [from_yaw, from_pitch] = angles(anchor.facing.conjugate() * -flight.velocity_at(time));
     // What comes from behind is not turned to, and sines fade that out with no jump.
     let extra = [from_yaw - axis_yaw, from_pitch - axis_pitch].map(|angle| MEETING * libm::sinf(angle));
-    anchor.facing * aimed(yaw + extra[0], pitch - rig.rest_pitch + 1.5 * extra[1])
+    anchor.facing * aimed(yaw + extra[0], pitch - rig.rest_pitch + extra[1])
 }

@@ -69,11 +69,13 @@ pub(super) struct Ceiling {
     /// The ceiling over the head as a height above the line, and how much it counts.
     roof: Spring<f32>,
     roofed: Spring<f32>,
+    /// How far the arch of the neck rises above the top of the head.
+    crest: f32,
     /// How far the head is lowered.
     pub ducked: f32,
 }
 
-persist_struct!(Ceiling { line, blocked, crouch, roof, roofed, ducked });
+persist_struct!(Ceiling { line, blocked, crouch, roof, roofed, crest, ducked });
 
 impl Ceiling {
     pub fn probe(&mut self, rig: &HeadRig, tick: &mut Tick, speed: f32) {
@@ -143,6 +145,12 @@ impl Ceiling {
         self.line = Some(Line { hips, chest, heading, slope, top: top(rig, face) - neck.chest.translation.y });
     }
 
+    /// Learns how high the solved neck is. It may use up half the margin before the head goes lower for its sake.
+    pub fn note_crest(&mut self, rig: &HeadRig, face: Face, crest: f32, dt: f32) {
+        let above = (crest + rig.radius.min(rig.back) - 0.5 * rig.margin - top(rig, face)).max(0.0);
+        self.crest += (above.min(self.ducked) - self.crest) * lag(0.05, dt);
+    }
+
     /// Whether there is room for the head at a point.
     pub fn admits(&self, rig: &HeadRig, point: Vec3) -> bool {
         self.roofed.value < 0.5 || self.line.is_none_or(|line| line.height(point) + rig.radius < self.roof.value)
@@ -150,9 +158,11 @@ impl Ceiling {
 
     /// Swings the neck down until the head is under its ceiling. The head keeps its rotation.
     pub fn duck(&mut self, rig: &HeadRig, neck: &Neck, face: Face, weight: f32) -> Face {
-        self.ducked = 0.0;
+        if std::mem::take(&mut self.ducked) == 0.0 {
+            self.crest = 0.0;
+        }
         let Some(line) = self.line.filter(|_| self.roofed.value > 0.0) else { return face };
-        let excess = line.height(face.position.with_y(top(rig, face))) + rig.margin - self.roof.value;
+        let excess = line.height(face.position.with_y(top(rig, face))) + self.crest + rig.margin - self.roof.value;
         let (away, span) = (face.position - neck.root, face.position.distance(neck.root));
         self.ducked = (excess.min(away.y + LOWEST * span) * self.roofed.value * weight).max(0.0);
         if self.ducked == 0.0 {

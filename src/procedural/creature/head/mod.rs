@@ -130,7 +130,9 @@ impl Head {
             tick.reports.events.extend(std::mem::take(self).catch.give_up(tick.situation.object));
             face = neck.face;
         } else if face != neck.face {
-            face = neck.solve(rig, face, &mut tick.posture.pose);
+            let crest;
+            (face, crest) = neck.solve(rig, face, &mut tick.posture.pose);
+            self.ceiling.note_crest(rig, face, crest, dt);
         }
 
         if let Some(catcher) = catcher {

@@ -11,8 +11,8 @@ use crate::object::Posture;
 use crate::rig::pose::Pose;
 
 pub(super) const MAX_BONES: usize = 16;
-/// The share of its span that a neck of several bones can lose by arching.
-const ARCHING: f32 = 0.2;
+/// The share of its span that a neck can lose by arching, by its count of bones. With few of them an arch is a kink.
+const ARCHING: [f32; 5] = [0.0, 0.0, 0.01, 0.1, 0.18];
 /// The sine of the steepest angle between a bone and the line from the root to the head that arching adds up to.
 const STEEPEST: f32 = 0.97;
 
@@ -44,7 +44,7 @@ impl Neck {
             (lengths[index], joint) = (bones[index].length(), next);
         }
         let (chord, length) = (joint.translation.distance(root), lengths[..count].iter().sum::<f32>());
-        let shortest = chord * (1.0 - 0.7 * rig.stretch) * if count > 1 { 1.0 - ARCHING } else { 1.0 };
+        let shortest = chord * (1.0 - 0.7 * rig.stretch) * (1.0 - ARCHING[count.min(4)]);
         let span = [shortest, length * (1.0 + 0.7 * rig.stretch)];
         let face = Face { position: joint.translation, rotation: joint.rotation * rig.head.unrest };
         Self { chest, facing: chest.rotation * rig.chest.unrest, root, face, span, count, bones, lengths, rotations }
@@ -77,8 +77,8 @@ impl Neck {
         Face { position, rotation: turn::between(point - face.position, point - position) * face.rotation }
     }
 
-    /// Poses the neck and head, and returns where the head has got to.
-    pub fn solve(&self, rig: &HeadRig, face: Face, pose: &mut Pose) -> Face {
+    /// Poses the neck and head, and returns where the head has got to and the height of the neck's highest joint.
+    pub fn solve(&self, rig: &HeadRig, face: Face, pose: &mut Pose) -> (Face, f32) {
         let (lengths, wanted) = (&self.lengths[..self.count], face.position - self.root);
         let (total, axis) = (lengths.iter().sum::<f32>().max(1e-9), wanted.normalize_or(Vec3::Z));
         let head_turn = turn::to_vector(face.rotation * self.face.rotation.conjugate());
@@ -106,18 +106,19 @@ impl Neck {
         let span = curve.fit(&mut curved[..self.count], chord.length(), wanted.length() / first_stretch);
         let stretch = (wanted.length() / span.max(1e-9)).max(1.0 - rig.stretch).min(1.0 + rig.stretch);
 
-        let (mut parent, mut position) = (self.chest.rotation, self.root);
+        let (mut parent, mut position, mut crest) = (self.chest.rotation, self.root, self.root.y);
         for (index, pair) in rig.neck.windows(2).enumerate() {
             let rotation = turn::between(bones[index], curved[index]) * aim * turns[index] * self.rotations[index];
             pose.set_rotation(pair[0], (parent.conjugate() * rotation).normalize());
             pose.set_translation(pair[1], pose.translation(pair[1]) * stretch);
+            crest = crest.max(position.y);
             (parent, position) = (rotation, position + curved[index] * stretch);
         }
         pose.set_rotation(
             rig.head.joint,
             (parent.conjugate() * face.rotation * rig.head.unrest.conjugate()).normalize(),
         );
-        Face { position, ..face }
+        (Face { position, ..face }, crest)
     }
 }
 

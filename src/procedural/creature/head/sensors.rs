@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::super::Tick;
+use crate::base::persist::persist_struct;
 use crate::space::query::{QueryKind, SceneQuery};
 
 /// A head's queries, numbered as their tags are.
@@ -23,12 +24,14 @@ impl Sensor {
 }
 
 /// What a sensor met.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Surface {
     pub point: Vec3,
     pub normal: Vec3,
     pub distance: f32,
 }
+
+persist_struct!(Surface { point, normal, distance });
 
 impl Surface {
     pub fn gap(&self, point: Vec3) -> f32 {

@@ -11,6 +11,7 @@ use crate::base::persist::persist_struct;
 use crate::ik::turn;
 use crate::procedural::feet::spring::Spring;
 
+const ROUNDS: u8 = 4;
 const RATE: f32 = 14.0;
 /// A surface that faces up more than this is ground, which the clip may well mean to touch.
 const GROUND: f32 = 0.6;
@@ -32,12 +33,14 @@ pub(super) struct Walls {
     /// How the head gives way: a move of its pivot, and a turn as a vector.
     pub shift: Spring<Vec3>,
     turn: Spring<Vec3>,
+    /// What the nose is nearest, and in a corner the other wall. An overlap tells of only one.
+    by_nose: [Option<Surface>; 2],
 }
 
-persist_struct!(Walls { last, shift, turn });
+persist_struct!(Walls { last, shift, turn, by_nose });
 
-/// What is in the way of the neck, near the skull and near the nose.
-pub(super) type Near = [Option<Surface>; 3];
+/// What is in the way of the neck, near the skull, and twice near the nose.
+pub(super) type Near = [Option<Surface>; 4];
 
 impl Walls {
     pub fn probe(&mut self, rig: &HeadRig, tick: &mut Tick, speed: f32) {
@@ -52,14 +55,32 @@ impl Walls {
         Sensor::Nose.ask(tick, rig.layers, [face.point(rig.pivot); 2], rig.radius + slack, Vec3::ZERO);
     }
 
-    pub fn sense(&self, rig: &HeadRig, tick: &mut Tick) -> Near {
-        let Some(last) = self.last else { return [None; 3] };
+    pub fn sense(&mut self, rig: &HeadRig, tick: &mut Tick) -> Near {
+        let Some(last) = self.last else { return [None; 4] };
         let neck = Sensor::Neck.read(tick).filter(|hit| hit.distance > 0.0);
         // A head that is through a surface sees its far side, which would only hold it there.
         let honest = |hit: &Surface| {
             hit.gap(last.root) > -rig.reach && neck.is_none_or(|neck| neck.normal.dot(hit.normal) > -0.7)
         };
-        [neck, Sensor::Skull.read(tick).filter(honest), Sensor::Nose.read(tick).filter(honest)]
+        let (nose, pivot, motion) = (Sensor::Nose.read(tick).filter(honest), last.face.point(rig.pivot), tick.motion);
+        let moved = |it: Surface| Surface {
+            point: motion.transform_point(it.point),
+            normal: motion.rotation * it.normal,
+            ..it
+        };
+        let other = nose.and_then(|nose| {
+            // One that would be the nearer of the two, and was not met, has gone.
+            let stands = |it: &Surface| {
+                it.gap(pivot) > nose.gap(pivot) - rig.margin
+                    && it.point.distance(pivot) < 2.0 * (rig.radius + rig.margin)
+            };
+            self.by_nose.into_iter().flatten().map(moved).find(|it| it.normal.dot(nose.normal) < 0.6 && stands(it))
+        });
+        self.by_nose = [nose, other];
+        // The same two walls come in the same order, whichever is nearer.
+        let swapped = nose.zip(other).is_some_and(|(nose, other)| nose.normal.z < other.normal.z);
+        let [first, second] = if swapped { [other, nose] } else { [nose, other] };
+        [neck, Sensor::Skull.read(tick).filter(honest), first, second]
     }
 
     /// Eases the head out to its margin, and never leaves it touching.
@@ -90,9 +111,10 @@ impl Walls {
 
 /// `habit` is the way in which the head has been giving way, so that it keeps to one side.
 fn push_out(rig: &HeadRig, neck: &Neck, near: &Near, mut face: Face, margin: f32, habit: Vec3) -> Face {
-    let [ahead, skull, nose] = *near;
-    let checks = [(ahead, Vec3::ZERO), (ahead, rig.pivot), (skull, Vec3::ZERO), (nose, rig.pivot)];
-    for (surface, offset) in checks.iter().chain(&checks).filter_map(|&(surface, offset)| Some((surface?, offset))) {
+    let [ahead, skull, nose, corner] = *near;
+    let checks = [(ahead, Vec3::ZERO), (ahead, rig.pivot), (skull, Vec3::ZERO), (nose, rig.pivot), (corner, rig.pivot)];
+    let checks = checks.iter().filter_map(|&(surface, offset)| Some((surface?, offset)));
+    for (round, (surface, offset)) in (0..ROUNDS).flat_map(|round| checks.clone().map(move |check| (round, check))) {
         let on_ground = surface.normal.y > GROUND;
         let gap = if on_ground {
             neck.face.point(offset).y.max(0.0).min(rig.radius) - 1e-3 * rig.radius
@@ -113,8 +135,11 @@ fn push_out(rig: &HeadRig, neck: &Neck, near: &Near, mut face: Face, margin: f32
         let flat = arm.reject_from_normalized(normal);
         let preferred = (flat + habit) * Vec3::new(1.0, if on_ground { 1.0 } else { 0.2 }, 1.0)
             + neck.facing * Vec3::X * (0.02 * rig.reach);
+        let wanted = arm.length_squared() - out * out - flat.length_squared();
+        // A small turn, and any later one, goes the shortest way. That leads into a corner, and not back and forth.
+        let preferred = if round == 0 && wanted > flat.length_squared() { preferred } else { flat };
         let aside = preferred.reject_from_normalized(normal).normalize_or(normal.any_orthonormal_vector());
-        let (start, wanted) = (flat.dot(aside), arm.length_squared() - out * out - flat.length_squared());
+        let start = flat.dot(aside);
         let slid = flat + aside * ((start * start + wanted).max(0.0).sqrt() - start);
         face = face.turned_about(neck.root, turn::between(arm, slid + normal * out));
     }
