@@ -36,6 +36,7 @@ pub mod import;
 mod interaction;
 mod object;
 mod procedural;
+pub mod recording;
 mod rig;
 #[allow(dead_code, unused_imports)]
 mod secondary;

@@ -1989,6 +1989,61 @@ namespace Sinew.Interop
         public static extern int sinew_object_get_planned_curves(SinewWorld world, SinewObject @object, SinewPosition* points, uint capacity, uint stride, uint* out_count);
 
         /// <summary>
+        ///  Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewRecordingDesc)`. Any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_recording_desc_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_recording_desc_init(SinewRecordingDesc* desc, uint struct_size);
+
+        /// <summary>
+        ///  Begins a recording. It is refused while one is under way. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_recording_begin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_recording_begin(SinewWorld world, SinewRecordingDesc* desc);
+
+        /// <summary>
+        ///  Records an object from now on under a name, with whatever it carries. With `followed` 1 the camera follows it. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_recording_add_object", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_recording_add_object(SinewWorld world, SinewObject @object, byte* name, uint followed);
+
+        /// <summary>
+        ///  Adds a mesh that never moves, such as a piece of a level that only your own physics knows. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_recording_add_scenery", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_recording_add_scenery(SinewWorld world, SinewAsset mesh, SinewWorldTransform* place);
+
+        /// <summary>
+        ///  Marks the timeline with a text of yours, about a recorded object or, with the null handle, about none. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_recording_add_note", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_recording_add_note(SinewWorld world, SinewObject @object, byte* note);
+
+        /// <summary>
+        ///  Looks at the world. Call it after each frame, with the seconds since the last call. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_recording_capture", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_recording_capture(SinewWorld world, float dt);
+
+        /// <summary>
+        ///  Gives the bytes of a file of what is kept so far, and goes on recording. `capacity` and `out_size` count bytes.
+        ///  Asking for the size costs as much as the bytes. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_recording_write", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_recording_write(SinewWorld world, void* bytes, uint capacity, uint* out_size);
+
+        /// <summary>
+        ///  Writes that file, and goes on recording. If it fails, the file that was there is left whole. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_recording_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_recording_save(SinewWorld world, byte* path);
+
+        /// <summary>
+        ///  Ends the recording, if there is one, and frees what it kept. Destroying the world does so too. Shared.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "sinew_recording_end", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_recording_end(SinewWorld world);
+
+        /// <summary>
         ///  Describes a retargeter. Any thread.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_retargeter_get_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -4357,6 +4412,42 @@ namespace Sinew.Interop
         ///  A SINEW_VERDICT_*.
         /// </summary>
         public uint verdict;
+    }
+
+    /// <summary>
+    ///  What a recording keeps.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewRecordingDesc
+    {
+        /// <summary>
+        ///  Set by `sinew_recording_desc_init`.
+        /// </summary>
+        public uint struct_size;
+        /// <summary>
+        ///  Frames kept in a second, whatever your own rate. The default is 30.
+        /// </summary>
+        public float fps;
+        /// <summary>
+        ///  Only the latest so many seconds are kept. The default is 60.
+        /// </summary>
+        public float seconds;
+        /// <summary>
+        ///  Old frames are also dropped when all take about so many MiB. The default is 256.
+        /// </summary>
+        public uint max_megabytes;
+        /// <summary>
+        ///  The SINEW_OVERLAY_* whose debug lines are kept. The default is SINEW_OVERLAY_ALL.
+        /// </summary>
+        public uint overlays;
+        /// <summary>
+        ///  How many objects are recorded without `sinew_recording_add_object`, the oldest first. The default is 64.
+        /// </summary>
+        public uint untracked_count;
+        /// <summary>
+        ///  The page's heading, or null.
+        /// </summary>
+        public byte* title;
     }
 
     /// <summary>

@@ -16,7 +16,7 @@
 //! ```
 
 pub mod clean;
-mod container;
+pub(crate) mod container;
 mod kinds;
 mod navmesh;
 mod package;

@@ -61,7 +61,7 @@ impl Package {
 
     /// Whether these bytes start as a package does.
     pub fn recognises(bytes: &[u8]) -> bool {
-        container::recognises(bytes)
+        container::PACKAGE.recognises(bytes)
     }
 
     /// The file's bytes. They depend on nothing but the content and its order.
@@ -72,7 +72,7 @@ impl Package {
             let (file, text) = (document.file().rsplit(['/', '\\']).next(), document.text().as_bytes());
             packer.entry(DOCUMENT, DOCUMENT_VERSION, file.unwrap_or_default(), hash_bytes(text), text)?;
         }
-        Ok(container::wrap(&packer.body.bytes))
+        Ok(container::PACKAGE.wrap(&packer.body.bytes))
     }
 
     /// Writes the file and returns its size. If that fails, the file that was there is left whole.
@@ -99,7 +99,7 @@ impl Package {
 
     /// Checks a package's header and lists its records, without building anything.
     pub fn entries(bytes: &[u8]) -> Result<Vec<Entry<'_>>> {
-        let (mut reader, mut entries) = (Reader::new(container::unwrap(bytes)?), Vec::new());
+        let (mut reader, mut entries) = (Reader::new(container::PACKAGE.unwrap(bytes)?), Vec::new());
         while !reader.remaining().is_empty() {
             let before = reader.remaining().len();
             let ((kind, version), (name, id)) = reader.get()?;

@@ -41,6 +41,15 @@ impl Geometry {
         [bounds.mins, bounds.maxs]
     }
 
+    /// Its surface: the corners, and three indices to a triangle.
+    pub fn triangles(&self) -> (Vec<Vec3>, Vec<u32>) {
+        let mesh = self.0.as_trimesh().map(|mesh| (mesh.vertices().to_vec(), mesh.indices().to_vec()));
+        let made =
+            || self.0.as_cuboid().map(Cuboid::to_trimesh).or(self.0.as_heightfield().map(HeightField::to_trimesh));
+        let (positions, triangles) = mesh.or_else(made).unwrap_or_default();
+        (positions, triangles.into_flattened())
+    }
+
     /// The point, normal and distance of a hit. The query is in the shape's own frame.
     pub fn cast(&self, query: &SceneQuery) -> Option<(Vec3, Vec3, f32)> {
         let SceneQuery { direction, distance, radius, half_axis, .. } = *query;

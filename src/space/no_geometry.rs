@@ -17,6 +17,10 @@ impl Geometry {
         match *self {}
     }
 
+    pub fn triangles(&self) -> (Vec<Vec3>, Vec<u32>) {
+        match *self {}
+    }
+
     pub fn cast(&self, _query: &SceneQuery) -> Option<(Vec3, Vec3, f32)> {
         match *self {}
     }

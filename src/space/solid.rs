@@ -112,6 +112,10 @@ impl std::fmt::Debug for SolidShape {
 }
 
 impl SolidShape {
+    pub(crate) fn triangles(&self) -> (Vec<Vec3>, Vec<u32>) {
+        self.geometry.triangles()
+    }
+
     /// Builds a shape in Sinew's axes. It needs the `scenery` feature.
     pub fn new(name: impl Into<String>, source: ShapeSource) -> Result<Arc<Self>> {
         let (name, _mode) = (name.into(), FloatMode::standard());

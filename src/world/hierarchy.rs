@@ -58,6 +58,12 @@ impl World {
         self.read(child, |chunk, row| Ok(chunk.placements[row].parent()))
     }
 
+    pub(crate) fn follows_skeleton(&self, child: Object) -> Result<bool> {
+        self.read(child, |chunk, row| {
+            Ok(chunk.placements[row].carrier.as_ref().is_some_and(|it| it.follows_skeleton()))
+        })
+    }
+
     fn recarry(&mut self, child: Object, carrier: Option<Box<Carrier>>) {
         let jumps = carrier.is_some();
         let mut rows = self.storage.take_subtree(self.storage.location(child));

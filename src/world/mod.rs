@@ -83,7 +83,7 @@ pub struct World {
     level: Level,
     storage: Storage,
     flocking: crate::behavior::flock::Flocking,
-    scenery: Scenery,
+    pub(crate) scenery: Scenery,
     sights: crate::behavior::mind::Sights,
     wind: crate::space::wind::WindField,
     matcher: crate::interaction::Matcher,
@@ -124,7 +124,7 @@ impl World {
     }
 
     #[inline]
-    fn inward(&self) -> AxisMap {
+    pub(crate) fn inward(&self) -> AxisMap {
         self.settings.axes.inward().shifted(self.runner.progress.origin.inward)
     }
 

@@ -11,6 +11,7 @@ const ROWS: &[&[&str]] = &[
     &["behavior", "interaction", "procedural", "ragdoll", "secondary"],
     &["import", "cook"],
     &["world"],
+    &["recording"],
 ];
 
 fn row(module: &str) -> Option<usize> {

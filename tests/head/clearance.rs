@@ -101,6 +101,18 @@ fn the_head_stays_out_of_walls_that_it_looks_or_walks_into_and_does_not_tremble(
 }
 
 #[test]
+fn a_lowered_nose_stays_on_top_of_the_ground() {
+    let mut animal = Animal::new(r#""look": {"pitch_degrees": [-80, 45], "follow": 1}"#);
+    animal.block(1, [-9.0, 0.0, 0.9], [9.0, 0.9, 9.0]);
+    animal.look(Some(Vec3::new(0.0, -3.0, 3.0)));
+    for frame in 0..120 {
+        animal.run(DT);
+        assert!(animal.at("nose").y > 0.9, "{} in frame {frame}", animal.at("nose"));
+    }
+    assert!(animal.at("nose").y < 0.95, "{}", animal.at("nose"));
+}
+
+#[test]
 fn it_does_not_lunge_through_a_ceiling() {
     let mut animal = Animal::new(HEAD);
     animal.block(1, [-9.0, 1.45, -9.0], [9.0, 1.5, 9.0]);

@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use sinew::cook::Package;
 use sinew::import::{self, Options, UpAxis};
+use sinew::recording::Recording;
 use sinew::{Asset, Clip, ClipSettings, ClipSource, Error, ErrorKind, Mesh, Result, Skeleton, WalkFit};
 
 /// What a file holds.
@@ -113,16 +114,37 @@ impl Take {
 
 /// Reads a file, whose format is told by its content.
 pub fn load(path: &Path, options: &Options) -> Result<Contents> {
-    let mut start = Vec::new();
-    // The importer reports a file that cannot be read.
-    _ = std::fs::File::open(path).and_then(|file| file.take(8).read_to_end(&mut start));
+    let start = first_bytes(path);
+    if Recording::recognises(&start) {
+        let cause = "it is a recording, which holds no assets: open it with `sinew view`";
+        return Err(Error::new(ErrorKind::Unsupported, cause).within(path.display()));
+    }
     if !Package::recognises(&start) && path.extension().is_none_or(|ending| ending != "sinew") {
         return import::load(path, options).map(Contents::from);
     }
     let name = options.name.clone().unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into());
-    let bytes = std::fs::read(path).map_err(|cause| Error::new(ErrorKind::Io, format!("cannot read it: {cause}")));
-    let package = bytes.and_then(|bytes| Package::from_bytes(&bytes)).map_err(|error| error.within(path.display()))?;
+    let package =
+        read(path).and_then(|bytes| Package::from_bytes(&bytes)).map_err(|error| error.within(path.display()))?;
     Ok(Contents::of_package(name, package))
+}
+
+/// Reads a file if its content or its name says that it is a recording.
+pub fn load_recording(path: &Path) -> Result<Option<Recording>> {
+    let is_one =
+        Recording::recognises(&first_bytes(path)) || path.extension().is_some_and(|ending| ending == "sinewrec");
+    let recording = is_one.then(|| read(path).and_then(|bytes| Recording::from_bytes(&bytes)));
+    recording.transpose().map_err(|error| error.within(path.display()))
+}
+
+fn first_bytes(path: &Path) -> Vec<u8> {
+    let mut start = Vec::new();
+    // The reader that is then chosen reports a file that cannot be read.
+    _ = std::fs::File::open(path).and_then(|file| file.take(8).read_to_end(&mut start));
+    start
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    std::fs::read(path).map_err(|cause| Error::new(ErrorKind::Io, format!("cannot read it: {cause}")))
 }
 
 impl Rig {

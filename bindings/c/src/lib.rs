@@ -55,6 +55,7 @@ pub mod ik;
 pub mod interactions;
 pub mod matching;
 pub mod minds;
+pub mod recording;
 pub mod retargeting;
 pub mod scene_queries;
 pub mod wind;

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 use serde_json::{Value, json};
 
 use super::buffer::{Buffer, Usage};
-use crate::recording::Transform;
+use crate::recording::{Continuing, Transform};
 
 /// Weight tracks with more numbers than this are stored sparsely, which fewer readers support.
 const LARGEST_DENSE_WEIGHTS: usize = 1 << 18;

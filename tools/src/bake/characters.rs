@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::animation::Weights;
 use super::buffer::Usage;
 use super::{Baker, Shared};
-use crate::recording::{Character, Mesh, Slot, SlotKind, Transform, Worn};
+use crate::recording::{Character, Mesh, Slot, SlotKind, Slots, Tidy, Transform, Worn};
 
 /// Bytes that cloth and instances may take together. Beyond it they are keyed less often than every frame.
 const SIMULATION_BUDGET: usize = 96 << 20;

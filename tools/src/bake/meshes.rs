@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::buffer::Usage;
 use super::{Baker, Shared};
-use crate::recording::{Mesh, MorphTarget, Vertices};
+use crate::recording::{Materials, Mesh, MorphTarget, Offsets, Tidy, Vertices};
 
 impl Baker<'_> {
     /// A mesh whose targets are its morph targets followed by its vertex frames.

@@ -1,7 +1,7 @@
 //! `sinew view`.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use sinew::{Clip, Layer, Result, SimdLevel, WorldTransform};
 
 use super::import_flags::ImportFlags;
 use super::output::{Outputs, failure, print, safe_stem};
-use crate::loader::{Contents, Rig, Take};
+use crate::loader::{self, Contents, Rig, Take};
 use crate::recording::Recording;
 use crate::scene::check::{At, invalid};
 use crate::scene::record::{RecordSettings, Recorder};
@@ -28,7 +28,7 @@ const MAX_FRAMES: f64 = 36_000.0;
 /// Writes a viewer page for each file, in which its clips play one after another
 #[derive(Args)]
 pub(super) struct View {
-    /// Models, takes, packages, or the GLB of a run
+    /// Models, takes, packages, the GLB of a run, or a game's recording
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The folder to write to
@@ -48,9 +48,7 @@ impl View {
     pub fn run(self) -> Result<ExitCode> {
         let (mut outputs, mut taken) = (Outputs::sparing(&self.files), BTreeSet::new());
         for file in &self.files {
-            let contents = self.import.load(file)?;
-            let recording = self.programmes(&contents).and_then(|it| record(&it)).at(file.display())?;
-            let page = viewer::page(&Recording { title: contents.name, ..recording });
+            let page = viewer::page(&self.recording_of(file)?);
             let stem = safe_stem(file);
             let (mut name, mut number) = (stem.clone(), 1);
             // Some file systems ignore letter case.
@@ -62,6 +60,17 @@ impl View {
         }
         outputs.commit()?.iter().try_for_each(|path| print(format_args!("wrote {}", path.display())))?;
         Ok(ExitCode::SUCCESS)
+    }
+
+    fn recording_of(&self, file: &Path) -> Result<Recording> {
+        if let Some(recording) = loader::load_recording(file)? {
+            let clip =
+                self.clip.as_ref().map(|_| invalid("it is a recording, which has no clips for --clip to choose from"));
+            return clip.map_or(Ok(recording), Err).at(file.display());
+        }
+        let contents = self.import.load(file)?;
+        let recording = self.programmes(&contents).and_then(|it| record(&it)).at(file.display())?;
+        Ok(Recording { title: contents.name, ..recording })
     }
 
     fn programmes<'a>(&self, contents: &'a Contents) -> Result<Vec<Programme<'a>>> {

@@ -2,22 +2,37 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Quat, Vec3, Vec4};
 
-use super::{Material, Mesh, MorphTarget, Recording};
+use super::{Material, Mesh, MorphTarget, Recording, Transform};
 
-impl Recording {
+pub(crate) trait Materials {
     /// A mesh's material, without a texture that cannot be shown on it.
-    pub(crate) fn material_of(&self, mesh: &Mesh) -> Material {
+    fn material_of(&self, mesh: &Mesh) -> Material;
+}
+
+impl Materials for Recording {
+    fn material_of(&self, mesh: &Mesh) -> Material {
         let material = mesh.material.map_or_else(Material::default, |index| self.materials[index].clone());
         let usable = |&texture: &usize| !mesh.uvs.is_empty() && self.textures[texture].media_type().is_some();
         Material { texture: material.texture.filter(usable), ..material }
     }
 }
 
-impl Mesh {
+pub(crate) trait Tidy {
     /// Unit normals for one shape of this mesh: the `given` ones, or else the area-weighted mean of the faces'.
-    pub(crate) fn unit_normals(&self, positions: &[Vec3], given: &[Vec3]) -> Vec<Vec3> {
+    fn unit_normals(&self, positions: &[Vec3], given: &[Vec3]) -> Vec<Vec3>;
+
+    /// The inverse bind of a palette entry, made exactly affine.
+    fn inverse_bind(&self, entry: usize) -> Mat4;
+
+    /// Each vertex's palette entries and weights: distinct, positive, heaviest first and summing to one.
+    /// A vertex with no weight follows the first entry.
+    fn tidy_weights(&self) -> Vec<Vec<(u16, f32)>>;
+}
+
+impl Tidy for Mesh {
+    fn unit_normals(&self, positions: &[Vec3], given: &[Vec3]) -> Vec<Vec3> {
         let mut normals = given.to_vec();
         if normals.is_empty() {
             normals.resize(positions.len(), Vec3::ZERO);
@@ -31,16 +46,13 @@ impl Mesh {
         normals.iter().map(|normal| normal.as_dvec3().normalize_or(glam::DVec3::Y).as_vec3()).collect()
     }
 
-    /// The inverse bind of a palette entry, made exactly affine.
-    pub(crate) fn inverse_bind(&self, entry: usize) -> Mat4 {
+    fn inverse_bind(&self, entry: usize) -> Mat4 {
         let mut matrix = self.inverse_binds.get(entry).copied().unwrap_or(Mat4::IDENTITY);
         (matrix.x_axis.w, matrix.y_axis.w, matrix.z_axis.w, matrix.w_axis.w) = (0.0, 0.0, 0.0, 1.0);
         matrix
     }
 
-    /// Each vertex's palette entries and weights: distinct, positive, heaviest first and summing to one.
-    /// A vertex with no weight follows the first entry.
-    pub(crate) fn tidy_weights(&self) -> Vec<Vec<(u16, f32)>> {
+    fn tidy_weights(&self) -> Vec<Vec<(u16, f32)>> {
         let tidy = |vertex: usize| {
             let mut pairs: Vec<(u16, f32)> = Vec::new();
             let range = vertex * self.influences..(vertex + 1) * self.influences;
@@ -63,9 +75,13 @@ impl Mesh {
     }
 }
 
-impl MorphTarget {
+pub(crate) trait Offsets {
     /// Position and normal offsets by vertex, in order, with repeated vertices summed.
-    pub(crate) fn offsets(&self) -> BTreeMap<u32, [Vec3; 2]> {
+    fn offsets(&self) -> BTreeMap<u32, [Vec3; 2]>;
+}
+
+impl Offsets for MorphTarget {
+    fn offsets(&self) -> BTreeMap<u32, [Vec3; 2]> {
         let mut offsets = BTreeMap::new();
         for (index, &vertex) in self.vertices.iter().enumerate() {
             let [position, normal] = offsets.entry(vertex).or_insert([Vec3::ZERO; 2]);
@@ -73,5 +89,17 @@ impl MorphTarget {
             *normal += self.normals.get(index).copied().unwrap_or_default();
         }
         offsets
+    }
+}
+
+pub(crate) trait Continuing {
+    /// The same transform with a unit rotation in the hemisphere of `previous`, so that a track has no sign flips.
+    fn continuing(&self, previous: Quat) -> Self;
+}
+
+impl Continuing for Transform {
+    fn continuing(&self, previous: Quat) -> Self {
+        let rotation = Vec4::from(self.rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4);
+        Self { rotation: if rotation.dot(previous) < 0.0 { -rotation } else { rotation }, ..*self }
     }
 }

@@ -23,9 +23,13 @@ pub(crate) struct Slot<'a> {
     pub frames: Vec<Option<&'a Worn>>,
 }
 
-impl Recording {
+pub(crate) trait Slots {
     /// Everything with triangles that a character ever wears, in order of first appearance.
-    pub(crate) fn slots(&self, character: usize) -> Vec<Slot<'_>> {
+    fn slots(&self, character: usize) -> Vec<Slot<'_>>;
+}
+
+impl Slots for Recording {
+    fn slots(&self, character: usize) -> Vec<Slot<'_>> {
         let mut slots: Vec<Slot<'_>> = Vec::new();
         for (index, frame) in self.frames.iter().enumerate() {
             let worn = frame.character(character).into_iter().flat_map(|state| &state.worn);

@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use serde_json::{Value, json};
 
 use super::table::Table;
-use crate::recording::{Line, Mesh, Recording, Slot, SlotKind, Transform};
+use crate::recording::{Continuing, Line, Materials, Mesh, Offsets, Recording, Slot, SlotKind, Slots, Tidy, Transform};
 
 /// Steps of quantisation. Lengths are in metres.
 const POSITION_STEP: f32 = 1e-4;
@@ -200,7 +200,7 @@ impl Encoder<'_> {
     fn lines(&mut self) -> Value {
         let frames = &self.recording.frames;
         let all = frames.iter().flat_map(|frame| &frame.lines);
-        let categories: std::collections::BTreeSet<&str> = all.map(|line| line.category).collect();
+        let categories: std::collections::BTreeSet<&str> = all.map(|line| &*line.category).collect();
         let encode = |category: &str| {
             let mut table = Table::new([[LINE_STEP; 3], [LINE_STEP; 3], [1.0; 3]].concat());
             let wanted = |line: &&Line| line.category == category && (line.to - line.from).is_finite();

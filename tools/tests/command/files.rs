@@ -1,5 +1,7 @@
 //! `sinew inspect` and `sinew view`.
 
+use sinew::recording::{Recorder, Subject};
+
 use crate::{Folder, TAKE, json};
 
 #[test]
@@ -34,4 +36,23 @@ fn a_closed_pipe_is_no_failure() {
         let status = folder.command(line.split(' ')).stdout(writer.try_clone().unwrap()).stderr(writer).status();
         assert!(status.unwrap().success(), "{line}");
     }
+}
+
+#[test]
+fn view_opens_a_recording_and_says_what_is_wrong_with_a_damaged_one() {
+    let (folder, mut world) = (Folder::new("recording"), sinew::World::default());
+    let (prop, mut recorder) =
+        (world.create_prop(Default::default()).unwrap(), Recorder::new(Default::default()).unwrap());
+    recorder.track(&world, prop, Subject::new("</script><b>crate")).unwrap();
+    recorder.capture(&world, 0.0).unwrap();
+    recorder.finish().save(folder.0.join("bug.dat")).unwrap();
+    folder.run("view bug.dat", 0);
+    let page = String::from_utf8(folder.read("out/bug.html")).unwrap();
+    assert!(page.contains("Recording") && !page.contains("<b>crate"));
+
+    std::fs::write(folder.0.join("cut.sinewrec"), &folder.read("bug.dat")[..40]).unwrap();
+    assert!(folder.run("view cut.sinewrec", 1).1.contains("cut.sinewrec: the recording is cut off"));
+    assert!(folder.run("view bug.dat --clip 0", 1).1.contains("no clips"));
+    assert!(folder.run("inspect bug.dat", 1).1.contains("sinew view"));
+    assert_eq!(folder.list("out"), ["bug.html"]);
 }

@@ -39,7 +39,7 @@ fn play(recording: &Recording, frame: usize) -> Played {
     let mut world = vec![Mat4::NAN; locals.len()];
     let mut pending: Vec<_> = file.default_scene().unwrap().nodes().map(|node| (node, Mat4::IDENTITY)).collect();
     while let Some((node, parent)) = pending.pop() {
-        world[node.index()] = parent * locals[node.index()].matrix();
+        world[node.index()] = parent * locals[node.index()].to_matrix();
         pending.extend(node.children().map(|child| (child, world[node.index()])));
     }
     Played { file, world, weights }
@@ -83,9 +83,10 @@ impl Played {
 
 fn joint_in_world(recording: &Recording, frame: usize, character: usize, joint: Option<usize>) -> Mat4 {
     let state = recording.frames[frame].character(character).unwrap();
-    let Some(joint) = joint else { return state.base.matrix() };
+    let Some(joint) = joint else { return state.base.to_matrix() };
     let local = Transform { rotation: state.joints[joint].rotation.normalize(), ..state.joints[joint] };
-    joint_in_world(recording, frame, character, recording.characters[character].joints[joint].parent) * local.matrix()
+    joint_in_world(recording, frame, character, recording.characters[character].joints[joint].parent)
+        * local.to_matrix()
 }
 
 /// Where a worn mesh's vertices are, straight from the recording.
@@ -153,7 +154,7 @@ fn every_kind_of_mesh_deforms_as_recorded() {
             assert_same(&played.vertices(node), &expected(&recording, frame, character, mesh));
         }
         let state = recording.frames[frame].character(4).unwrap();
-        let matrix = state.base.matrix() * state.worn[1].instances[10].matrix();
+        let matrix = state.base.to_matrix() * state.worn[1].instances[10].to_matrix();
         let feather: Vec<_> = recording.meshes[2].positions.iter().map(|&at| matrix.transform_point3(at)).collect();
         assert_same(&played.vertices("simulated:sword:10"), &feather);
     }

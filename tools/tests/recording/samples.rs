@@ -52,12 +52,15 @@ fn skinned(name: &str, radius: f32) -> Mesh {
 }
 
 fn bent(place: Vec3, time: f32, worn: Vec<Worn>) -> CharacterFrame {
-    let bend =
-        Transform { rotation: Quat::from_rotation_z(0.3 * libm::sinf(time * 3.0)), ..Transform::at(Vec3::Y * 0.2) };
+    let bend = Transform {
+        rotation: Quat::from_rotation_z(0.3 * libm::sinf(time * 3.0)),
+        ..Transform::from_translation(Vec3::Y * 0.2)
+    };
     // Neither unit length nor one sign.
     let flipped = Transform { rotation: bend.rotation * if time < 1.0 { 2.0 } else { -2.0 }, ..bend };
-    let joints = vec![bend, bend, flipped, bend, bend, Transform::IDENTITY, Transform::at(vec3(0.3, 0.1, 0.0))];
-    CharacterFrame { base: Transform::at(place + Vec3::Z * time * 0.3), joints, worn }
+    let joints =
+        vec![bend, bend, flipped, bend, bend, Transform::IDENTITY, Transform::from_translation(vec3(0.3, 0.1, 0.0))];
+    CharacterFrame { base: Transform::from_translation(place + Vec3::Z * time * 0.3), joints, worn }
 }
 
 fn wear(mesh: usize) -> Worn {
@@ -125,11 +128,17 @@ fn frame(index: usize, meshes: &[Mesh]) -> Frame {
         Worn { deformed: Some(cloth), ..wear(5) },
         Worn { instances: (0..10 + index / 4).map(feather).collect(), ..wear(2) },
     ];
-    let prop = |x: f32, worn| CharacterFrame { base: Transform::at(Vec3::X * x), joints: Vec::new(), worn };
+    let prop =
+        |x: f32, worn| CharacterFrame { base: Transform::from_translation(Vec3::X * x), joints: Vec::new(), worn };
     let mut mirrored = bent(Vec3::X, time, vec![wear(0)]);
     mirrored.base.scale = vec3(-1.0, 1.2, 1.0);
     mirrored.joints[1].scale = Vec3::splat((1.0 - time).max(0.0));
-    let line = |to: Vec3, category| Line { from: vec3(-2.0, 0.0, 0.0), to, color: [20, 160, 255], category };
+    let line = |to: Vec3, category: &'static str| Line {
+        from: vec3(-2.0, 0.0, 0.0),
+        to,
+        color: [20, 160, 255],
+        category: category.into(),
+    };
     let band = |label: &str, weight| Band { character: 0, track: "moves".into(), label: label.into(), weight };
     let blend = (time * 2.0 - 1.5).clamp(0.0, 1.0);
     Frame {
@@ -170,7 +179,7 @@ pub fn everything() -> Recording {
         ],
         textures: vec![checker(), Texture { bytes: b"not an image".to_vec() }],
         level: vec![
-            Placement { mesh: 5, transform: Transform::at(Vec3::Z * -1.5) },
+            Placement { mesh: 5, transform: Transform::from_translation(Vec3::Z * -1.5) },
             Placement { mesh: 6, ..Placement::default() },
         ],
         characters: vec![

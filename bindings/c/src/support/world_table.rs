@@ -18,6 +18,7 @@ const MAX_WORLDS: usize = 1024;
 /// A world, and the buffers in which its calls convert arrays.
 pub(crate) struct HostedWorld {
     world: World,
+    pub recorder: Mutex<Option<sinew::recording::Recorder>>,
     spare: Mutex<Vec<Box<dyn Any + Send>>>,
 }
 
@@ -134,7 +135,7 @@ pub(crate) fn add_world(world: World) -> Result<SinewWorld> {
     let full = || Failure::new(SINEW_ERROR_LIMIT_EXCEEDED, format!("at most {MAX_WORLDS} worlds exist at once"));
     let index = SLOTS.iter().position(|slot| slot.handle.load(Ordering::Acquire) == 0).ok_or_else(full)?;
     let (slot, bits) = (&SLOTS[index], new_handle(HandleKind::World, index));
-    *slot.world.write() = Some(Box::new(HostedWorld { world, spare: Mutex::default() }));
+    *slot.world.write() = Some(Box::new(HostedWorld { world, recorder: Mutex::default(), spare: Mutex::default() }));
     slot.poisoned.store(false, Ordering::Release);
     slot.handle.store(bits, Ordering::Release);
     Ok(SinewWorld { bits })

@@ -24,5 +24,6 @@ mod ik;
 mod interactions;
 mod matching;
 mod memory;
+mod recording;
 mod retargeting;
 mod threads;

@@ -125,7 +125,8 @@ impl Ceiling {
             if self.roofed.value == 0.0 || tick.fresh {
                 self.roof = at_rest(roof);
             }
-            self.roof.advance(roof, rate, dt);
+            // What is over the head already, as when the ground rises under it, cannot wait.
+            self.roof.advance(roof, if head < self.roof.value { 3.0 * rate } else { rate }, dt);
             settle(&mut self.roofed, 1.0, rate, dt);
         } else if self.roofed.value > 0.0 {
             settle(&mut self.roofed, 0.0, 0.7 * rate, dt);
@@ -176,5 +177,6 @@ impl Ceiling {
 }
 
 fn top(rig: &HeadRig, face: Face) -> f32 {
-    (face.position.y + rig.crown).max(face.point(rig.pivot).y + rig.radius)
+    let ears = [rig.ear, rig.ear.with_x(-rig.ear.x)].map(|ear| face.point(ear).y);
+    (face.position.y + rig.crown).max(ears[0]).max(ears[1]).max(face.point(rig.pivot).y + rig.radius)
 }

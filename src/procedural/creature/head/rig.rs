@@ -49,6 +49,9 @@ pub(in super::super) struct HeadRig {
     pub(super) neck: Vec<usize>,
     pub(super) head: Part,
     pub(super) pivot: Vec3,
+    /// The foremost and the highest point of the head.
+    pub(super) tip: Vec3,
+    pub(super) ear: Vec3,
     pub(super) radius: f32,
     pub(super) stretch: f32,
     /// 1 if the neck arches up at rest, and -1 if it sags.
@@ -145,6 +148,8 @@ impl HeadRig {
             chest: Part::new(chest, rest),
             head: Part::new(head, rest),
             pivot,
+            tip: nose.filter(|_| format.pivot.is_none()).unwrap_or(pivot + pivot.normalize() * (0.6 * radius)),
+            ear: face().max_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or_default().with_y(crown),
             radius,
             stretch: format.stretch,
             arch: if bulge < -0.1 * length * length { -1.0 } else { 1.0 },

@@ -116,10 +116,10 @@ fn push_out(rig: &HeadRig, neck: &Neck, near: &Near, mut face: Face, margin: f32
     let checks = checks.iter().filter_map(|&(surface, offset)| Some((surface?, offset)));
     for (round, (surface, offset)) in (0..ROUNDS).flat_map(|round| checks.clone().map(move |check| (round, check))) {
         let on_ground = surface.normal.y > GROUND;
-        let gap = if on_ground {
-            neck.face.point(offset).y.max(0.0).min(rig.radius) - 1e-3 * rig.radius
-        } else {
-            rig.radius + margin
+        let (offset, gap) = match (on_ground, offset == rig.pivot) {
+            (true, true) => (rig.tip, 0.1 * rig.radius),
+            (true, false) => (offset, 0.5 * rig.radius),
+            (false, _) => (offset, rig.radius + margin),
         };
         let depth = gap - surface.gap(face.point(offset));
         if depth <= 1e-5 * rig.radius {

@@ -1,65 +1,34 @@
 //! Turning a run into a [`Recording`].
 
-mod cloth;
-mod fur;
-mod insight;
-mod meshes;
-mod pose;
 mod subset;
 
-pub(crate) use meshes::MeshTable;
-use sinew::{Object, Result};
+use sinew::Result;
+use sinew::recording::{self, RecorderSettings, Recording, Subject};
 pub(crate) use subset::RecordSettings;
 
 use self::subset::Subset;
 use super::stage::Stage;
-use crate::recording::{Character, CharacterFrame, Frame, Joint, Placement, Recording};
 
-/// Adds to what an object shows in a frame. It runs for every recorded object, after those listed before it.
-type Shown = fn(&Stage, Object, &mut MeshTable, &mut CharacterFrame) -> Result<()>;
-
-const SHOWN: &[Shown] = &[meshes::worn, fur::worn, cloth::draped];
-
-/// Debug lines stop here, so that the page still opens.
-const MAX_LINES: usize = 3_000_000;
-
-/// An actor that is being recorded.
-struct Tracked {
-    actor: usize,
-    /// Whether its lines, events and decisions are kept.
-    detailed: bool,
-}
-
-/// Collects frames of a stage.
+/// Chooses and names what the library's recorder keeps of a stage.
 pub(crate) struct Recorder {
-    recording: Recording,
-    meshes: MeshTable,
+    recorder: recording::Recorder,
     subset: Subset,
-    /// One for each of the recording's characters.
-    tracked: Vec<Tracked>,
-    /// The recording's character for each actor that has been looked at.
-    character_of: Vec<Option<usize>>,
-    /// Holds the events of steps that are not recorded, until one is.
-    pending: Frame,
-    lines: usize,
+    overlays: Vec<String>,
+    /// For each actor that has been looked at and is recorded, whether its lines, events and decisions are kept.
+    detailed: Vec<Option<bool>>,
 }
 
 impl Recorder {
     /// Chooses whom to record in a run of so many steps.
     pub fn new(stage: &Stage, settings: &RecordSettings, frames: u64) -> Result<Self> {
-        let (subset, mut meshes) = (settings.choose(stage, frames)?, MeshTable::default());
+        let (subset, mut whole) = (settings.choose(stage, frames)?, RecorderSettings::default());
+        (whole.fps, whole.seconds, whole.max_bytes) = (stage.fps / subset.stride as f64, f64::INFINITY, usize::MAX);
+        (whole.untracked, whole.solids) = (0, false);
+        let mut recorder = recording::Recorder::new(whole)?;
         let shown = |copy: usize| subset.actors.iter().any(|&actor| stage.actors[actor].copy == copy);
-        let scenery = stage.level.iter().filter(|piece| shown(piece.copy));
-        let level = scenery.map(|it| Placement { mesh: meshes.fixed(&it.mesh), transform: pose::placed(it.place) });
-        let recording = Recording {
-            fps: (stage.fps / subset.stride as f64) as f32,
-            note: subset.note.clone(),
-            level: level.collect(),
-            overlays: settings.overlays.clone(),
-            ..Recording::default()
-        };
-        let pending = Frame::default();
-        Ok(Self { recording, meshes, subset, tracked: Vec::new(), character_of: Vec::new(), pending, lines: 0 })
+        let mut scenery = stage.level.iter().filter(|piece| shown(piece.copy));
+        scenery.try_for_each(|piece| recorder.add_scenery(&stage.world, &piece.mesh, piece.place))?;
+        Ok(Self { recorder, subset, overlays: settings.overlays.clone(), detailed: Vec::new() })
     }
 
     /// How many characters it records, without what they carry.
@@ -70,65 +39,35 @@ impl Recorder {
     /// Looks at the stage: once at the start, and after every step.
     pub fn capture(&mut self, stage: &Stage) -> Result<()> {
         self.track_new_actors(stage)?;
-        let detailed = || self.tracked.iter().enumerate().filter(|(_, it)| it.detailed);
-        let detailed: Vec<_> = detailed().map(|(character, it)| (character, stage.object(it.actor))).collect();
-        insight::events(&stage.world, &detailed, &mut self.pending);
-        if !stage.frame.is_multiple_of(self.subset.stride) {
-            return Ok(());
-        }
-        let mut frame = std::mem::take(&mut self.pending);
-        for &Tracked { actor, .. } in &self.tracked {
-            let mut state = stage.is_present(actor).then(|| pose::read(stage, actor)).transpose()?;
-            if let Some(state) = &mut state {
-                SHOWN.iter().try_for_each(|add| add(stage, stage.object(actor), &mut self.meshes, state))?;
-            }
-            frame.characters.push(state);
-        }
-        for &(character, object) in detailed.iter().filter(|it| stage.world.contains(it.1)) {
-            insight::decisions(&stage.world, object, character, &mut frame)?;
-            if self.lines < MAX_LINES {
-                insight::lines(&stage.world, object, &mut frame)?;
-            }
-        }
-        self.lines += frame.lines.len();
-        if self.lines >= MAX_LINES && !frame.lines.is_empty() {
-            self.recording.note += &format!(" Debug lines end at {:.1} s.", stage.time());
-        }
-        self.recording.frames.push(frame);
-        Ok(())
+        self.recorder.capture(&stage.world, stage.dt())
     }
 
     /// Takes on the chosen actors and whatever they have been given to carry.
     fn track_new_actors(&mut self, stage: &Stage) -> Result<()> {
-        for (index, actor) in stage.actors.iter().enumerate().skip(self.character_of.len()) {
+        for (index, actor) in stage.actors.iter().enumerate().skip(self.detailed.len()) {
             let detailed = match actor.carrier {
-                Some(carrier) => self.character_of[carrier].map(|character| self.tracked[character].detailed),
+                Some(carrier) => self.detailed[carrier],
                 None => self.subset.actors.iter().position(|&it| it == index).map(|rank| rank < self.subset.detailed),
             };
-            let detailed = detailed.filter(|_| stage.is_present(index));
-            self.character_of.push(detailed.map(|_| self.tracked.len()));
-            let Some(detailed) = detailed else { continue };
-            if self.subset.follow == Some(index) {
-                self.recording.follow = Some(self.tracked.len());
-            }
-            self.tracked.push(Tracked { actor: index, detailed });
-            let skeleton = stage.world.skeleton(actor.object)?;
-            let joint =
-                |joint: &sinew::Joint| Joint { name: joint.name.clone(), parent: joint.parent.map(usize::from) };
+            self.detailed.push(detailed.filter(|_| stage.is_present(index)));
+            let Some(detailed) = self.detailed[index] else { continue };
             let mut name = if actor.copy == 0 { actor.name.clone() } else { format!("{}@{}", actor.name, actor.copy) };
-            let earlier = self.tracked.iter().map(|it| &stage.actors[it.actor]);
-            let in_slot = earlier.filter(|it| it.name == actor.name && it.copy == actor.copy).count();
+            let recorded = stage.actors.iter().zip(&self.detailed).filter(|it| it.1.is_some());
+            let in_slot = recorded.filter(|(it, _)| it.name == actor.name && it.copy == actor.copy).count();
             if in_slot > 1 {
                 name += &format!("#{in_slot}");
             }
-            let joints = skeleton.joints().iter().map(joint).collect();
-            self.recording.characters.push(Character { name, joints, tint: actor.tint });
+            let mut subject = Subject::new(name);
+            (subject.detailed, subject.tint, subject.followed) =
+                (detailed, actor.tint, self.subset.follow == Some(index));
+            self.recorder.track(&stage.world, actor.object, subject)?;
         }
         Ok(())
     }
 
     pub fn finish(self) -> Recording {
-        let MeshTable { meshes, materials, textures, .. } = self.meshes;
-        Recording { meshes, materials, textures, note: self.recording.note.trim().into(), ..self.recording }
+        let recording = self.recorder.finish();
+        let note = format!("{} {}", self.subset.note, recording.note).trim().into();
+        Recording { note, overlays: self.overlays, ..recording }
     }
 }

@@ -1,6 +1,10 @@
 //! What changes from frame to frame.
 
-use glam::{Mat4, Quat, Vec3, Vec4};
+use std::borrow::Cow;
+
+use glam::Vec3;
+
+use crate::base::transform::Transform;
 
 /// The state of the world at one instant.
 #[derive(Clone, Debug, Default)]
@@ -82,46 +86,8 @@ pub struct Vertices {
     pub normals: Vec<Vec3>,
 }
 
-/// Scale, then rotation, then translation.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Transform {
-    /// In metres.
-    pub translation: Vec3,
-    /// Normalised on output.
-    pub rotation: Quat,
-    /// May be uneven, negative or zero.
-    pub scale: Vec3,
-}
-
-impl Transform {
-    /// Changes nothing.
-    pub const IDENTITY: Self = Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
-
-    /// A pure translation.
-    pub fn at(translation: Vec3) -> Self {
-        Self { translation, ..Self::IDENTITY }
-    }
-
-    /// The same transform as a matrix.
-    pub fn matrix(&self) -> Mat4 {
-        Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
-    }
-
-    /// The same transform with a unit rotation in the hemisphere of `previous`, so that a track has no sign flips.
-    pub(crate) fn continuing(&self, previous: Quat) -> Self {
-        let rotation = Vec4::from(self.rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4);
-        Self { rotation: if rotation.dot(previous) < 0.0 { -rotation } else { rotation }, ..*self }
-    }
-}
-
-impl Default for Transform {
-    fn default() -> Self {
-        Self::IDENTITY
-    }
-}
-
 /// A debug line in world space. One that is not finite is left out.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Line {
     /// One end.
     pub from: Vec3,
@@ -130,7 +96,7 @@ pub struct Line {
     /// sRGB.
     pub color: [u8; 3],
     /// The overlay that shows it: `colliders`, `trajectories`, `contacts`, `bounds` or any other name.
-    pub category: &'static str,
+    pub category: Cow<'static, str>,
 }
 
 /// Something that happened at an instant. The timeline marks it.

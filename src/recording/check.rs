@@ -1,29 +1,20 @@
 //! Refuses a recording that contradicts itself, so that the writers can index it freely.
 
-use std::fmt;
-
 use glam::Vec3;
 
-use super::{Character, CharacterFrame, Frame, Mesh, Recording, Transform, Vertices, Worn};
+use super::{Character, CharacterFrame, Frame, Mesh, Recording, Vertices, Worn};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::transform::Transform;
 
-/// Why a recording cannot be written.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RecordingError(pub(crate) String);
-
-impl fmt::Display for RecordingError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the recording cannot be written: {}", self.0)
-    }
-}
-
-impl std::error::Error for RecordingError {}
+/// More copies of a mesh than this would stall the page.
+const MAX_SHELLS: usize = 256;
 
 type Checked = Result<(), String>;
 
 impl Recording {
-    /// Checks every index, length and number, and names the first that is wrong. Both writers do this themselves.
-    pub fn check(&self) -> Result<(), RecordingError> {
-        self.check_parts().map_err(RecordingError)
+    /// Checks every index, length and number, and names the first that is wrong. Whatever reads or writes one does this itself.
+    pub fn check(&self) -> Result<(), Error> {
+        self.check_parts().map_err(|cause| Error::new(ErrorKind::InvalidData, cause))
     }
 
     fn check_parts(&self) -> Checked {
@@ -140,6 +131,7 @@ fn check_worn(worn: &Worn, mesh: &Mesh, joints: usize) -> Checked {
         check_shape(positions, normals, mesh.positions.len())?;
     }
     if let Some(shells) = &worn.shells {
+        indices("shell", shells.count.checked_sub(1), MAX_SHELLS)?;
         check_shape(&shells.tips, &[], mesh.positions.len())?;
     }
     finite("an instance", worn.instances.iter().all(is_finite))

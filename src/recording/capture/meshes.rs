@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use sinew::{AssetType, Mesh, MeshBinding, Object, Result, Skeleton};
+use crate::{AssetType, Mesh, MeshBinding, Object, Result, Skeleton};
 
+use super::Viewpoint;
 use crate::recording::{self, CharacterFrame, Material, MorphTarget, Texture, Tween, Vertices, Worn};
-use crate::scene::Stage;
 
 /// Holds each mesh once, however many show it.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct MeshTable {
-    pub(super) meshes: Vec<recording::Mesh>,
-    pub(super) materials: Vec<Material>,
-    pub(super) textures: Vec<Texture>,
+    pub meshes: Vec<recording::Mesh>,
+    pub materials: Vec<Material>,
+    pub textures: Vec<Texture>,
     /// By the content hashes of the mesh and of its wearer's skeleton.
     indices: BTreeMap<(u64, Option<u64>), usize>,
 }
@@ -50,14 +50,14 @@ impl MeshTable {
 
     fn add(&mut self, mesh: &Mesh, skeleton: Option<u64>) -> usize {
         let source = mesh.source().clone();
-        let target = |sinew::MorphTarget { name, vertices, positions, normals, .. }| MorphTarget {
+        let target = |crate::MorphTarget { name, vertices, positions, normals, .. }| MorphTarget {
             name,
             vertices,
             positions,
             normals,
         };
-        let shape = |sinew::VertexFrame { positions, normals }| Vertices { positions, normals };
-        let sinew::Material { color, texture, double_sided, alpha_cutoff, .. } = source.material;
+        let shape = |crate::VertexFrame { positions, normals }| Vertices { positions, normals };
+        let crate::Material { color, texture, double_sided, alpha_cutoff, .. } = source.material;
         let texture = texture.map(|texture| intern(&mut self.textures, Texture { bytes: texture.bytes.to_vec() }));
         let material = intern(&mut self.materials, Material { base_color: color, texture, double_sided, alpha_cutoff });
         self.indices.insert((mesh.content_hash(), skeleton), self.meshes.len());
@@ -85,8 +85,8 @@ fn intern<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
 }
 
 /// Adds an object's meshes, with their morph weights and tweens.
-pub(super) fn worn(stage: &Stage, object: Object, table: &mut MeshTable, state: &mut CharacterFrame) -> Result<()> {
-    let (world, skeleton) = (&stage.world, stage.world.skeleton(object)?);
+pub(super) fn worn(view: &Viewpoint, object: Object, table: &mut MeshTable, state: &mut CharacterFrame) -> Result<()> {
+    let (world, skeleton) = (view.world, view.world.skeleton(object)?);
     for mesh in world.components(object)?.iter().filter_map(|asset| asset.get::<Mesh>()) {
         let mut morph_weights = vec![0.0; mesh.source().morph_targets.len()];
         world.morph_weights(object, mesh, &mut morph_weights)?;

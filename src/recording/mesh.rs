@@ -86,7 +86,7 @@ pub struct Texture {
 
 impl Texture {
     /// The media type that its first bytes announce, if it is one that glTF allows.
-    pub(crate) fn media_type(&self) -> Option<&'static str> {
+    pub fn media_type(&self) -> Option<&'static str> {
         match self.bytes.as_slice() {
             [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1a, b'\n', ..] => Some("image/png"),
             [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),

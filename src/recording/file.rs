@@ -1,0 +1,113 @@
+//! A recording as bytes.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use super::*;
+use crate::base::error::{Result, ensure, error};
+use crate::base::persist::{Persist, Reader, Writer, persist_struct};
+use crate::cook::container::{Container, write_atomically};
+
+/// Any change to the lists of fields below needs a new version.
+const FILE: Container = Container { noun: "recording", magic: b"\x89SNREC\r\n", version: 1 };
+
+persist_struct!(Recording {
+    title,
+    fps,
+    note,
+    materials,
+    textures,
+    meshes,
+    level,
+    characters,
+    frames,
+    metrics,
+    overlays,
+    follow
+});
+persist_struct!(Placement { mesh, transform });
+persist_struct!(Character { name, joints, tint });
+persist_struct!(Joint { name, parent });
+persist_struct!(Frame { characters, lines, events, decisions, bands });
+persist_struct!(CharacterFrame { base, joints, worn });
+persist_struct!(Worn { mesh, morph_weights, tween, deformed, instances, shells });
+persist_struct!(Shells { count, tips });
+persist_struct!(Tween { from, to, t });
+persist_struct!(Vertices { positions, normals });
+persist_struct!(Line { from, to, color, category });
+persist_struct!(Event { character, text });
+persist_struct!(Decision { character, system, text });
+persist_struct!(Band { character, track, label, weight });
+persist_struct!(Mesh {
+    name,
+    positions,
+    normals,
+    uvs,
+    colors,
+    indices,
+    influences,
+    joints,
+    weights,
+    palette,
+    inverse_binds,
+    morph_targets,
+    vertex_frames,
+    instance_looks,
+    material
+});
+persist_struct!(MorphTarget { name, vertices, positions, normals });
+persist_struct!(Material { base_color, texture, double_sided, alpha_cutoff });
+persist_struct!(Texture { bytes });
+
+/// An index or a count, which the checks keep far below 2³².
+impl Persist for usize {
+    fn save(&self, writer: &mut Writer) {
+        writer.put(&u32::try_from(*self).unwrap_or(u32::MAX));
+    }
+
+    fn load(reader: &mut Reader) -> Result<Self> {
+        reader.get::<u32>().map(|number| number as Self)
+    }
+}
+
+impl Persist for Cow<'static, str> {
+    fn save(&self, writer: &mut Writer) {
+        writer.put_slice(self.as_bytes());
+    }
+
+    fn load(reader: &mut Reader) -> Result<Self> {
+        reader.get().map(Self::Owned)
+    }
+}
+
+impl Recording {
+    /// Whether bytes begin as a recording's do. The first eight are enough.
+    pub fn recognises(bytes: &[u8]) -> bool {
+        FILE.recognises(bytes)
+    }
+
+    /// Checks it, and gives the bytes of its file.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        self.check()?;
+        let mut writer = Writer::default();
+        writer.put(self);
+        Ok(FILE.wrap(&writer.bytes))
+    }
+
+    /// Writes its file. If that fails, the file that was there is left whole.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        write_atomically(path, &self.to_bytes()?)
+            .map_err(|cause| error!(Io, "{}: cannot write it: {cause}", path.display()))
+    }
+
+    /// Reads and checks a file's bytes.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let mut reader = Reader::new(FILE.unwrap(bytes)?);
+        let recording = reader.get::<Self>().and_then(|recording| {
+            ensure!(reader.remaining().is_empty(), InvalidData, "it goes on past its end");
+            recording.check().map(|()| recording)
+        });
+        recording.map_err(|error| error.within("the recording is corrupt"))
+    }
+}

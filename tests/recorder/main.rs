@@ -1,0 +1,12 @@
+//! Recording a host's own world.
+
+#[path = "../cloth/standard.rs"]
+#[allow(dead_code, reason = "only the cloth itself is needed")]
+mod standard;
+#[path = "../synthetic/mod.rs"]
+mod synthetic;
+#[path = "../fur/worm.rs"]
+mod worm;
+
+mod capturing;
+mod files;
