@@ -33,12 +33,6 @@ impl World {
         self.change_wind(|field, time| field.remove_source(id, time))
     }
 
-    /// Moves the gusts and the sources by `offset`, for a host that moves everything to stay near its origin.
-    pub fn shift_wind(&mut self, offset: DVec3) -> Result<()> {
-        let inward = self.settings.axes.inward();
-        self.change_wind(|field, _| field.shift(inward.position(offset)))
-    }
-
     /// The air's velocity at a point now, so that the host's grass and particles can move with the fur.
     pub fn wind_at(&self, position: DVec3) -> Result<Vec3> {
         let _mode = FloatMode::standard();

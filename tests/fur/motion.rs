@@ -55,6 +55,19 @@ fn moving_through_still_air_is_a_headwind() {
 }
 
 #[test]
+fn a_teleport_is_no_gust() {
+    let (mut jumper, mut twin) = (Worm::new(BOTH), Worm::new(BOTH));
+    for frame in 0..20 {
+        let base = WorldTransform::new(DVec3::Z * 0.1 * f64::from(frame), Quat::IDENTITY);
+        twin.world.set_base(twin.object, base).unwrap();
+        let away = WorldTransform::new(DVec3::X * 100.0 - base.position, Quat::from_rotation_y(std::f32::consts::PI));
+        let go = if frame == 10 { World::teleport } else { World::set_base };
+        go(&jumper.world, jumper.object, if frame < 10 { base } else { away }).unwrap();
+        assert!(tips_apart(&jumper.run(1).feathers(), &twin.run(1).feathers()) < 1e-4, "frame {frame}");
+    }
+}
+
+#[test]
 fn a_local_source_stirs_only_what_it_reaches() {
     let mut worm = Worm::new(FEATHERS);
     let rest = worm.run(1).lift_where(|hinge| hinge.z > 1.0);

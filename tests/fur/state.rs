@@ -6,10 +6,10 @@ use sinew::*;
 use crate::BOTH;
 use crate::worm::*;
 
-fn stormy(settings: WorldSettings, at: DVec3) -> Worm {
+fn stormy(settings: WorldSettings, at: DVec3, gusts: f32) -> Worm {
     let (mut worm, out) =
         (Worm::in_world(settings, skin(SkinningMethod::Linear), BOTH).wriggling(), settings.axes.outward());
-    worm.blow(out.vector(Vec3::new(3.0, 0.0, 5.0)), 0.7).world.shift_wind(out.position(at)).unwrap();
+    worm.blow(out.vector(Vec3::new(3.0, 0.0, 5.0)), gusts);
     let source = WindSource::new(out.position(at + DVec3::X), out.length(4.0), out.length(-12.0));
     worm.world.set_wind_source(1, source.with_waves(out.length(1.0), 2.0)).unwrap();
     worm.world.teleport(worm.object, out.world_transform(WorldTransform::new(at, Quat::from_rotation_y(0.5)))).unwrap();
@@ -18,13 +18,13 @@ fn stormy(settings: WorldSettings, at: DVec3) -> Worm {
 }
 
 fn plain() -> Worm {
-    stormy(WorldSettings::default(), DVec3::ZERO)
+    stormy(WorldSettings::default(), DVec3::ZERO, 0.7)
 }
 
 #[test]
 fn a_restore_and_the_baseline_give_the_same_bits() {
     let (mut worm, mut baseline) =
-        (plain(), stormy(WorldSettings::default().with_simd(SimdLevel::Baseline), DVec3::ZERO));
+        (plain(), stormy(WorldSettings::default().with_simd(SimdLevel::Baseline), DVec3::ZERO, 0.7));
     let mut restored = Worm { world: World::default(), ..plain() };
     restored.world.restore(&worm.world.snapshot().unwrap(), &worm.library).unwrap();
     restored.object = worm.object;
@@ -39,7 +39,7 @@ fn a_restore_and_the_baseline_give_the_same_bits() {
 fn other_axes_give_the_same_feathers_and_hairs() {
     let wanted = plain();
     for axes in [Axes::Unity, Axes::Unreal] {
-        let (worm, back) = (stormy(WorldSettings::default().with_axes(axes), DVec3::ZERO), axes.inward());
+        let (worm, back) = (stormy(WorldSettings::default().with_axes(axes), DVec3::ZERO, 0.7), axes.inward());
         let corner = Vec3::new(0.2, 0.0, 1.0);
         for (found, wanted) in worm.feathers().iter().zip(wanted.feathers()) {
             let found = back.vector(found.transform_point(axes.outward().direction(corner)));
@@ -53,7 +53,8 @@ fn other_axes_give_the_same_feathers_and_hairs() {
 #[test]
 fn far_out_and_through_an_origin_shift_it_moves_as_at_the_origin() {
     let far = DVec3::new(1e5, 0.0, -1e5);
-    let (mut near, mut shifted) = (plain(), stormy(WorldSettings::default(), far));
+    let (mut near, mut shifted): (Worm, Worm) =
+        [DVec3::ZERO, far].map(|at| stormy(WorldSettings::default(), at, 0.0)).into();
     for frame in 0..20 {
         for worm in [&near, &shifted] {
             let base = worm.world.base(worm.object).unwrap();
@@ -62,9 +63,7 @@ fn far_out_and_through_an_origin_shift_it_moves_as_at_the_origin() {
                 .unwrap();
         }
         if frame == 10 {
-            let base = shifted.world.base(shifted.object).unwrap();
-            shifted.world.teleport(shifted.object, WorldTransform { position: base.position - far, ..base }).unwrap();
-            shifted.world.shift_wind(-far).unwrap();
+            shifted.world.shift_origin(-far).unwrap();
         }
         assert!(tips_apart(&near.run(1).feathers(), &shifted.run(1).feathers()) < 1e-4, "frame {frame}");
     }

@@ -90,7 +90,8 @@ void pose(Pair &pair, SinewObject object) {
     check(pair.world.set_pose(object, 0, locals));
     for (const char *curve : {"sparse", "dense", "frame"}) {
         const float value = between(0.1F, 0.9F);
-        check(pair.world.set_curve(sinew::one(object), sinew::name_hash(curve), sinew::one(value)));
+        const uint64_t name = sinew::name_hash(curve);
+        check(sinew_objects_set_curves(pair.world, &object, 1, 0, &name, 1, &value, 0));
     }
 }
 

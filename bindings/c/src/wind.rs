@@ -95,12 +95,6 @@ pub extern "C" fn sinew_world_remove_wind_source(world: SinewWorld, id: u64) -> 
     with_world_mut(world, |world| Ok(world.remove_wind_source(id)?))
 }
 
-/// Moves the gusts and the sources by `offset`, for a host that moves everything to stay near its origin. Exclusive.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn sinew_world_shift_wind(world: SinewWorld, offset: *const SinewPosition) -> SinewStatus {
-    with_world_mut(world, |world| Ok(world.shift_wind(read("offset", offset)?.into())?))
-}
-
 /// Writes the air's velocity at each position, so that your grass and particles can move with the fur. Shared.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_world_sample_wind(

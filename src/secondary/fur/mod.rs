@@ -80,6 +80,11 @@ impl Fur {
         self.format.shells.as_ref().map_or(0, |shells| shells.count as usize)
     }
 
+    /// The curves that raise or flatten it.
+    pub fn emotions(&self) -> impl Iterator<Item = &str> {
+        self.emotions.iter().map(|emotion| emotion.name.as_str())
+    }
+
     /// The same fur groomed again, if its mesh or skeleton is replaced.
     pub(crate) fn remade(&self, replacement: impl Fn(&Asset) -> Result<Option<Asset>>) -> Result<Option<Asset>> {
         let (mesh, skeleton) = (replacement(&(&self.mesh).into())?, replacement(&(&self.skeleton).into())?);

@@ -15,7 +15,6 @@ use crate::base::debug::{DebugDraw, Overlay};
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::MAX_WIND_SOURCES;
 use crate::base::persist::persist_struct;
-use crate::base::transform::WorldTransform;
 
 /// A source at work.
 #[derive(Clone, Debug)]
@@ -95,17 +94,6 @@ impl WindField {
     pub fn remove_source(&mut self, id: u64, time: f64) -> Result<()> {
         let index = self.sources.iter().position(|it| it.id == id && !it.is_over(time));
         self.sources.remove(index.ok_or_else(|| error!(NotFound, "there is no wind source {id}"))?);
-        Ok(())
-    }
-
-    /// Moves the gusts and the sources by `offset`.
-    pub fn shift(&mut self, offset: DVec3) -> Result<()> {
-        let places = self.sources.iter().map(|it| it.source.position).chain([DVec3::ZERO]);
-        for position in places.map(|place| place + offset) {
-            WorldTransform { position, ..WorldTransform::IDENTITY }.checked()?;
-        }
-        self.pattern_at_zero += offset;
-        self.sources.iter_mut().for_each(|it| it.source.position += offset);
         Ok(())
     }
 

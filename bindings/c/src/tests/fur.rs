@@ -44,9 +44,7 @@ fn feathers_and_hairs_are_those_of_the_rust_api() {
         (source.position, source.radius, source.speed) = (DVec3::ZERO.into(), 300.0, 800.0);
         (source.wavelength, source.frequency) = (150.0, 2.0);
         ok(sinew_world_set_wind_source(world, 4, &source));
-        ok(sinew_world_shift_wind(world, &out.position(DVec3::Y).into()));
         ok(sinew_world_remove_wind_source(world, 4));
-        ok(sinew_world_shift_wind(world, &out.position(DVec3::NEG_Y).into()));
         ok(sinew_world_set_wind_source(
             world,
             4,

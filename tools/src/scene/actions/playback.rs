@@ -52,7 +52,7 @@ impl Action for FadeLayer {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SetCurves {
-    /// By the name of a morph target or of a clip's curve.
+    /// By the name of a morph target, a fur's emotion or a clip's curve.
     values: BTreeMap<String, f32>,
     /// How long it takes.
     #[serde(default)]
@@ -90,11 +90,12 @@ impl Action for ClearCurves {
     }
 }
 
-/// The curves that any loaded clip gives, or any mesh takes.
+/// The curves that any loaded clip gives, or any mesh or fur takes.
 fn curve_names(stage: &Stage) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
     for asset in stage.assets.library.assets() {
         names.extend(asset.get::<Clip>().into_iter().flat_map(Clip::curve_names).map(String::from));
+        names.extend(asset.get::<sinew::Fur>().into_iter().flat_map(sinew::Fur::emotions).map(String::from));
         if let Some(source) = asset.get::<Mesh>().map(Mesh::source) {
             names.extend(source.morph_targets.iter().map(|target| target.name.clone()));
             names.extend(source.frames.first().map(|_| source.frame_curve.clone()));
