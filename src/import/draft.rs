@@ -46,6 +46,7 @@ pub(super) struct Draft {
     pub root: Option<usize>,
     pub meshes: Vec<DraftMesh>,
     pub clips: Vec<ClipSource>,
+    pub springs: super::springs::Springs,
     pub unit: f32,
     pub unit_guessed: bool,
     pub up: UpAxis,
@@ -99,6 +100,7 @@ impl Draft {
         Ok(Model {
             name: name.to_owned(),
             format: self.format,
+            authored: self.springs.convert(&skeleton, self.unit, &mut self.warnings),
             skeleton,
             source_names: self.source_names,
             meshes,

@@ -19,6 +19,7 @@ mod model;
 mod names;
 mod obj;
 mod options;
+mod springs;
 mod text;
 
 use std::borrow::Cow;

@@ -74,6 +74,9 @@ pub struct Model {
     pub frame_rate: Option<f32>,
     /// What was left out, mended or looks wrong.
     pub warnings: Vec<String>,
+    /// A VRM's spring bones: the tag table `NAME/tags`, the colliders `NAME/colliders` and the chains `NAME/springs`, each
+    /// with its JSON.
+    pub authored: Vec<(Asset, crate::base::json::JsonDocument)>,
 }
 
 impl Model {
@@ -93,13 +96,15 @@ impl Model {
         }
     }
 
-    /// Encodes every clip, and returns the skeleton, the meshes and the clips, ready for a [`Library`](crate::Library).
+    /// Encodes every clip, and returns the skeleton, the meshes, the clips and any spring bones, ready for a
+    /// [`Library`](crate::Library).
     pub fn assets(&self, settings: &ClipSettings) -> Result<Vec<Asset>> {
         let mut assets = vec![Asset::from(&self.skeleton)];
         assets.extend(self.meshes.iter().map(|part| Asset::from(&part.mesh)));
         for source in &self.clips {
             assets.push(Clip::new(&self.skeleton, source, settings)?.into());
         }
+        assets.extend(self.authored.iter().map(|(asset, _)| asset.clone()));
         Ok(assets)
     }
 }

@@ -5,7 +5,7 @@ pub mod cloth;
 pub mod colliders;
 pub mod fur;
 #[allow(dead_code, unused_imports, reason = "for chains and cloth")]
-mod solver;
+pub mod solver;
 mod store;
 
 pub(crate) use store::{Secondaries, Secondary, Step, Surroundings, Workspace};

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use sinew::cook::Package;
 use sinew::import::{self, Options, UpAxis};
 use sinew::recording::Recording;
-use sinew::{Asset, Clip, ClipSettings, ClipSource, Error, ErrorKind, Mesh, Result, Skeleton, WalkFit};
+use sinew::{Asset, Clip, ClipSettings, ClipSource, Error, ErrorKind, JsonDocument, Mesh, Result, Skeleton, WalkFit};
 
 /// What a file holds.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +33,8 @@ pub struct Contents {
     pub rigs: Vec<Rig>,
     /// Assets of other kinds.
     pub others: Vec<Asset>,
+    /// The JSON of those that an importer made, such as a VRM's spring bones.
+    pub documents: Vec<JsonDocument>,
     /// The package that it came from, if it did. Its authored assets are not built yet.
     pub package: Option<Package>,
 }
@@ -170,6 +172,7 @@ impl Rig {
 impl From<import::Model> for Contents {
     fn from(model: import::Model) -> Self {
         let part = |part: import::ModelMesh| Part { node: part.node, primitive: part.primitive, mesh: part.mesh };
+        let (others, documents) = model.authored.into_iter().unzip();
         let rig = Rig {
             source_names: model.source_names,
             parts: model.meshes.into_iter().map(part).collect(),
@@ -186,7 +189,8 @@ impl From<import::Model> for Contents {
             frame_rate: model.frame_rate,
             warnings: model.warnings,
             rigs: vec![rig],
-            others: Vec::new(),
+            others,
+            documents,
             package: None,
         }
     }

@@ -9,6 +9,7 @@ mod material;
 mod mesh;
 #[cfg(feature = "meshopt")]
 mod meshopt;
+mod springs;
 
 use glam::{Mat4, Quat, Vec3};
 use gltf::json;
@@ -59,6 +60,7 @@ fn read(document: Document, options: &Options) -> Result<Draft> {
         root: bones.iter().find(|&&(bone, node)| bone == "hips" && node < nodes.len()).map(|&(_, node)| node),
         meshes: mesh::read_all(&document, &names, &curves, &mut warnings)?,
         clips: animation::read_all(&document, &curves, &mut warnings)?,
+        springs: springs::read(&document.json, &joints, &mut warnings),
         joints,
         source_names,
         unit: options.unit.unwrap_or(1.0),

@@ -7,6 +7,9 @@ use crate::base::error::Result;
 use crate::secondary::colliders::FilterFormat;
 use crate::secondary::solver::MotionFormat;
 
+/// A joint that is nearer than this to the one before, in metres, makes no bone. It rides on that one.
+pub(crate) const SHORTEST_BONE: f32 = 1e-4;
+
 /// Strands of joints that swing. Lengths are in metres at the rest pose.
 #[derive(Debug, Deserialize, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

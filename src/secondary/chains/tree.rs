@@ -3,14 +3,11 @@
 use glam::{Mat4, Vec3};
 
 use super::Chains;
-use super::format::{Bone, BonesFormat, SetFormat};
+use super::format::{Bone, BonesFormat, SHORTEST_BONE, SetFormat};
 use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::rig::Skeleton;
 use crate::secondary::solver::MAX_PARTICLES;
-
-/// A joint that is nearer than this to the one before, in metres, makes no bone. It rides on that one.
-const SHORTEST_BONE: f32 = 1e-4;
 
 /// One particle: a joint, or the tip that is added to one.
 #[derive(Clone, Debug)]

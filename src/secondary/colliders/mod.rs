@@ -13,6 +13,8 @@ mod shape;
 mod tags;
 
 pub use asset::Colliders;
+#[cfg(feature = "import")]
+pub(crate) use asset::{CapsuleFormat, CollidersFormat, PlaneFormat, ShapeFormat, SphereFormat};
 pub(crate) use collect::{Collection, collect_family};
 pub(crate) use feed::{ShapeFeed, Shapes};
 pub use fit::{FitPart, FitSettings};
@@ -22,4 +24,6 @@ pub(crate) use loans::Loans;
 pub use shape::ColliderShape;
 pub(crate) use shape::{SweptShape, rotation_of};
 pub use tags::TagTable;
+#[cfg(feature = "import")]
+pub(crate) use tags::TagTableFormat;
 pub(crate) use tags::{Filter, FilterFormat, TagEdits};

@@ -53,6 +53,12 @@ pub const NAMES: &[&str] = &[
     "shield",
     "helmet",
     "vest",
+    "hair",
+    "cloak",
+    "skirt",
+    "tabard",
+    "slim_trousers",
+    "bulky_trousers",
     "robot",
     "bird",
     "face",
@@ -70,6 +76,7 @@ pub const NAMES: &[&str] = &[
 /// | `walker` | the mannequin, with straight walks in several moods and builds |
 /// | `sword`, `shield` | rigid props, to attach at `grip_r` and `grip_l` |
 /// | `helmet`, `vest` | skinned equipment that follows the mannequin's skeleton |
+/// | `hair`, `cloak`, `skirt`, `tabard`, `slim_trousers`, `bulky_trousers` | the same, for chains and cloth |
 /// | `robot` | a segmented character |
 /// | `beast`, `beetle`, `barrel` | a large four-legged animal, a six-legged one, and a prop |
 /// | `bird` | a vertex-animated mesh |
@@ -84,6 +91,12 @@ pub fn model(name: &str) -> Option<Model> {
         "shield" => human::shield(),
         "helmet" => human::helmet(),
         "vest" => human::vest(),
+        "hair" => human::hair(),
+        "cloak" => human::cloak(),
+        "skirt" => human::skirt(),
+        "tabard" => human::tabard(),
+        "slim_trousers" => human::slim_trousers(),
+        "bulky_trousers" => human::bulky_trousers(),
         "robot" => human::robot(),
         "beast" => beast::beast(),
         "beetle" => beast::beetle(),

@@ -63,6 +63,8 @@ pub(super) struct Sources {
     files: Vec<File>,
     pub jobs: Vec<Job>,
     pub remarks: Vec<String>,
+    /// The authored assets that came with the model to retarget to.
+    target_documents: Vec<sinew::JsonDocument>,
 }
 
 impl Sources {
@@ -179,6 +181,7 @@ impl Sources {
             let advice = "to give them for the --retarget model, cook it first and retarget to its package";
             self.remarks.push(format!("note: {}: {guesses} ({advice})", path.display()));
         }
+        self.target_documents = contents.documents;
         match <[Rig; 1]>::try_from(contents.rigs) {
             Ok([rig]) => Ok(rig),
             Err(rigs) => {
@@ -195,6 +198,8 @@ impl Sources {
             package.add(&rig.skeleton);
             rig.parts.iter().for_each(|part| package.add(&part.mesh));
         }
+        let imported = self.files.iter().filter(|_| target.is_none()).flat_map(|file| &file.contents.documents);
+        imported.chain(&self.target_documents).for_each(|document| package.add_document(document.clone()));
         for file in &self.files {
             let Some(other) = &file.contents.package else { continue };
             if !file.is_reopened || target.is_none() || file.is_target {

@@ -10,9 +10,9 @@ use crate::content::shape::{Along, Loft, Shape, rgb};
 use crate::content::{Model, single_joint};
 
 const STEEL: u32 = 0xc3cbd4;
-const BRASS: u32 = 0xd9a93f;
-const LEATHER: u32 = 0x5b3a26;
-const CRIMSON: u32 = 0xb5343a;
+pub(super) const BRASS: u32 = 0xd9a93f;
+pub(super) const LEATHER: u32 = 0x5b3a26;
+pub(super) const CRIMSON: u32 = 0xb5343a;
 
 /// Its origin is the middle of its hilt, and its blade points along +Z, tipped toward the right hand's knuckles.
 pub(in crate::content) fn sword() -> Model {
@@ -74,6 +74,10 @@ pub(in crate::content) fn helmet() -> Model {
 
 /// A belted leather jerkin, which bends with the spine.
 pub(in crate::content) fn vest() -> Model {
+    garment("vest", jerkin())
+}
+
+pub(super) fn jerkin() -> Shape {
     let padded = |[y, x, z, width, depth]: [f32; 5], by: f32| [y, x, z, width + by, depth + by];
     let mut sections = TRUNK.map(|section| padded(section, 0.011));
     sections[0][0] -= 0.012;
@@ -89,7 +93,7 @@ pub(in crate::content) fn vest() -> Model {
         Shape::pillow([0.0, 1.065, 0.124], [0.028, 0.025, 0.007], 0.005, rgb(BRASS)),
         Shape::union(studs),
     ];
-    garment("vest", Shape::union(parts).weighted(trunk_weights))
+    Shape::union(parts).weighted(trunk_weights)
 }
 
 fn prop(name: &str, shape: Shape) -> Model {
@@ -97,7 +101,7 @@ fn prop(name: &str, shape: Shape) -> Model {
 }
 
 /// Its skeleton has only the joints that carry it, and those above them.
-fn garment(name: &str, shape: Shape) -> Model {
+pub(super) fn garment(name: &str, shape: Shape) -> Model {
     let build = Build::new(&Body::STANDARD);
     let kept = with_ancestors(shape.joints());
     Model::new(build.skeleton(name, &kept), vec![build.dress(&format!("{name}/body"), shape)], Vec::new())

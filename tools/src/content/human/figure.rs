@@ -138,8 +138,8 @@ fn hand(skin: Vec3) -> Shape {
     Shape::union(radii.into_iter().enumerate().map(finger).chain([palm]))
 }
 
-fn leg(trousers: Vec3) -> Shape {
-    let sections = [
+/// The left leg's sections, which trousers also follow.
+pub(super) const LEG: [[f32; 5]; 10] = [
         [0.105, 0.09, -0.002, 0.043, 0.047],
         [0.2, 0.09, -0.003, 0.045, 0.05],
         [0.37, 0.091, -0.008, 0.059, 0.066],
@@ -151,8 +151,13 @@ fn leg(trousers: Vec3) -> Shape {
         [0.975, 0.066, -0.004, 0.085, 0.092],
         [1.03, 0.05, -0.003, 0.0, 0.0],
     ];
-    let links = [(THIGH, 1.0, 0.85), (SHIN, 0.56, 0.45)];
-    Loft::new(Along::Y, 16, 3).through(&sections, trousers).weighted(|point| Weights::chain(HIPS, &links, point.y))
+
+pub(super) fn leg_weights(point: Vec3) -> Weights {
+    Weights::chain(HIPS, &[(THIGH, 1.0, 0.85), (SHIN, 0.56, 0.45)], point.y)
+}
+
+fn leg(trousers: Vec3) -> Shape {
+    Loft::new(Along::Y, 16, 3).through(&LEG, trousers).weighted(leg_weights)
 }
 
 fn shoe(accent: Vec3) -> Shape {

@@ -1,0 +1,16 @@
+//! Shared colliders, chains, and the import of VRM's spring bones.
+
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../synthetic/counting.rs"]
+mod counting;
+
+mod authoring;
+mod behaviour;
+mod cases;
+mod fitting;
+mod host;
+mod rigs;
+mod sharing;
+#[cfg(feature = "import")]
+mod vrm;
