@@ -187,7 +187,8 @@ fn an_hour_of_violent_motion_stays_finite_and_bounded() {
         assert!(skirt.world.warnings().is_empty());
         assert!(skirt.points().iter().all(|point| point.distance(Vec3::Y) < 0.75));
     }
-    // It is still a skirt, and settles as one.
+    // It may have wound itself round a leg. Freed of that, it settles as a skirt.
+    skirt.world.add_component(skirt.object, Colliders::empty().unwrap()).unwrap();
     (0..3).for_each(|joint| skirt.turn(joint, Quat::IDENTITY));
     skirt
         .world

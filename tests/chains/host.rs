@@ -66,8 +66,8 @@ fn it_is_the_same_far_out_through_an_origin_shift_and_in_any_axes() {
 
 #[test]
 fn weight_0_costs_nothing_and_fading_in_does_not_kick() {
-    let mut rope = Rigged::new(&rope(), json!({"roots": ["s0"]}), json!([]));
-    let (rest, mut last) = (rope.points(), rope.tip());
+    let mut rope = Rigged::new(&rope(), json!({"roots": ["s0"], "motion": {"drag": 0}}), json!([]));
+    let rest = rope.points();
     rope.shake(30, DVec3::ZERO);
     rope.set_weight(0.0);
     rope.run(1);
@@ -79,9 +79,11 @@ fn weight_0_costs_nothing_and_fading_in_does_not_kick() {
         rope.move_to(Vec3::Z * (50.0 + 0.1 * frame as f32));
         rope.set_weight(((frame - 10) as f32 / 20.0).clamp(0.0, 1.0));
         rope.run(1);
-        assert!(rope.tip().distance(std::mem::replace(&mut last, rope.tip())) < 0.004, "frame {frame}");
+        // It comes back 50 m away and at 6 m/s, and feels neither.
+        assert!(farthest(&rope.points(), &rest) < 1e-3, "frame {frame}");
     }
-    assert!(last.z < -0.01, "it trails again");
+    rope.run(10);
+    assert!(rope.tip().z > 0.1, "it swings when that stops");
     rope.world.remove_component(rope.object, &rope.chains).unwrap();
     rope.run(1);
     assert_eq!(rope.points(), rest);
@@ -167,4 +169,23 @@ fn it_draws_its_bones_and_links() {
     let (skirt, mut lines) = (skirt(), Vec::new());
     skirt.world.debug_lines(skirt.object, Overlay::Chains.bit(), &mut lines).unwrap();
     assert_eq!(lines.len(), 2 * 8 * 3);
+}
+
+#[test]
+fn a_damaged_snapshot_is_refused_or_survived() {
+    let (mut skirt, mut random, mut restored) = (skirt(), Random::new(5), 0);
+    skirt.shake(5, DVec3::ZERO);
+    let snapshot = skirt.world.snapshot().unwrap();
+    for _ in 0..400 {
+        let mut damaged = snapshot[..snapshot.len() - 8].to_vec();
+        let at = random.below(damaged.len() - 4);
+        damaged[at..at + 4].copy_from_slice(&[f32::NAN, f32::MAX, 0.0, -1e-40][random.below(4)].to_le_bytes());
+        damaged.extend(xxhash_rust::xxh3::xxh3_64(&damaged).to_le_bytes());
+        let mut world = World::default();
+        if world.restore(&damaged, &skirt.library).is_ok() {
+            (0..2).for_each(|_| world.step(FRAME).unwrap());
+            restored += 1;
+        }
+    }
+    assert!((100..400).contains(&restored));
 }

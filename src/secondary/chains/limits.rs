@@ -1,6 +1,6 @@
 //! Angle limits: each bone stays in a cone about where the animation and the bone before it point it.
 //!
-//! A bone that a collider holds outside its cone only presses back at a set speed. So the collider wins, and nothing
+//! A bone that a collider holds outside its cone only presses back at a limited speed. So the collider wins, and nothing
 //! jitters or builds up.
 
 use glam::Vec3;
@@ -9,8 +9,8 @@ use super::tree::Tree;
 use crate::base::simd::*;
 use crate::secondary::solver::{Particles, Properties, Rows, get_row, larger, set_row};
 
-/// How fast a bone that is outside its cone returns, in radians a second.
-const RETURN_SPEED: f32 = 4.0;
+/// How fast a bone that is outside its cone returns, in radians a second, and how much faster for each radian.
+const RETURN_SPEED: [f32; 2] = [4.0, 60.0];
 
 /// Eight bones, each with three particles: the start of the bone before, its own start, and its end. A first bone has
 /// its root twice.
@@ -27,7 +27,7 @@ struct Batch {
 #[derive(Debug, Default)]
 pub(super) struct Limits {
     batches: Vec<Batch>,
-    /// The cosine and the sine of the angle that a bone returns by in a step.
+    /// The same for one step.
     recovery: [f32; 2],
 }
 
@@ -82,8 +82,10 @@ impl Limits {
                 animated: Default::default(),
             }
         };
-        let (sine, cosine) = libm::sincosf(RETURN_SPEED * step_time);
-        Self { batches: members.iter().map(batch).collect(), recovery: [cosine, sine] }
+        Self {
+            batches: members.iter().map(batch).collect(),
+            recovery: RETURN_SPEED.map(|speed| (speed * step_time).min(0.5)),
+        }
     }
 
     /// Takes this frame's animated pose.
@@ -114,8 +116,11 @@ impl Limits {
             ];
             let earlier = batch.bend(simd, earlier);
             let earlier_sine = earlier.across.dot(earlier.across).sqrt();
-            let cosine = earlier.cosine * self.recovery[0] + earlier_sine * self.recovery[1];
-            let sine = earlier_sine * self.recovery[0] - earlier.cosine * self.recovery[1];
+            let outside = larger(earlier_sine * limit - earlier.cosine * batch.cone[1].load(simd), 0.0);
+            let back = outside * self.recovery[1] + self.recovery[0];
+            let kept = (one - back * back).sqrt();
+            let (cosine, sine) =
+                (earlier.cosine * kept + earlier_sine * back, earlier_sine * kept - earlier.cosine * back);
             let returning = cosine.simd_lt(limit) & sine.simd_gt(0.0);
             let (cosine, sine) = (returning.select(cosine, limit), returning.select(sine, batch.cone[1].load(simd)));
 

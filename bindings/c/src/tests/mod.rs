@@ -11,6 +11,8 @@ mod synthetic;
 mod assets;
 mod bad_input;
 mod cloth;
+#[cfg(feature = "import")]
+mod chains;
 mod cooking;
 mod crowds;
 mod dual_quaternions;

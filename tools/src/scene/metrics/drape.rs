@@ -3,10 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Mat4, Vec3};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew::{AssetType, Cloth, ColliderShape, NameId, Object, Result, VertexBuffers, World, WorldTransform};
+use sinew::{
+    AssetType, Chains, Cloth, ColliderShape, NameId, Object, Result, SharedCollider, VertexBuffers, World,
+    WorldTransform,
+};
 
 use super::{Meter, Metric, percentile};
 use crate::scene::Stage;
@@ -14,10 +17,13 @@ use crate::scene::Stage;
 /// From the output of these characters and all that they carry: `penetration_m`, the deepest that any point of an edge
 /// is inside a shape, and `stretch`, the most that an edge is longer than at rest, as a share. Each is the 99th
 /// percentile, over frames, of the frame's worst. An edge between two pins is animation, and is left out.
+///
+/// The edges of chains are their bones and links, measured against the shapes that their set collides with. Where the
+/// animation holds a strand's root inside a shape, its first bone's depth is counted from the root's.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Drape {
-    /// The tags of the shapes that count. The default is every shape that is not overridden.
+    /// The tags of the shapes that count for cloth. The default is every shape that is not overridden.
     tags: Option<Vec<String>>,
 }
 
@@ -70,18 +76,46 @@ impl DrapeMeter {
     fn measure(&mut self, world: &World, object: Object, worst: &mut Worst) -> Result<()> {
         let (mut seen, scale) = (Vec::new(), world.base(object)?.scale);
         world.colliders(object, &mut seen)?;
-        seen.retain(|it| it.overridden_by.is_none() && self.tags.as_ref().is_none_or(|tags| tags.contains(&it.tag)));
-        let shapes: Vec<ColliderShape> = seen.iter().map(|it| it.shape).collect();
+        seen.retain(|it| it.overridden_by.is_none());
+        let tagged = seen.iter().filter(|it| self.tags.as_ref().is_none_or(|tags| tags.contains(&it.tag)));
+        let shapes: Vec<ColliderShape> = tagged.map(|it| it.shape).collect();
         for asset in world.components(object)? {
             if let Ok(cloth) = asset.downcast::<Cloth>() {
                 let key = [cloth.content_hash(), world.skeleton(object)?.content_hash()];
                 let edges = self.edges.remove(&key).map_or_else(|| cloth_edges(world, object, &cloth), Ok)?;
                 worst.include(&cloth_vertices(world, object, &cloth)?, &edges, &shapes, scale);
                 self.edges.insert(key, edges);
+            } else if let Some(chains) = asset.get::<Chains>() {
+                measure_chains(world, object, chains, &seen, worst)?;
             }
         }
         Ok(())
     }
+}
+
+fn measure_chains(
+    world: &World,
+    object: Object,
+    chains: &Chains,
+    seen: &[SharedCollider],
+    worst: &mut Worst,
+) -> Result<()> {
+    let (skeleton, scale) = (world.skeleton(object)?, world.base(object)?.scale);
+    let (rest, mut matrices) = (skeleton.rest_matrices(), vec![Mat4::IDENTITY; skeleton.joint_count()]);
+    world.model_matrices(object, &mut matrices)?;
+    for edge in chains.edges(&skeleton)? {
+        let [now, rest] =
+            [&matrices, &rest].map(|joints| edge.ends.map(|(joint, at)| joints[joint].transform_point3(at)));
+        worst.include(&now, &[([0, 1], rest[0].distance(rest[1]))], &[], scale);
+        for SharedCollider { shape, .. } in seen.iter().filter(|it| chains.collides_with(edge.set, it.tag)) {
+            let held = if edge.pinned { shape.distance(now[0]).min(0.0) } else { 0.0 };
+            if shape.distance(now[0]) < now[0].distance(now[1]) {
+                worst.depth =
+                    worst.depth.map(|depth| depth.max((held - least_distance(shape, now[0], now[1])) * scale));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn cloth_vertices(world: &World, object: Object, cloth: &Cloth) -> Result<Vec<Vec3>> {
