@@ -58,6 +58,9 @@ fn it_is_the_same_far_out_through_an_origin_shift_and_in_any_axes() {
     for frame in 0..60 {
         let place = |origin: DVec3| WorldTransform::new(origin + DVec3::Z * 0.05 * f64::from(frame), Quat::IDENTITY);
         steady.world.set_base(steady.object, place(away)).unwrap();
+        if frame == 20 {
+            shifted.world.shift_origin(-away).unwrap();
+        }
         shifted.world.set_base(shifted.object, place(if frame < 20 { away } else { DVec3::ZERO })).unwrap();
         [&mut steady, &mut shifted].into_iter().for_each(|skirt| skirt.run(1));
         assert!(farthest(&steady.points(), &shifted.points()) < 1e-4, "frame {frame}");
