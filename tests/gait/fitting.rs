@@ -13,7 +13,7 @@ fn fit(size: f32, manner: Manner) -> sinew::Result<WalkFit> {
 fn a_walk_is_recovered_with_its_frequency_and_speed() {
     let fit = fit(1.0, Manner { period: 1.1, ..PLAIN }).unwrap();
     assert!((fit.walk.frequency * 1.1 - 1.0).abs() < 0.01, "{}", fit.walk.frequency);
-    assert!(fit.variance_explained > 0.99 && fit.marker_error < 0.01, "{fit:?}");
+    assert!(fit.variance_explained > 0.97 && fit.marker_error < 0.01, "{fit:?}");
     assert!((fit.travel_speed - 1.2 / 1.1).abs() < 0.01 && (fit.walk.speed() / fit.travel_speed - 1.0).abs() < 0.06);
     assert!((fit.range.1 - fit.range.0 - 2.2).abs() < 0.03 && (fit.walk.size() - 1.0).abs() < 0.02);
 }

@@ -20,7 +20,7 @@ fn real_walks_are_fitted_and_other_takes_are_refused() {
         assert!((fit.walk.speed() / fit.travel_speed - 1.0).abs() < 0.08, "{file}: {}", fit.walk.speed());
     }
     refused(fit("bvh/cmu/locomotion/35_17.bvh"), "too short");
-    refused(fit("bvh/accad-male1/Male1_C03_Run.bvh"), "too short");
+    refused(fit("bvh/accad-male1/Male1_C03_Run.bvh"), "not a walk: it runs");
     refused(fit("bvh/cmu/actions/02_05.bvh"), "not a walk");
 }
 

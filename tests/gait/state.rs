@@ -53,7 +53,8 @@ fn a_reloaded_space_keeps_the_phase() {
     let root = r#"{"gait": {"space": "walkers"}}"#;
     let [mut stage, mut twin] = [(); 2].map(|()| Stage::new(root));
     assert_eq!(stage.run(50), twin.run(50));
-    let stooped: Vec<_> = walkers(4).into_iter().skip(1).step_by(2).collect();
+    let stooped: Vec<_> =
+        walkers(4).into_iter().skip(1).step_by(2).map(|it| sinew::Walker::new(it.name, it.walk)).collect();
     stage.world.replace_assets(&[(space().into(), GaitSpace::new("walkers", &stooped).unwrap().into())]).unwrap();
     assert_eq!(stage.run(1), twin.run(1));
     assert!(stage.joint(10).distance(twin.joint(10)) < 0.08 && stage.joint(4).z > twin.joint(4).z + 0.04);

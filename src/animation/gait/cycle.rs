@@ -13,7 +13,12 @@ pub(super) const STANDARD_LEG: f32 = 0.85;
 /// The share of a cycle after its landing at which a foot is in the middle of lying flat.
 pub(super) const MID_STANCE: f32 = 0.24;
 /// How long before and after that its ankle is taken to move as the ground does.
-const FLAT_SPAN: f32 = 0.19;
+const FLAT_SPAN: f32 = 0.15;
+
+/// A foot lands this share of a cycle before it leads the other most.
+const LANDING_LEAD: f32 = 0.02;
+/// When the stance leg's straightness is read. Earlier, two harmonics overstate the knee's bend.
+const STRAIGHT: f32 = 0.36;
 
 /// The sine of a number of turns, to within 1e-5. It is quicker than libm's, and serves in constants.
 #[inline(always)]
@@ -84,11 +89,11 @@ impl Cycle {
         Self { terms, frequency: walk.frequency, ..Self::zeroed() }
     }
 
-    /// Aligns a walk. Starting where the left foot leads most settles both its phase and the signs of its postures.
+    /// Aligns a walk. The left foot's lead over the right settles both its phase and the signs of its postures.
     pub fn of(walk: &Walk) -> Self {
         let mut cycle = Self::unaligned(walk);
         let lead = |term: usize| cycle.terms[term][ANKLES[0]].z - cycle.terms[term][ANKLES[1]].z;
-        cycle.advance(libm::atan2f(lead(1), lead(2)));
+        cycle.advance(libm::atan2f(lead(1), lead(2)) - TAU * LANDING_LEAD);
         let (size, origin) = (cycle.leg_length() / STANDARD_LEG, middle(&cycle.terms[0], HIPS));
         cycle.terms[0].iter_mut().for_each(|point| *point -= origin);
         cycle.terms.as_flattened_mut().iter_mut().for_each(|point| *point /= size);
@@ -97,9 +102,12 @@ impl Cycle {
         for side in 0..2 {
             let at = |offset: f32| cycle.markers(Scores::at(MID_STANCE + offset).for_side(side));
             let ([early, late], mid) = ([-FLAT_SPAN, FLAT_SPAN].map(|offset| at(offset)[ANKLES[side]]), at(0.0));
-            // A sum of sinusoids gets the legs' directions better than their lengths, which a knee is very sensitive to.
-            let bones = [[HIPS, KNEES], [KNEES, ANKLES]].map(|[top, bottom]| mid[top[side]] - mid[bottom[side]]);
-            let upright = 0.5 * STANDARD_LEG * (bones[0].normalize_or_zero().y + bones[1].normalize_or_zero().y);
+            // Sinusoids get bones' directions better than their lengths, which a knee is very sensitive to.
+            let straight = at(STRAIGHT - MID_STANCE);
+            let bone =
+                |top: [usize; 2], end: [usize; 2]| (straight[top[side]] - straight[end[side]]).normalize_or_zero();
+            let reach = 0.5 * STANDARD_LEG * (bone(HIPS, KNEES) + bone(KNEES, ANKLES)).length();
+            let upright = reach * (mid[HIPS[side]] - mid[ANKLES[side]]).normalize_or_zero().y;
             cycle.stride += (early.z - late.z) / (4.0 * FLAT_SPAN);
             cycle.height += 0.5 * (upright - mid[HIPS[side]].y);
             cycle.prints[side] = Vec2::new(mid[ANKLES[side]].x, early.midpoint(late).z);

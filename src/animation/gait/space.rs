@@ -15,14 +15,15 @@ use crate::base::simd::{FloatMode, LANES, Lanes, Simd};
 
 /// No number of a cycle is larger. It keeps whatever is made from a damaged package finite.
 const LARGEST: f32 = 100.0;
+/// Vectors in a cycle.
+const ROWS: usize = Cycle::NUMBERS / LANES;
 
 /// A walker, in standard deviations along each of a space's components.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Place(pub [f32; MAX_GAIT_COMPONENTS]);
 
 impl Place {
-    /// Each coordinate is held within this.
-    pub const FARTHEST: f32 = 15.0;
+    const FARTHEST: f32 = 15.0;
 
     #[inline]
     pub fn add(&mut self, other: &Self, weight: f32) {
@@ -31,18 +32,36 @@ impl Place {
 
     #[inline]
     pub fn dot(&self, other: &Self) -> f32 {
-        self.0.iter().zip(&other.0).map(|(a, b)| a * b).sum()
+        // Four sums at once make one vector.
+        let mut sums = [0.0; 4];
+        for (own, other) in self.0.as_chunks::<4>().0.iter().zip(other.0.as_chunks::<4>().0) {
+            sums = std::array::from_fn(|lane| sums[lane] + own[lane] * other[lane]);
+        }
+        (sums[0] + sums[2]) + (sums[1] + sums[3])
     }
 
-    /// Coordinates that are close to normally distributed, and never beyond 3.5.
+    /// Holds each coordinate within [`FARTHEST`](Self::FARTHEST), even one that is no number.
+    #[inline]
+    pub fn bounded(mut self) -> Self {
+        for coordinate in &mut self.0 {
+            let above = if *coordinate > -Self::FARTHEST { *coordinate } else { -Self::FARTHEST };
+            *coordinate = if above < Self::FARTHEST { above } else { Self::FARTHEST };
+        }
+        self
+    }
+
+    /// Coordinates that are close to normally distributed, and never beyond 3.5: each is a sum of four random bytes.
     #[inline]
     fn drawn(seed: u64) -> Self {
-        let (mut random, mut place) = (Random::new(seed), Self::default());
-        let bell = |bytes: &[u8; 4]| (bytes.iter().map(|&byte| i32::from(byte)).sum::<i32>() - 510) as f32 / 147.8;
-        for pair in place.0.as_chunks_mut::<2>().0 {
-            let bytes = random.bits().to_le_bytes();
-            *pair = [0, 1].map(|half| bell(&bytes.as_chunks().0[half]));
+        const MEAN: i16 = 510;
+        const DEVIATION: f32 = 147.8;
+        let (mut random, mut sums) = (Random::new(seed), [-MEAN; MAX_GAIT_COMPONENTS]);
+        for _ in 0..4 {
+            let bytes: [u8; MAX_GAIT_COMPONENTS] = bytemuck::cast([random.bits().to_le(), random.bits().to_le()]);
+            sums.iter_mut().zip(bytes).for_each(|(sum, byte)| *sum += i16::from(byte));
         }
+        let mut place = Self::default();
+        place.0.iter_mut().zip(sums).for_each(|(coordinate, sum)| *coordinate = f32::from(sum) * (1.0 / DEVIATION));
         place
     }
 }
@@ -253,30 +272,37 @@ impl GaitSpace {
             place.add(&Place::drawn(seed.into()), variety * exaggerate);
         }
         axes.for_each(|(axis, steps)| place.add(&self.parts.axes[axis].direction, steps));
-        place.0[self.parts.components.len()..].fill(0.0);
-        Place(place.0.map(|it| if it.is_nan() { 0.0 } else { it.clamp(-Place::FARTHEST, Place::FARTHEST) }))
+        place.bounded()
     }
 
     #[inline(always)]
     pub(super) fn cycle<S: Simd>(&self, simd: S, place: &Place) -> Cycle {
-        const ROWS: usize = Cycle::NUMBERS / LANES;
-        // Several sums at once hide each other's latency.
-        const GROUP: usize = 10;
-        let mut rows: [Lanes; ROWS] = bytemuck::cast(self.parts.mean);
-        let components: &[[Lanes; ROWS]] = bytemuck::cast_slice(&self.parts.components);
-        for first in [0, GROUP, 2 * GROUP] {
-            let (mut sums, count) = ([Lanes::ZERO.load(simd); GROUP], GROUP.min(ROWS - first));
-            for (component, &weight) in components.iter().zip(&place.0) {
-                for at in 0..count {
-                    sums[at] += component[first + at].load(simd) * weight;
-                }
-            }
-            for at in 0..count {
-                let sum = rows[first + at].load(simd) + sums[at];
-                rows[first + at].store(sum);
-            }
+        let mut cycle = self.parts.mean;
+        let (rows, components) = (bytemuck::cast_mut(&mut cycle), bytemuck::cast_slice(&self.parts.components));
+        add_rows::<S, 0, 10>(simd, rows, components, place);
+        add_rows::<S, 10, 10>(simd, rows, components, place);
+        add_rows::<S, 20, { ROWS - 20 }>(simd, rows, components, place);
+        cycle
+    }
+}
+
+/// Adds a place's components to as many rows of a cycle as stay in registers.
+#[inline(always)]
+fn add_rows<S: Simd, const FIRST: usize, const COUNT: usize>(
+    simd: S,
+    rows: &mut [Lanes; ROWS],
+    components: &[[Lanes; ROWS]],
+    place: &Place,
+) {
+    let mut sums = [Lanes::ZERO.load(simd); COUNT];
+    for (component, &weight) in components.iter().zip(&place.0) {
+        for at in 0..COUNT {
+            sums[at] += component[FIRST + at].load(simd) * weight;
         }
-        bytemuck::cast(rows)
+    }
+    for at in 0..COUNT {
+        let sum = rows[FIRST + at].load(simd) + sums[at];
+        rows[FIRST + at].store(sum);
     }
 }
 

@@ -78,6 +78,7 @@ impl Gait {
                 takes.len()
             )));
         }
+        warn_of_lone_groups(&walkers);
         let stem = self.out.as_ref().and_then(|out| out.file_stem()).map(|stem| stem.to_string_lossy().into_owned());
         let space = GaitSpace::new(self.name.clone().or(stem).unwrap_or("walkers".into()), &walkers)?;
         if let Some(out) = &self.out {
@@ -122,6 +123,18 @@ fn rows_of(path: &Path, takes: &[Take]) -> Result<Vec<Option<labels::Labelled>>>
         rows[index] = Some(row);
     }
     Ok(rows)
+}
+
+/// A group of one is most often another spelling of a larger group.
+fn warn_of_lone_groups(walkers: &[Walker]) {
+    for Walker { name, labels, .. } in walkers {
+        for (label, value) in labels {
+            let members = walkers.iter().filter(|other| other.labels.get(label) == Some(value));
+            if let (GaitLabel::Group(group), 1) = (value, members.count()) {
+                tell(format_args!("warning: only take \"{name}\" has the {label} \"{group}\"; is it spelt right?"));
+            }
+        }
+    }
 }
 
 /// For each axis, how well it predicts its attribute for subjects that were left out.

@@ -97,7 +97,9 @@ fn number(cell: &str, what: &str, is_valid: impl Fn(f64) -> bool) -> Result<f64>
 
 /// Any number. One such as `1.250` has a fraction if its mark is `decimal_mark`, and is otherwise ambiguous.
 pub(super) fn amount(cell: &str, decimal_mark: char) -> Result<f32> {
-    let plain = decimal(cell).filter(|_| cell.contains(decimal_mark));
+    let (whole, fraction) = cell.rsplit_once(decimal_mark).unwrap_or_default();
+    let ungrouped = grouped(whole).filter(|_| !whole.contains(decimal_mark)).map(|whole| format!("{whole}.{fraction}"));
+    let plain = decimal(ungrouped.as_deref().unwrap_or(cell)).filter(|_| cell.contains(decimal_mark));
     plain.map_or_else(|| number(cell, "a number", |_| true), Ok).map(|amount| amount as f32)
 }
 

@@ -114,7 +114,7 @@ impl Reader {
         Ok(if is_number {
             GaitLabel::Number(cells::amount(digits, self.decimal_mark)?)
         } else {
-            GaitLabel::Group(plain(cell))
+            GaitLabel::Group(plain(cell.trim_end_matches('.')))
         })
     }
 }

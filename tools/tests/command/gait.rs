@@ -45,6 +45,7 @@ fn labels_are_read_as_spreadsheets_save_them() {
             .unwrap();
     assert_eq!((rows[0].row, rows[0].subject.as_deref(), rows[1].labels.len()), (4, Some("ann"), 0));
     assert_eq!(Vec::from_iter(&rows[0].labels), [(&"body_height".to_owned(), &GaitLabel::Number(1.825))]);
+    assert_eq!(labels::parse(b"take,load\na,\"1,080.25\"").unwrap()[0].labels["load"], GaitLabel::Number(1080.25));
     for (text, words) in [
         ("take,weight\na,80 kg\nb,150 lb\n", "row 3: weight: \"150 lb\" is unlike \"80 kg\""),
         ("take,weight\na,80\nb,heavy\n", "is unlike"),

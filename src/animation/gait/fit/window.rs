@@ -60,7 +60,8 @@ impl Window {
         for (index, points) in frames.iter().enumerate() {
             let phase = from_middle(index, SAMPLES);
             let ahead = if travels { lap + bend * phase } else { facings[0] + facings[1] }.normalize_or(Vec3::Z);
-            let (origin, left) = (centre + (lap + bend * (0.5 * phase)) * phase, Vec3::Y.cross(ahead));
+            let (origin, left) =
+                (centre + lap * phase + bend * (0.5 * (phase * phase - 1.0 / 3.0)), Vec3::Y.cross(ahead));
             let own =
                 |at: usize| Vec3::new((points[at] - origin).dot(left), points[at].y, (points[at] - origin).dot(ahead));
             let markers: Markers = std::array::from_fn(own);

@@ -36,6 +36,7 @@ pub(super) mod turn {
 
 /// Radians by which each joint of a finger curls. Markers say nothing about hands, and flat ones look stiff.
 const FINGER_CURL: f32 = 0.4;
+const THUMB_SPREAD: f32 = 0.45;
 
 /// Eight joints of the pose, some of which move.
 #[derive(Debug)]
@@ -157,6 +158,8 @@ fn roles(parts: &Humanoid, calibration: &Calibration) -> Vec<Option<Role>> {
         cast(&[parts.arms[side].upper], turn::UPPER_ARMS[side], arm, straight);
         cast(&[parts.arms[side].lower], turn::FOREARMS[side], arm, straight);
         cast(&[parts.arms[side].end], turn::NONE, arm, straight);
+        let thumb = Quat::from_rotation_z(inward * FINGER_CURL) * Quat::from_rotation_x(-THUMB_SPREAD);
+        cast(parts.fingers[side][0].get(..1).unwrap_or_default(), turn::NONE, arm, thumb);
         for finger in &parts.fingers[side][1..] {
             cast(finger, turn::NONE, arm, Quat::from_rotation_z(inward * FINGER_CURL));
         }

@@ -18,8 +18,8 @@ const BALL_OFF: f32 = 0.54;
 pub(super) const LIFT: f32 = 0.61;
 const SWING: f32 = 1.0 - LIFT;
 /// The pitch at landing and at lifting, for each metre of the standard body's stride, up to [`FULL_ROLL`] metres.
-const STRIKE: f32 = -0.11;
-const PUSH: f32 = 0.38;
+const STRIKE: f32 = -0.13;
+const PUSH: f32 = 0.44;
 const FULL_ROLL: f32 = 1.6;
 const TOE_OUT: f32 = 0.05;
 /// Metres on the standard body: the heel behind the ankle, the ball's height as the toes leave and in the swing, and
@@ -145,10 +145,10 @@ impl<'a> Footwork<'a> {
             + (leaving - marker(const { AT_LIFT.rates() })) * (SWING * share * left * left)
             + (marker(const { AT_LANDING.rates() }) + Vec3::Z * self.stride) * (SWING * share * share * left);
 
-        let early = share * (1.4 - 0.4 * share);
+        let early = share * (1.65 - 0.65 * share);
         let pitch = self.strike
             + (self.push - self.strike) * (1.0 - eased(early))
-            + 1.5 * self.push * early * (1.0 - early) * (1.0 - early);
+            + 1.1 * self.push * early * (1.0 - early) * (1.0 - early);
         let landing = 1.0 - eased(progress(0.7, 1.0, share));
         let above = |point: Vec3, height: f32| point.y + height + pitched(pitch, self.body.ankle - point).y;
         let lowest =

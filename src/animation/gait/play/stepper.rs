@@ -11,6 +11,8 @@ use crate::rig::analysis::Travel;
 
 /// Coordinates are kept in these parts of a standard deviation, so that a live node is no larger than a clip's.
 const PARTS: f32 = 2048.0;
+/// Adding this leaves a small number, rounded, in a float's low bits. Unlike a cast, that is done in vectors.
+const ROUNDER: f32 = (3 << 22) as f32;
 /// Cycles a second, and metres a cycle, of the standard body. Only a caricature meets these bounds.
 const FREQUENCIES: [f32; 2] = [0.3, 3.0];
 const STRIDES: [f32; 2] = [0.2, 2.1];
@@ -53,7 +55,9 @@ impl Stepper {
 
     #[inline]
     pub fn place(&self) -> Place {
-        Place(self.place.map(|parts| f32::from(parts) / PARTS))
+        let mut place = Place::default();
+        place.0.iter_mut().zip(self.place).for_each(|(coordinate, parts)| *coordinate = f32::from(parts) / PARTS);
+        place
     }
 
     /// Becomes a walker, at its own pace or else at so many metres a second, and at most `fastest` times its cadence.
@@ -84,7 +88,10 @@ impl Stepper {
         let cadence = if lack < 1.0 { lack.sqrt().max(SLOWEST_CADENCE) } else { lack.min(fastest.max(1.0)) };
         let reach = (lack / cadence).min(1.0);
         (self.rate, self.stride) = ((frequency * cadence * body.tempo).min(Self::MAX_RATE), stride * reach * body.size);
-        (self.place, self.styled, self.standing) = (place.0.map(|it| (it * PARTS) as i16), true, reach < STANDING);
+        (self.styled, self.standing) = (true, reach < STANDING);
+        for (parts, coordinate) in self.place.iter_mut().zip(place.bounded().0) {
+            *parts = (coordinate * PARTS + ROUNDER).to_bits() as i16;
+        }
     }
 
     /// The share of its walker's motion that it makes: 1 unless it is slowing to a stand.

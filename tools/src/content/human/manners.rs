@@ -50,7 +50,7 @@ const MOODS: [(&str, Manner); 4] = [
         Manner {
             stride: 0.72,
             tempo: 0.88,
-            crouch: 0.06,
+            crouch: 0.03,
             stoop: 0.3,
             nod: 0.35,
             arm_swing: 0.3,
@@ -76,7 +76,7 @@ const MOODS: [(&str, Manner); 4] = [
         Manner {
             stride: 0.85,
             tempo: 1.12,
-            crouch: 0.3,
+            crouch: 0.2,
             arm_swing: 0.5,
             arms: Vec3::new(-0.1, 0.05, 0.75),
             sway: 0.6,
