@@ -34,8 +34,8 @@ impl Place {
     pub fn dot(&self, other: &Self) -> f32 {
         // Four sums at once make one vector.
         let mut sums = [0.0; 4];
-        for (own, other) in self.0.as_chunks::<4>().0.iter().zip(other.0.as_chunks::<4>().0) {
-            sums = std::array::from_fn(|lane| sums[lane] + own[lane] * other[lane]);
+        for at in 0..MAX_GAIT_COMPONENTS {
+            sums[at % 4] += self.0[at] * other.0[at];
         }
         (sums[0] + sums[2]) + (sums[1] + sums[3])
     }

@@ -13,7 +13,7 @@ use crate::animation::gait::walk::marker::{ANKLES, HIPS};
 
 /// Shares of a cycle since a foot landed: it is flat, its heel rises, its ball rises, and its toes leave the ground.
 const FLAT: f32 = 0.12;
-const HEEL_OFF: f32 = 0.3;
+const HEEL_OFF: f32 = 0.36;
 const BALL_OFF: f32 = 0.54;
 pub(super) const LIFT: f32 = 0.61;
 const SWING: f32 = 1.0 - LIFT;
@@ -148,7 +148,7 @@ impl<'a> Footwork<'a> {
         let early = share * (1.65 - 0.65 * share);
         let pitch = self.strike
             + (self.push - self.strike) * (1.0 - eased(early))
-            + 1.1 * self.push * early * (1.0 - early) * (1.0 - early);
+            + 1.3 * self.push * early * (1.0 - early) * (1.0 - early);
         let landing = 1.0 - eased(progress(0.7, 1.0, share));
         let above = |point: Vec3, height: f32| point.y + height + pitched(pitch, self.body.ankle - point).y;
         let lowest =

@@ -17,9 +17,9 @@ use crate::base::transform::WorldTransform;
 use crate::rig::pose::Pose;
 
 /// The share of its length to which a leg may straighten. Nearer to 1, the knee would snap.
-const STRAIGHTEST: f32 = 0.998;
+const STRAIGHTEST: f32 = 0.996;
 /// Metres over which the standard body's hips ease down to a foot that is out of reach.
-const SINK_WIDTH: f32 = 0.02;
+const SINK_WIDTH: f32 = 0.03;
 /// How much of the trunk's lean the pelvis and the chest take. Between them the spine curves.
 const PELVIS_LEAN: f32 = 0.6;
 const CHEST_LEAN: f32 = 1.4;
@@ -145,7 +145,7 @@ impl Stepper {
         });
         let bones =
             limbs.as_flattened().iter().flat_map(|limb| limb.windows(2)).chain([PELVIS, CHEST, HEAD].windows(2));
-        bones.for_each(|ends| draw.line(Overlay::Skeleton, points[ends[0]], points[ends[1]], 0xffd040));
+        bones.for_each(|ends| draw.line(Overlay::Contacts, points[ends[0]], points[ends[1]], 0xff60c0));
     }
 }
 

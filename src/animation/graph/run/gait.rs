@@ -144,7 +144,7 @@ impl Animator {
     pub(super) fn draw_gait(&self, families: Families, row: usize, draw: &mut DebugDraw) {
         let main = self.tree().steppers().find(|(_, stepper, _)| stepper.drive > 0.5);
         let (Some((_, stepper, rule)), base) = (main, families.base(row)) else { return };
-        if draw.wants(Overlay::Skeleton) {
+        if draw.wants(Overlay::Contacts) {
             stepper.draw(&rule.space, &rule.body, &base, draw);
         }
         for &joint in (0..2).filter(|&side| stepper.is_planted(side)).flat_map(|side| &rule.body.feet[side]) {
