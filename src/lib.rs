@@ -37,6 +37,7 @@ mod interaction;
 mod object;
 mod procedural;
 pub mod recording;
+mod ragdoll;
 mod rig;
 #[allow(dead_code, unused_imports)]
 mod secondary;
@@ -76,10 +77,15 @@ pub use interaction::{
 };
 pub use object::detail::DetailLevels;
 pub use object::placement::Attachment;
+pub use object::ragdoll_behavior::RagdollBehavior;
 pub use procedural::creature::CreatureRig;
 pub use procedural::creature::head::{CatchRegion, CatchStage, CatchStatus, Projectile};
 pub use procedural::feet::FootPlacement;
 pub use procedural::ik_rig::{IkObstacle, IkRig, IkTarget};
+pub use ragdoll::{
+    BodyDescription, BodyDrive, BodyMode, BodyShape, BodyState, ControllerTask, Motor, Ragdoll, RagdollController,
+    RagdollPart, RagdollPhysics, RagdollState,
+};
 pub use rig::clip::keys::{EulerOrder, Interpolation, Keys, RotationKeys};
 pub use rig::clip::source::{ClipSource, CurveTrack, JointTrack, SourceSampler};
 pub use rig::clip::{Clip, ClipSettings, Encoding};

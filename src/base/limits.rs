@@ -73,6 +73,10 @@ pub const MAX_WALKERS: usize = 1024;
 pub const MAX_GAIT_COMPONENTS: usize = 16;
 /// Axes in a gait space.
 pub const MAX_GAIT_AXES: usize = 256;
+/// Bodies in a ragdoll.
+pub const MAX_RAGDOLL_BODIES: usize = 64;
+/// Pushes that wait for one ragdoll's next frame.
+pub const MAX_RAGDOLL_PUSHES: usize = 32;
 /// Bytes in an authored JSON file.
 pub const MAX_JSON_BYTES: usize = 1 << 24;
 /// Objects and lists inside one another in an authored JSON file.

@@ -9,6 +9,7 @@ pub mod family;
 pub mod intent;
 pub mod placement;
 pub mod posture;
+pub mod ragdoll_behavior;
 
 pub(crate) use appearance::Appearance;
 pub(crate) use family::Families;

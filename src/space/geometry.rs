@@ -103,3 +103,22 @@ impl Index {
         self.0.intersect_aabb(&Aabb::new(low, high)).map(|solid| solid as usize).for_each(visit);
     }
 }
+
+/// What rigid bodies collide with.
+#[cfg(feature = "physics")]
+impl super::solid::SolidShape {
+    pub(crate) fn box_half_size(&self) -> Option<Vec3> {
+        self.geometry.0.as_cuboid().map(|cuboid| cuboid.half_extents)
+    }
+
+    /// Visits the triangles of a mesh or a height field that may meet a box.
+    pub(crate) fn triangles_within(&self, [low, high]: [Vec3; 2], mut visit: impl FnMut([Vec3; 3])) {
+        let (shape, bounds) = (&*self.geometry.0, Aabb::new(low, high));
+        if let Some(field) = shape.as_heightfield() {
+            field.map_elements_in_local_aabb(&bounds, &mut |_, part| visit([part.a, part.b, part.c]));
+        } else if let Some(mesh) = shape.as_trimesh() {
+            let parts = mesh.bvh().intersect_aabb(&bounds).map(|index| mesh.triangle(index));
+            parts.for_each(|part| visit([part.a, part.b, part.c]));
+        }
+    }
+}

@@ -62,6 +62,16 @@ impl Scenery {
         Ok(())
     }
 
+    /// The solids on these layers whose bounds meet a box, in the order of their ids.
+    #[cfg(feature = "physics")]
+    pub fn within(&self, center: DVec3, half: Vec3, layers: u32) -> Vec<&Solid> {
+        let mut found = Vec::new();
+        self.index.visit(padded(center, half), |place| found.push(&self.solids[place]));
+        found.retain(|solid| solid.layers & layers != 0);
+        found.sort_unstable_by_key(|solid| solid.id);
+        found
+    }
+
     /// The nearest hit, or the deepest overlap. The lowest id wins a tie, so the order of adding never shows.
     pub fn cast(&self, query: &SceneQuery) -> Option<SceneHit> {
         let travel = query.direction * (0.5 * query.distance);

@@ -25,6 +25,8 @@ const KINDS: &[Kind] = &[
     Kind::of::<crate::Mind>(),
     Kind::of::<crate::Move>(),
     Kind::of::<crate::Navmesh>(),
+    Kind::of::<crate::Ragdoll>(),
+    Kind::of::<crate::RagdollController>(),
     Kind::of::<crate::TagTable>(),
     Kind::of::<crate::rig::retarget::Retargeter>(),
     Kind::of::<crate::procedural::ik_rig::IkRig>(),

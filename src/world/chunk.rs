@@ -89,6 +89,7 @@ stores! {
     retargetings: Retargeting,
     queries: Queries,
     adjustments: Adjustments,
+    dolls: crate::ragdoll::Dolls,
     participants: crate::interaction::Participants,
     secondaries: crate::secondary::Secondary,
 }
@@ -101,6 +102,9 @@ impl Row {
     /// A reload may have changed the graph or the interaction set, and not the other.
     fn check_requests(&self) -> Result<()> {
         let graph = self.animators.as_ref().and_then(|animator| animator.graph());
+        graph
+            .zip(self.dolls.as_ref())
+            .map_or(Ok(()), |(graph, doll)| super::ragdolls::check_graph(doll.ragdoll(), graph))?;
         graph.zip(self.participants.as_ref()).map_or(Ok(()), |(graph, participant)| participant.set.check_graph(graph))
     }
 }

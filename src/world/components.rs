@@ -12,6 +12,7 @@ use crate::object::detail::DetailLevels;
 use crate::procedural::creature::CreatureRig;
 use crate::procedural::feet::FootPlacement;
 use crate::procedural::ik_rig::IkRig;
+use crate::ragdoll::{Doll, Ragdoll, RagdollController};
 use crate::rig::Mesh;
 use crate::rig::retarget::Retargeter;
 use crate::secondary::chains::Chains;
@@ -43,6 +44,7 @@ impl World {
             Graph::KIND => {
                 let graph = asset.downcast::<Graph>()?;
                 chunk.participants[row].iter().try_for_each(|participant| participant.set.check_graph(&graph))?;
+                chunk.dolls[row].iter().try_for_each(|doll| super::ragdolls::check_graph(doll.ragdoll(), &graph))?;
                 Animator::set_graph(&mut chunk.animators[row], Some(graph), &mut chunk.postures[row])
             }
             CreatureRig::KIND => {
@@ -61,6 +63,7 @@ impl World {
             }
             InteractionSet::KIND => chunk.set_interactions(row, asset.downcast()?),
             Mind::KIND | Navmesh::KIND => self.add_mind(chunk, row, &asset),
+            Ragdoll::KIND | RagdollController::KIND => chunk.add_to_doll(row, &asset),
             Retargeter::KIND => chunk.retargetings[row].set(asset.downcast()?, &chunk.postures[row]),
             _ => Err(not_a_component(&asset)),
         })
@@ -96,6 +99,9 @@ impl World {
             Flock::KIND => chunk.remove_flock(row, &*asset.downcast()?),
             InteractionSet::KIND => chunk.remove_interactions(row, &*asset.downcast()?),
             Mind::KIND | Navmesh::KIND => chunk.remove_mind(row, &asset),
+            Ragdoll::KIND | RagdollController::KIND => {
+                Doll::remove(&mut chunk.dolls[row], &asset, &mut chunk.postures[row])
+            }
             Retargeter::KIND => chunk.retargetings[row].remove(&*asset.downcast()?),
             _ => Err(not_a_component(&asset)),
         })
@@ -111,6 +117,7 @@ impl World {
             assets.extend(chunk.mind_components(row));
             assets.extend(chunk.retargetings[row].retargeter.iter().map(Asset::from));
             assets.extend(chunk.adjustments[row].components());
+            assets.extend(chunk.dolls[row].iter().flat_map(|doll| doll.components()));
             assets.extend(chunk.participants[row].iter().map(|participant| Asset::from(&participant.set)));
             assets.extend(chunk.secondaries[row].components());
             Ok(assets)

@@ -19,6 +19,7 @@ impl World {
             chunk.herds[row].iter().for_each(|herd| herd.draw(chunk.families().base(row).position, draw));
             chunk.drapes(row).iter().for_each(|drape| drape.draw(&chunk.families().base(row), draw));
             chunk.minds[row].brain.iter().for_each(|brain| brain.draw(draw));
+            chunk.dolls[row].iter().for_each(|doll| doll.draw(draw));
             chunk.queries[row].draw(self.frame().index, draw);
             chunk.adjustments[row].draw(&chunk.families().base(row), &chunk.postures[row], draw);
             chunk.participants[row]
@@ -50,6 +51,7 @@ impl World {
             chunk.herds[row].iter().for_each(|herd| herd.explain(&mut decisions));
             chunk.layers[row].explain(&mut decisions);
             chunk.adjustments[row].explain(&chunk.families().base(row), &chunk.postures[row], &mut decisions);
+            chunk.dolls[row].iter().for_each(|doll| doll.explain(&mut decisions));
             chunk.participants[row].iter().for_each(|participant| participant.explain(&rejections, &mut decisions));
             decisions.extend(chunk.explain_colliders(row));
             chunk.secondaries[row].explain(chunk.families(), row, &mut decisions);

@@ -27,6 +27,7 @@ mod pairing;
 mod parameters;
 mod phases;
 mod poses;
+mod ragdolls;
 mod reload;
 mod scene;
 mod secondary;

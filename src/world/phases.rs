@@ -108,12 +108,14 @@ impl World {
     pub fn step_with(&mut self, dt: f32, jobs: &dyn Jobs) -> Result<()> {
         self.begin_frame(dt)?;
         // Matching reads every family, so it is a barrier on both sides. Borrowed colliders need one before they are
-        // used, and flocks one after they have moved.
+        // used, as do ragdolls that may collide, and flocks one after they have moved.
         let (matches, lends) = (self.has_participants(), self.has_loans());
         let flocks = self.flocking.maybe_used();
+        let collide = self.ragdolls_may_meet();
         let runs_on = |&phase: &Phase, &next: &Phase| {
             !(flocks && phase == Phase::Decide
                 || matches && (phase == Phase::Match || next == Phase::Match)
+                || collide && next == Phase::Physics
                 || lends && next == Phase::Secondary)
         };
         Phase::ALL.chunk_by(runs_on).for_each(|phases| self.run_together(phases, jobs));
@@ -247,6 +249,9 @@ impl World {
         let mut chunks = self.storage.chunks.iter_mut().map(|chunk| &*chunk.get_mut());
         if chunks.any(|chunk| phases.iter().any(|&phase| chunk.has_work(phase))) {
             self.around_ranges(phases, Self::begin_matching);
+            if phases[0] == Phase::Physics {
+                self.timed(Phase::Physics, Self::simulate_groups);
+            }
             if phases[0] == Phase::Secondary && self.has_loans() {
                 let _mode = FloatMode::standard();
                 self.offer_loans();

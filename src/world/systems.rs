@@ -45,7 +45,8 @@ impl Chunk {
         match phase {
             Phase::Animate | Phase::Pose | Phase::Output => !self.objects.is_empty(),
             Phase::Adjust => self.has_adjustments(),
-            Phase::Match | Phase::Physics => self.has_participants(),
+            Phase::Match => self.has_participants(),
+            Phase::Physics => self.has_participants() || self.has_dolls(),
             Phase::Decide => self.has_minds(),
             Phase::Secondary => self.has_secondaries(),
         }
@@ -66,7 +67,10 @@ impl Chunk {
                 &mut scratch.reports,
             ),
             Phase::Match => self.propose(context, scratch),
-            Phase::Physics => self.close_contacts(),
+            Phase::Physics => {
+                self.close_contacts();
+                self.run_dolls(context.level, context.frame, context.scenery, scratch);
+            }
             Phase::Decide => self.think(context, scratch),
             Phase::Secondary => self.simulate(context, scratch),
         }
@@ -87,6 +91,7 @@ impl Chunk {
         dispatch!(context.level, simd => {
             for row in 0..self.len() {
                 self.secondaries[row].undo(&mut self.postures[row]);
+                self.release_doll(row);
                 self.apply_root_motion(row);
                 if self.details[row].is_some() && self.pose_at_level(simd, row, context.frame.dt, scratch) {
                     continue;

@@ -8,5 +8,6 @@ pub mod demos;
 pub mod loader;
 pub mod recording;
 pub mod scene;
+pub mod training;
 pub mod viewer;
 pub mod walkers;

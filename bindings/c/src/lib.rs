@@ -56,6 +56,7 @@ pub mod interactions;
 pub mod matching;
 pub mod minds;
 pub mod recording;
+pub mod ragdolls;
 pub mod retargeting;
 pub mod scene_queries;
 pub mod wind;

@@ -56,6 +56,10 @@ impl Graph {
         self.program.nodes.iter().flat_map(|node| &node.requests).map(|(_, request)| &request[..])
     }
 
+    pub(crate) fn ragdoll_behaviors(&self) -> impl Iterator<Item = crate::object::ragdoll_behavior::RagdollBehavior> {
+        self.program.nodes.iter().filter_map(|node| node.ragdoll)
+    }
+
     /// The names of its parameters.
     pub fn parameter_names(&self) -> impl Iterator<Item = &str> {
         self.program.parameters.iter().map(|parameter| parameter.name.as_str())

@@ -101,6 +101,7 @@ pub(super) struct Node {
     pub requests: Vec<((NameId, NameId), String)>,
     /// Whether an interaction's pose enters here.
     pub interaction: bool,
+    pub ragdoll: Option<crate::object::ragdoll_behavior::RagdollBehavior>,
     /// The sync group of a clip.
     pub group: u32,
 }

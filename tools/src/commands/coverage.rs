@@ -41,7 +41,7 @@ pub(super) struct Coverage {
 
 impl Coverage {
     pub fn run(self) -> Result<ExitCode> {
-        let assets = self.assets()?;
+        let assets = assets_of(&self.source, self.data.as_deref())?;
         let sets: Vec<&InteractionSet> = assets.iter().filter_map(|asset| asset.get()).collect();
         let has = |set: &InteractionSet, name: &str| {
             set.interactions().iter().any(|it| it.name() == name || it.kind() == name)
@@ -99,24 +99,25 @@ impl Coverage {
         let (frames, features) = (database.frame_count(), database.feature_count());
         print(format_args!("{}: {frames} frames of {features} features\n\n{coverage}", printable(name)))
     }
+}
 
-    fn assets(&self) -> Result<Vec<sinew::Asset>> {
-        let (source, name) = (&self.source, self.source.to_string_lossy());
-        if !source.exists() && source.extension().is_none() {
-            return Ok(demos::find(&name)?.prepare()?.assets.library.assets());
-        }
-        if source.is_dir() {
-            let advice = "it is a folder; cook its takes with their JSON, and give the package";
-            return Err(Error::new(ErrorKind::InvalidArgument, format!("{name}: {advice}")));
-        }
-        let bytes = std::fs::read(source)
-            .map_err(|cause| Error::new(ErrorKind::Io, format!("{name}: cannot read it: {cause}")))?;
-        if sinew::cook::Package::recognises(&bytes) {
-            return Library::new().load_package(&bytes).map_err(|error| error.within(&name));
-        }
-        let folder = self.data.clone().unwrap_or_else(|| source.parent().unwrap_or(Path::new("")).into());
-        Ok(Scene::parse(&name, &bytes)?.prepare(Files::Folder(folder))?.assets.library.assets())
+/// The assets of a package, a scene or a demo. `data` is what a scene's paths are relative to.
+pub(super) fn assets_of(source: &Path, data: Option<&Path>) -> Result<Vec<sinew::Asset>> {
+    let name = source.to_string_lossy();
+    if !source.exists() && source.extension().is_none() {
+        return Ok(demos::find(&name)?.prepare()?.assets.library.assets());
     }
+    if source.is_dir() {
+        let advice = "it is a folder; cook its takes with their JSON, and give the package";
+        return Err(Error::new(ErrorKind::InvalidArgument, format!("{name}: {advice}")));
+    }
+    let bytes =
+        std::fs::read(source).map_err(|cause| Error::new(ErrorKind::Io, format!("{name}: cannot read it: {cause}")))?;
+    if sinew::cook::Package::recognises(&bytes) {
+        return Library::new().load_package(&bytes).map_err(|error| error.within(&name));
+    }
+    let folder = data.or(source.parent()).unwrap_or(Path::new("")).into();
+    Ok(Scene::parse(&name, &bytes)?.prepare(Files::Folder(folder))?.assets.library.assets())
 }
 
 /// The master faces up the page, so its left is on the left.

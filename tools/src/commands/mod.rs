@@ -10,7 +10,9 @@ mod inspect;
 mod output;
 mod pose;
 mod proposal;
+mod ragdoll;
 mod run;
+mod train;
 mod view;
 
 use std::process::ExitCode;
@@ -47,6 +49,8 @@ commands! {
     Pose(pose::Pose),
     Coverage(coverage::Coverage),
     Cook(cook::Cook),
+    Ragdoll(ragdoll::Ragdoll),
+    Train(train::Train),
     Gait(gait::Gait),
 }
 

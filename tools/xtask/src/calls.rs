@@ -6,8 +6,8 @@ use crate::topics::Topic;
 /// The word that parts a call's subject from the rest of its name.
 const VERBS: &[&str] = &[
     "add", "answer", "attach", "bake", "begin", "borrow", "cancel", "capture", "cast", "check", "clear", "cook",
-    "correct", "create", "deform", "destroy", "detach", "end", "find", "fit", "force", "generate", "get", "hash",
-    "hit", "init", "list", "load", "locate", "move", "order", "play", "propose", "push", "release", "remove",
+    "correct", "create", "deform", "destroy", "detach", "drive", "end", "find", "fit", "force", "generate", "get",
+    "hash", "hit", "init", "list", "load", "locate", "move", "order", "play", "propose", "push", "release", "remove",
     "replace", "restore", "retarget", "run", "sample", "save", "search", "seek", "set", "shift", "snapshot", "step",
     "stop", "teleport", "update", "veto", "write",
 ];

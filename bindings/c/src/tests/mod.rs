@@ -27,5 +27,6 @@ mod interactions;
 mod matching;
 mod memory;
 mod recording;
+mod ragdolls;
 mod retargeting;
 mod threads;

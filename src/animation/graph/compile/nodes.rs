@@ -84,6 +84,7 @@ impl Compiler {
             mirror: formula("mirror", &format.mirror, Type::Condition)?,
             requests: format.requests.iter().flat_map(|all| &all.0).map(|it| (request(it), it.clone())).collect(),
             interaction: format.interaction == Some(true),
+            ragdoll: format.ragdoll,
             group: site.group.unwrap_or(NONE),
         };
         let index = self.program.nodes.len() as u32;

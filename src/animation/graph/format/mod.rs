@@ -209,6 +209,8 @@ formats! {
         pub requests: Option<OneOrMore<String>>,
         /// Whether an interaction plays in its place, below later layers. By default one plays over the whole graph.
         pub interaction: Option<bool>,
+        /// What the object's ragdoll does while this is the newest node to say so.
+        pub ragdoll: Option<crate::object::ragdoll_behavior::RagdollBehavior>,
 
         /// In a blend space: its place, as one number or two.
         pub at: Option<OneOrMore<f32>>,

@@ -20,6 +20,7 @@ pub(super) fn clips(rig: &Rig) -> Vec<ClipSource> {
     ];
     clips.extend(jump(rig));
     clips.extend(poses(rig));
+    clips.extend(super::rising::clips(rig));
     clips
 }
 

@@ -10,6 +10,7 @@ mod joints;
 mod manners;
 mod outfit;
 mod rig;
+mod rising;
 mod robot;
 mod stance;
 mod takes;

@@ -13,6 +13,7 @@ mod mimic;
 mod minds;
 mod movement;
 mod playback;
+mod ragdolls;
 mod sport;
 pub(crate) mod toss;
 mod wind;
@@ -57,6 +58,9 @@ kinds! {
         SetParameters(graphs::SetParameters),
         Play(graphs::PlayClip),
         StopClip(graphs::StopClip),
+        Push(ragdolls::Push),
+        Ragdoll(ragdolls::Behave),
+        RagdollPart(ragdolls::SetPart),
         RunTo(sport::RunTo),
         Pass(sport::Pass),
         Toss(toss::Toss),

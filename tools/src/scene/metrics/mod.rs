@@ -13,6 +13,7 @@ mod gait;
 mod ik;
 mod interactions;
 mod limbs;
+mod ragdolls;
 mod roaming;
 mod skin;
 
@@ -62,6 +63,7 @@ kinds! {
         JointAccel(acceleration::JointAccel),
         LimbDirection(limbs::LimbDirection),
         Presence(roaming::Presence),
+        Ragdolls(ragdolls::Ragdolls),
         Roaming(roaming::Roaming),
         Skin(skin::Skin),
         IkError(ik::IkError),
