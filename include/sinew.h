@@ -321,7 +321,7 @@ typedef struct SinewFileInfo {
     float unit;
     // 1 if neither the file nor the descriptor gave `unit`.
     uint32_t unit_guessed;
-    // SINEW_UP_Y or SINEW_UP_Z.
+    // SINEW_UP_*: Y or Z.
     uint32_t up;
     // 1 if neither the file nor the descriptor gave `up`.
     uint32_t up_guessed;
@@ -1577,13 +1577,16 @@ SinewStatus sinew_world_replace_assets(SinewWorld world,
 // splitting. It always has normals. Any thread.
 SinewStatus sinew_cloth_create_mesh(SinewAsset cloth, SinewAsset *out_mesh);
 
-// Makes a copy of a cloth with limits from your arrays, which you release. Each array is null, which keeps what the
-// JSON says, or has `count` packed lengths in the unit of `axes`, a SINEW_AXES_*: one for each vertex of the simulated
+// Makes a copy of a cloth with limits from your arrays, which you release. Each array is empty, which keeps what the
+// JSON says, or has lengths in the unit of `axes`, a SINEW_AXES_*: one for each vertex of the simulated
 // mesh before any splitting. A maximum distance of 0 pins a vertex. Any thread.
 SinewStatus sinew_cloth_create_painted(SinewAsset cloth,
                                        const float *max_distances,
+                                       uint32_t max_distance_count,
+                                       uint32_t max_distances_stride,
                                        const float *backstops,
-                                       uint32_t count,
+                                       uint32_t backstop_count,
+                                       uint32_t backstops_stride,
                                        uint32_t axes,
                                        SinewAsset *out_cloth);
 
@@ -2880,7 +2883,7 @@ typedef struct SinewMindStatus {
     SinewObject target;
     // The action that it is doing, or 0.
     uint64_t action;
-    // SINEW_MIND_IDLE or a later stage.
+    // A SINEW_MIND_* stage.
     uint32_t stage;
     // A SINEW_MIND_REASON_*: why it took up its target, or if it has none, why it left the last.
     uint32_t reason;
@@ -2937,7 +2940,7 @@ SinewStatus sinew_object_set_navmesh(SinewWorld world,
 // Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewLureDesc)`. Any thread.
 SinewStatus sinew_lure_desc_init(SinewLureDesc *desc, uint32_t struct_size);
 
-// Makes an object something that minds notice and walk around, or with null ends that. Shared.
+// Makes an object something that minds notice and walk around, or with a null `desc` ends that. Shared.
 SinewStatus sinew_object_set_lure(SinewWorld world, SinewObject object, const SinewLureDesc *desc);
 
 // Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewOrderDesc)`. Any thread.
@@ -3279,9 +3282,6 @@ SinewStatus sinew_world_set_wind_source(SinewWorld world, uint64_t id, const Sin
 
 // Ends a source at once. Exclusive.
 SinewStatus sinew_world_remove_wind_source(SinewWorld world, uint64_t id);
-
-// Moves the gusts and the sources by `offset`, for a host that moves everything to stay near its origin. Exclusive.
-SinewStatus sinew_world_shift_wind(SinewWorld world, const SinewPosition *offset);
 
 // Writes the air's velocity at each position, so that your grass and particles can move with the fur. Shared.
 SinewStatus sinew_world_sample_wind(SinewWorld world,

@@ -23,18 +23,6 @@ inline Status set_allocator(SinewAllocate allocate, SinewFree free, void *contex
     return sinew_memory_set_allocator(allocate, free, context);
 }
 
-// Either array may be empty. See `sinew_cloth_create_painted`.
-inline Status create_cloth_painted(SinewAsset cloth, Packed<const float> max_distances, Packed<const float> backstops,
-                                   uint32_t axes, Asset &painted) {
-    const uint32_t count = max_distances.count != 0 ? max_distances.count : backstops.count;
-    if (backstops.count != 0 && backstops.count != count) {
-        return {SINEW_ERROR_INVALID_ARGUMENT, "backstops must be as long as max_distances"};
-    }
-    return sinew_cloth_create_painted(cloth, max_distances.count != 0 ? max_distances.data : nullptr,
-                                      backstops.count != 0 ? backstops.data : nullptr, count, axes,
-                                      Asset::Receiver(painted));
-}
-
 // `counts` holds whole rings of `sectors`. See `sinew_interactions_get_coverage`.
 inline Status get_interactions_coverage(SinewAsset set, const char *name, const char *role, In<float> facing,
                                         uint32_t sectors, Packed<uint32_t> counts, float &radius) {

@@ -128,6 +128,15 @@ inline Status create_cloth_mesh(SinewAsset cloth, Asset &mesh) {
     return sinew_cloth_create_mesh(cloth, Asset::Receiver(mesh));
 }
 
+// Makes a copy of a cloth with limits from your arrays, which you release. Each array is empty, which keeps what the
+// JSON says, or has lengths in the unit of `axes`, a SINEW_AXES_*: one for each vertex of the simulated
+// mesh before any splitting. A maximum distance of 0 pins a vertex. Any thread.
+inline Status create_cloth_painted(SinewAsset cloth, Span<const float> max_distances,
+        Span<const float> backstops, uint32_t axes, Asset &new_cloth) {
+    return sinew_cloth_create_painted(cloth, max_distances.data, max_distances.count, max_distances.stride,
+            backstops.data, backstops.count, backstops.stride, axes, Asset::Receiver(new_cloth));
+}
+
 // Cleans, retargets and encodes a clip, which you release. `out_info` may be null; `info_size` is
 // `sizeof(SinewCookInfo)`. Any thread.
 inline Status cook_clip(In<SinewClipDesc> desc, In<SinewCookDesc> steps, Asset &clip, SinewCookInfo &info) {
@@ -610,8 +619,8 @@ public:
 
     // Sets the time of what is playing in a slot, at the start of the next frame. With `sweep` 1 the time between is
     // played, with its events and root motion; with 0 it is skipped. Shared.
-    Status seek(SinewObject object, uint64_t slot, float time, uint32_t sweep) const {
-        return sinew_object_seek(handle_, object, slot, time, sweep);
+    Status seek(SinewObject object, uint64_t slot, float time, bool sweep) const {
+        return sinew_object_seek(handle_, object, slot, time, sweep ? 1 : 0);
     }
 
     // Gives the name and time of what is playing in a slot, as of the last frame. Both are 0 if nothing is. Shared.
@@ -805,7 +814,7 @@ public:
         return sinew_object_set_navmesh(handle_, object, navmesh, place.pointer);
     }
 
-    // Makes an object something that minds notice and walk around, or with null ends that. Shared.
+    // Makes an object something that minds notice and walk around, or with a null `desc` ends that. Shared.
     Status set_lure(SinewObject object, In<SinewLureDesc> desc) const {
         return sinew_object_set_lure(handle_, object, desc.pointer);
     }
@@ -937,11 +946,6 @@ public:
     // Ends a source at once. Exclusive.
     Status remove_wind_source(uint64_t id) const {
         return sinew_world_remove_wind_source(handle_, id);
-    }
-
-    // Moves the gusts and the sources by `offset`, for a host that moves everything to stay near its origin. Exclusive.
-    Status shift_wind(In<SinewPosition> offset) const {
-        return sinew_world_shift_wind(handle_, offset.pointer);
     }
 
     // Writes the air's velocity at each position, so that your grass and particles can move with the fur. Shared.

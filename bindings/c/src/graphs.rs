@@ -220,7 +220,12 @@ pub extern "C" fn sinew_object_seek(
     sweep: u32,
 ) -> SinewStatus {
     with_world(world, |world| {
-        Ok(world.seek(object.into(), NameId(slot), time, choose("sweep", sweep, &[Seek::Jump, Seek::Sweep])?)?)
+        Ok(world.seek(
+            object.into(),
+            NameId(slot),
+            time,
+            if flag("sweep", sweep)? { Seek::Sweep } else { Seek::Jump },
+        )?)
     })
 }
 

@@ -84,7 +84,7 @@ pub struct SinewFileInfo {
     pub unit: f32,
     /// 1 if neither the file nor the descriptor gave `unit`.
     pub unit_guessed: u32,
-    /// SINEW_UP_Y or SINEW_UP_Z.
+    /// SINEW_UP_*: Y or Z.
     pub up: u32,
     /// 1 if neither the file nor the descriptor gave `up`.
     pub up_guessed: u32,

@@ -188,7 +188,7 @@ pub struct SinewMindStatus {
     pub target: SinewObject,
     /// The action that it is doing, or 0.
     pub action: u64,
-    /// SINEW_MIND_IDLE or a later stage.
+    /// A SINEW_MIND_* stage.
     pub stage: u32,
     /// A SINEW_MIND_REASON_*: why it took up its target, or if it has none, why it left the last.
     pub reason: u32,
@@ -281,7 +281,7 @@ pub unsafe extern "C" fn sinew_lure_desc_init(desc: *mut SinewLureDesc, struct_s
     guard(|| init_descriptor(desc, struct_size))
 }
 
-/// Makes an object something that minds notice and walk around, or with null ends that. Shared.
+/// Makes an object something that minds notice and walk around, or with a null `desc` ends that. Shared.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_object_set_lure(
     world: SinewWorld,

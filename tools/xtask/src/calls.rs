@@ -12,11 +12,19 @@ const VERBS: &[&str] = &[
     "stop", "teleport", "update", "veto", "write",
 ];
 
+/// Calls that each layer has in a form of its own: as part of an owner, or without crossing at all.
+pub const OWNED: &[&str] = &["sinew_world_create", "sinew_world_destroy", "sinew_asset_release", "sinew_name_hash"];
+/// Calls whose assets stay their file's.
+pub const LENDING: &[&str] = &["sinew_asset_find"];
+
 /// One exported function.
 pub struct Call {
     /// As in C.
     pub name: String,
     pub comment: Vec<String>,
+    /// Each C parameter's name and type, and the type that it returns, as written in Rust.
+    pub raw: Vec<(String, String)>,
+    pub returns: String,
     /// `None` if they follow no convention, or it returns no status. Each layer then has a version of its own.
     pub parameters: Option<Vec<Parameter>>,
 }
@@ -66,6 +74,11 @@ impl Call {
             .is_some_and(|first| first.item == "SinewWorld" && first.kind == Kind::Value)
     }
 
+    /// Whether a sentence of its comment says that a parameter may be null.
+    pub fn allows_null(&self, name: &str) -> bool {
+        self.comment.join(" ").split(". ").any(|sentence| sentence.contains("null") && sentence.contains(name))
+    }
+
     /// Its name with the verb first. The subject is left out where the world or an object goes without saying.
     pub fn words(&self) -> Result<Vec<&str>> {
         let words: Vec<&str> = self.name.split('_').skip(1).collect();
@@ -89,7 +102,9 @@ pub fn of(topic: &Topic) -> Vec<Call> {
         // A body may have blank lines, and so go on past this item.
         let body = topic.source().split_once(&format!("fn {name}("))?.1.split("\n}").next()?;
         let parameters = grouped(&raw, body).filter(|_| rest.starts_with(" -> SinewStatus"));
-        Some(Call { name: name.into(), comment, parameters })
+        let returns = rest.strip_prefix(" -> ")?.split(" {").next()?.into();
+        let raw = raw.into_iter().map(|(name, declared)| (name.into(), declared.into())).collect();
+        Some(Call { name: name.into(), comment, raw, returns, parameters })
     };
     items.filter_map(call).collect()
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::Result;
-use crate::calls::{self, Call, Kind, Parameter};
+use crate::calls::{self, Call, Kind, LENDING, OWNED, Parameter};
 use crate::topics::Topic;
 
 const OPENING: &str = r#"// Sinew's calls for C++17. Include sinew.hpp. SPDX-License-Identifier: MIT OR Apache-2.0
@@ -35,11 +35,6 @@ protected:
 
 #endif // SINEW_CALLS_HPP
 ";
-
-/// Calls that make or end what `sinew.hpp` owns.
-const OWNED: &[&str] = &["sinew_world_create", "sinew_world_destroy", "sinew_asset_release", "sinew_name_hash"];
-/// Calls whose assets stay their file's.
-const LENDING: &[&str] = &["sinew_asset_find"];
 
 /// `hand_written` is the source that must cover the other calls.
 pub fn generate(topics: &[Topic], hand_written: &str) -> Result<String> {
@@ -125,7 +120,7 @@ fn write_call(out: &mut String, call: &Call, parameters: &[Parameter]) -> Result
 }
 
 /// A name and its list in brackets, in lines of at most 112 columns.
-pub fn wrapped(start: &str, items: &[String]) -> String {
+fn wrapped(start: &str, items: &[String]) -> String {
     let (mut text, indent) = (format!("{start}("), " ".repeat(start.len() - start.trim_start().len() + 8));
     for (index, item) in items.iter().enumerate() {
         let column = text.len() - text.rfind('\n').map_or(0, |at| at + 1);

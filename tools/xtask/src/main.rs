@@ -3,6 +3,7 @@
 mod calls;
 mod cpp;
 mod csharp;
+mod declarations;
 mod dist;
 mod header;
 mod topics;
@@ -51,15 +52,15 @@ fn root() -> Result<PathBuf> {
 fn bindings(check: bool) -> Result<()> {
     let root = root()?;
     let topics = topics::read(&root.join("bindings/c/src"))?;
-    let declarations =
-        [("include/sinew.h", header::generate(&topics)?), ("bindings/csharp/Sinew.g.cs", csharp::generate(&topics)?)];
-    for (name, text) in &declarations {
-        check_complete(text, &topics).map_err(|error| format!("{name}: {error}"))?;
-        update(&root, name, text, check)?;
-    }
-    let own_cpp = ["include/sinew.hpp", "include/sinew/support.hpp"].map(|name| fs::read_to_string(root.join(name)));
-    let own_cpp = own_cpp.into_iter().collect::<std::io::Result<String>>()?;
-    update(&root, "include/sinew/calls.hpp", &cpp::generate(&topics, &own_cpp)?, check)
+    let header = header::generate(&topics)?;
+    check_complete(&header, &topics)?;
+    update(&root, "include/sinew.h", &header, check)?;
+    let source =
+        |names: &[&str]| names.iter().map(|it| fs::read_to_string(root.join(it))).collect::<std::io::Result<String>>();
+    let own = source(&["include/sinew.hpp", "include/sinew/support.hpp"])?;
+    update(&root, "include/sinew/calls.hpp", &cpp::generate(&topics, &own)?, check)?;
+    let own = source(&["bindings/csharp/Asset.cs", "bindings/csharp/Library.cs", "bindings/csharp/World.cs"])?;
+    update(&root, "bindings/csharp/Sinew.g.cs", &csharp::generate(&topics, &own)?, check)
 }
 
 fn update(root: &Path, name: &str, text: &str, check: bool) -> Result<()> {
@@ -75,7 +76,7 @@ fn update(root: &Path, name: &str, text: &str, check: bool) -> Result<()> {
     Ok(())
 }
 
-/// Both generators skip what they do not understand without a word.
+/// cbindgen skips what it does not understand without a word.
 fn check_complete(text: &str, topics: &[topics::Topic]) -> Result<()> {
     let declared: BTreeSet<&str> = topics::code_words(text).collect();
     match topics.iter().flat_map(topics::Topic::exports).find(|name| !declared.contains(name)) {
