@@ -105,8 +105,8 @@ impl World {
     /// Gives a row a mind, or gives its mind a navmesh at the world's origin.
     pub(super) fn add_mind(&self, chunk: &mut Chunk, row: usize, asset: &Asset) -> Result<()> {
         if asset.kind() == Navmesh::KIND {
-            let navmesh = asset.downcast()?;
-            return chunk.brain_mut(row).map(|brain| brain.set_navmesh(Some((&navmesh, WorldTransform::IDENTITY))));
+            let (navmesh, origin) = (asset.downcast()?, self.inward().world_transform(WorldTransform::IDENTITY));
+            return chunk.brain_mut(row).map(|brain| brain.set_navmesh(Some((&navmesh, origin))));
         }
         let (mind, base) = (asset.downcast::<Mind>()?, chunk.families().base(row));
         Brain::set(&mut chunk.minds[row].brain, mind, &base, &chunk.postures[row].skeleton)?;
@@ -121,7 +121,7 @@ impl World {
         if !*self.sights.wanted.get_mut() {
             return;
         }
-        let (_mode, time) = (FloatMode::standard(), self.frame().time - f64::from(self.frame().dt));
+        let (_mode, time) = (FloatMode::standard(), self.frame().time);
         let (chunks, sights) = (&mut self.storage.chunks, &mut self.sights);
         sights.clear();
         *sights.wanted.get_mut() = chunks.iter_mut().any(|chunk| chunk.get_mut().has_minds());
@@ -146,7 +146,7 @@ impl World {
     }
 
     /// Gives an object's mind the navmesh to walk on, with the place of its level, which must be upright and of scale
-    /// 1. Giving the same one again moves the mind's plans with it, as a shift of the origin needs.
+    /// 1. Giving the same one again moves the mind's plans with it.
     pub fn set_navmesh(&self, object: Object, navmesh: &Arc<Navmesh>, place: WorldTransform) -> Result<()> {
         self.write(object, |chunk, row| {
             let place = self.inward().world_transform(place.checked()?);

@@ -262,7 +262,7 @@ pub unsafe extern "C" fn sinew_navmesh_bake(
 }
 
 /// Gives an object's mind the navmesh to walk on, with the place of its level, which must be upright and of scale 1.
-/// Giving the same one again moves the mind's plans with it, as a shift of the origin needs. Shared.
+/// Giving the same one again moves the mind's plans with it. Shared.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_object_set_navmesh(
     world: SinewWorld,

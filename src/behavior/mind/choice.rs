@@ -16,8 +16,9 @@ use crate::space::query::{SceneHit, SceneQuery};
 
 /// Each joint's way through a clip is checked as so many straight sweeps.
 pub(super) const SWEEPS: usize = 8;
-/// A surface whose normal points up by more than this is the ground, which any action may touch.
-const GROUND: f32 = 0.7;
+/// Any action may touch the ground: a surface whose normal points up by more than this, and whose plane passes the base
+/// within this share of the body's height.
+const GROUND: (f32, f32) = (0.7, 0.3);
 /// The share of its score that an action has straight after it was done.
 const JUST_DONE: f32 = 0.1;
 
@@ -89,7 +90,7 @@ impl Choice {
     pub fn advance(&mut self, mind: &Mind, target: &Sight, body: &Build, tick: &mut Tick) -> Outcome {
         let layers = mind.movement.layers;
         if let Some(asked) = self.asked.filter(|asked| asked.from.distance(tick.base.position) < body.width.into()) {
-            let Some(verdict) = read(asked, target, tick) else { return Outcome::Pending };
+            let Some(verdict) = read(asked, target, body, tick) else { return Outcome::Pending };
             if asked.action == NameId::NONE && verdict == Verdict::Touches {
                 return Outcome::Failed(MindReason::Hidden);
             }
@@ -130,12 +131,14 @@ impl Choice {
 }
 
 /// What the answers say, or `None` while some may still come.
-fn read(asked: Asked, target: &Sight, tick: &mut Tick) -> Option<Verdict> {
+fn read(asked: Asked, target: &Sight, body: &Build, tick: &mut Tick) -> Option<Verdict> {
     let is_target = |hit: &SceneHit| hit.id != 0 && hit.id == target.body;
+    let over = |hit: &SceneHit| (asked.from - hit.position).as_vec3().dot(hit.normal).abs();
+    let is_ground = |hit: &SceneHit| hit.normal.y > GROUND.0 && over(hit) < GROUND.1 * body.standing_height;
     let mut unanswered = false;
     for tag in SPACE_QUERIES..SPACE_QUERIES + asked.count {
         match tick.queries.reply(tag, tick.frame, tick.scenery).map(|reply| reply.hit) {
-            Some(Some(hit)) if hit.normal.y < GROUND && !is_target(&hit) => return Some(Verdict::Touches),
+            Some(Some(hit)) if !is_ground(&hit) && !is_target(&hit) => return Some(Verdict::Touches),
             Some(_) => {}
             None => unanswered = true,
         }
@@ -158,7 +161,8 @@ fn sweep(action: &Action, layers: u32, tick: &mut Tick) -> Option<u32> {
         for ((joint, radius), from) in action.space.iter().zip(&mut before) {
             let chain = tick.skeleton.chain_to_top(tick.skeleton.find_joint(joint)?);
             let local = chain.fold(Vec3::ZERO, |point, joint| tick.scratch.pose.get(joint).transform_point(point));
-            let to = tick.base.transform_point(local);
+            // A sweep reports only its first hit, so one that met the ground would miss a wall.
+            let to = tick.base.transform_point(local.with_y(local.y.max(1.1 * radius)));
             let (origin, way) = (*from, (to - *from).as_vec3());
             if sample > 0 && way.is_finite() {
                 let (radius, direction) = (radius * tick.base.scale, way.normalize_or(Vec3::Y));

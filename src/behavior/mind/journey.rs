@@ -5,10 +5,12 @@ use glam::{Vec3, Vec3Swizzles};
 use super::Tick;
 use super::format::Movement;
 use super::guide::{self, Corner};
+use super::lure::Sight;
 use super::planner::{Destination, Planner, Problem};
 use super::report::MindReason;
 use super::room::{Obstacle, Room};
 use super::travel::Travel;
+use crate::base::asset::AssetType;
 use crate::base::handle::Object;
 use crate::base::limits::all_in_range;
 use crate::base::persist::persist_struct;
@@ -59,13 +61,15 @@ pub(super) struct Journey {
     pub path: Vec<Vec3>,
     /// The point that the curve was planned for, if it is for this goal.
     pub planned: Option<Vec3>,
+    /// The hash of the navmesh that it was planned on, which a reload changes.
+    planned_on: Option<u64>,
     /// The way that is left after the curve.
     pub beyond: f32,
     since_plan: f32,
     stalled: f32,
 }
 
-persist_struct!(Journey { path, planned, beyond, since_plan, stalled });
+persist_struct!(Journey { path, planned, planned_on, beyond, since_plan, stalled });
 
 impl Journey {
     pub fn is_sound(&self) -> bool {
@@ -103,10 +107,11 @@ impl Journey {
         if !is_lost && left <= 0.0 && self.beyond == 0.0 && !has_moved {
             return Progress::Arrived;
         }
-        let runs_out = self.beyond > 0.0 && left < RENEWAL * body.turn_radius;
+        let navmesh = travel.navmesh.as_ref().map(|navmesh| navmesh.content_hash());
+        let is_stale = navmesh != self.planned_on || (self.beyond > 0.0 && left < RENEWAL * body.turn_radius);
         let mut blocked = !is_lost && is_blocked(errand, travel, (movement, body), tick);
-        if self.since_plan >= REPLANNING && (is_lost || has_moved || runs_out || blocked) {
-            self.since_plan = 0.0;
+        if self.since_plan >= REPLANNING && (is_lost || has_moved || is_stale || blocked) {
+            (self.since_plan, self.planned_on) = (0.0, navmesh);
             match self.plan(errand, travel, body, tick) {
                 Ok(beyond) => (self.planned, self.beyond, travel.along) = (Some(errand.point), beyond, 0.0),
                 // It may manage from a stand.
@@ -142,7 +147,9 @@ impl Journey {
         obstacles.reserve(MAX_OBSTACLES);
         path.reserve(MAX_CORNERS + 3);
         corners.reserve((MAX_CORNERS + 3).saturating_sub(corners.len()));
-        for (sight, _) in tick.sights.around(tick.object, tick.base.position, OBSTACLE_RANGE * body.turn_radius) {
+        for (sight, _) in
+            tick.sights.around(tick.object, tick.base.position, OBSTACLE_RANGE * body.turn_radius + tick.sights.widest)
+        {
             let Some(new) = in_the_way(sight, travel, body) else { continue };
             let distance = |it: &Obstacle| it.at.distance(travel.place.xz());
             if obstacles.len() < MAX_OBSTACLES {
@@ -199,7 +206,7 @@ fn find_path(
 }
 
 /// Something as an obstacle, unless it flies or is on another storey.
-fn in_the_way(sight: &super::lure::Sight, travel: &Travel, body: &Build) -> Option<Obstacle> {
+fn in_the_way(sight: &Sight, travel: &Travel, body: &Build) -> Option<Obstacle> {
     let offset = travel.local(sight.focus) - travel.place;
     let slope = 0.5 * offset.xz().length();
     let level = offset.y - sight.below < body.standing_height + slope && offset.y + sight.radius > -slope;
@@ -211,7 +218,7 @@ fn in_the_way(sight: &super::lure::Sight, travel: &Travel, body: &Build) -> Opti
 fn is_blocked(errand: &Errand, travel: &Travel, (movement, body): (&Movement, &Build), tick: &Tick) -> bool {
     let braking = 0.5 * travel.speed * travel.speed / (movement.acceleration * tick.base.scale) + 0.3 * body.width;
     let ahead = body.front + braking.min(travel.curve.length() - travel.along);
-    let near = tick.sights.around(tick.object, tick.base.position, 2.0 * ahead + body.standing_height);
+    let near = tick.sights.around(tick.object, tick.base.position, ahead + body.standing_height + tick.sights.widest);
     let mut obstacles = near.filter(|it| it.0.object != errand.object).filter_map(|it| in_the_way(it.0, travel, body));
     obstacles.any(|obstacle| {
         let mut points = [0.5, 0.75, 1.0].into_iter().filter_map(|share| travel.curve.at(travel.along + share * ahead));

@@ -103,7 +103,7 @@ impl Tracked {
     fn track(&mut self, position: DVec3, time: f64, teleported: bool) {
         let Some((before, then)) = self.last.replace((position, time)) else { return };
         let seconds = (time - then) as f32;
-        // A jump says nothing about the velocity, and an origin shift leaves it as it was.
+        // A jump says nothing about the velocity.
         if teleported || seconds <= 1e-6 {
             return;
         }
@@ -148,15 +148,19 @@ pub(crate) struct Sights {
     pub wanted: AtomicBool,
     /// Sorted along X.
     all: Vec<Sight>,
+    /// The largest radius among them.
+    pub widest: f32,
 }
 
 impl Sights {
     pub fn clear(&mut self) {
         self.all.clear();
+        self.widest = 0.0;
     }
 
     pub fn add(&mut self, sight: Sight) {
         self.all.push(sight);
+        self.widest = self.widest.max(sight.radius);
     }
 
     pub fn sort(&mut self) {

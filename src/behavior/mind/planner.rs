@@ -20,6 +20,8 @@ use crate::space::trajectory::wrapped;
 const STEP_TURN: f32 = FRAC_PI_8;
 /// Each radius as a share of the body's, and what a radian of it costs in the body's radii.
 const TURNS: [(f32, f32); 3] = [(1.0, 0.1), (0.45, 2.2), (0.08, 4.5)];
+/// What it costs, in the body's radii, to slow down for a tighter turn.
+const SLOWING: f32 = 0.6;
 /// A plan ends once it has gained so many steps, and the next takes over on the way.
 const HORIZON: f32 = 28.0;
 /// For each attempt: how much the way that is left counts, and how much cramp does.
@@ -212,7 +214,9 @@ impl Problem<'_> {
         let mut finish = |radius: f32, turn: f32, price: f32, goes_on: bool| {
             let arc = radius * turn.abs();
             let straight = if goes_on { self.short_of_goal(node.end.turned(radius, turn), stride - arc) } else { 0.0 };
-            visit(Step { radius, turn, straight }, arc + straight + price * own * turn.abs());
+            let is_slow = node.step.radius < own && node.step.straight == 0.0;
+            let slowing = if radius < own && !is_slow { SLOWING } else { 0.0 };
+            visit(Step { radius, turn, straight }, arc + straight + (price * turn.abs() + slowing) * own);
         };
         finish(own, 0.0, 0.0, true);
         let kinds = if self.moving && node.depth == 0 { 1 } else { TURNS.len() };

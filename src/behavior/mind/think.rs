@@ -46,6 +46,11 @@ impl Brain {
         matches!(self.stage, MindStage::Waiting | MindStage::Moving)
     }
 
+    /// Whether the host has given its body something to catch.
+    fn is_told_to_catch(&self, tick: &Tick) -> bool {
+        tick.intent.catch.is_some() && !self.catches
+    }
+
     /// Settles what it is about, by the host's orders, a throw or its own attention. Returns its target.
     fn pick_task<'a>(&mut self, mind: &Mind, noticed: &Noticed<'a>, tick: &mut Tick<'a>) -> Option<&'a Sight> {
         if std::mem::take(&mut self.orders.give_up) && (self.task.leads_somewhere() || self.stage == MindStage::Acting)
@@ -54,8 +59,9 @@ impl Brain {
         }
         let (ordered, mut chosen) = (self.orders.task, None);
         let is_free = !ordered.leads_somewhere();
-        if tick.intent.busy || (is_free && noticed.thrown.is_some()) {
-            let thrown = noticed.thrown.map(|thrown| thrown.0).filter(|_| !tick.intent.busy);
+        let is_catching = tick.intent.busy || self.is_told_to_catch(tick);
+        if is_catching || (is_free && noticed.thrown.is_some()) {
+            let thrown = noticed.thrown.map(|thrown| thrown.0).filter(|_| !is_catching);
             let task = thrown.map(|it| Task::Target { object: it.object });
             if self.stage != MindStage::Catching || task.is_some_and(|task| task != self.task) {
                 self.take_up(mind, task.unwrap_or_default(), MindReason::Thrown, thrown, tick);
@@ -90,10 +96,13 @@ impl Brain {
 
     /// Takes the present stage one frame further, and returns the speed that it wants.
     fn carry_on(&mut self, mind: &Mind, target: Option<&Sight>, body: &Build, allowed: f32, tick: &mut Tick) -> f32 {
+        let has_place = self.task.place().or(self.orders.task.place()).is_some() || !self.journey.path.is_empty();
+        if !has_place && !self.is_under_way() {
+            self.travel.recentre(&tick.base);
+        }
         let is_lost = target.is_none() && self.task.target() != Object::NULL;
         match self.stage {
             MindStage::Idle if self.orders.action != NameId::NONE => self.act(mind, self.orders.action, tick),
-            MindStage::Idle if self.orders.task == Task::None => self.travel.recentre(&tick.base),
             MindStage::Waiting | MindStage::Moving | MindStage::Choosing if is_lost => {
                 self.give_up(mind, MindReason::Lost, tick);
             }
@@ -224,7 +233,8 @@ impl Brain {
             MindStage::Acting => target.filter(|_| mind.action(self.action).is_some_and(|action| action.look)),
             MindStage::Waiting | MindStage::Choosing | MindStage::Catching => target,
         };
-        let thrown = noticed.thrown.map(|thrown| thrown.0).filter(|_| self.stage == MindStage::Catching);
+        let minds_throws = self.stage == MindStage::Catching && !self.is_told_to_catch(tick);
+        let thrown = noticed.thrown.map(|thrown| thrown.0).filter(|_| minds_throws);
         let quarry =
             |it: &Sight| Quarry { object: it.object, position: it.focus, velocity: it.velocity, radius: it.radius };
         if std::mem::replace(&mut self.looks, seen.is_some()) || self.looks {

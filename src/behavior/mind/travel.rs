@@ -28,7 +28,7 @@ fn lag(seconds: f32, dt: f32) -> f32 {
     1.0 - libm::expf(-dt / seconds)
 }
 
-/// Places are in the level's frame, so that they stay exact far from the origin and through a shift of it.
+/// Places are in the level's frame, so that they stay exact far from the origin.
 #[derive(Debug, Default)]
 pub(super) struct Travel {
     pub navmesh: Option<Arc<Navmesh>>,
@@ -96,7 +96,7 @@ impl Travel {
 
     /// Takes the base as it really is, whatever was planned. Returns the share of the last move that the host allowed.
     pub fn observe(&mut self, base: &WorldTransform, teleported: bool, body: &Build) -> f32 {
-        // With nothing else to go by, its plans jump with it, as an origin shift needs.
+        // With nothing else to go by, its plans jump with it.
         if teleported && self.navmesh.is_none() {
             self.frame.position = base.position - (self.frame.rotation * self.place).as_dvec3();
         }

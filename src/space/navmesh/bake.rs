@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use glam::{UVec3, Vec3};
+use glam::{UVec3, Vec2, Vec3};
 use rerecast::{
     Aabb3d, AreaType, BuildContoursFlags, CompactHeightfield, DetailNavmesh, HeightfieldBuilder, PolygonNavmesh,
     TriMesh,
@@ -74,8 +74,37 @@ fn standing_room(positions: &[Vec3], indices: &[u32], settings: &NavmeshSettings
     let mut solid = HeightfieldBuilder { aabb, cell_size: cell, cell_height }.build().map_err(failed)?;
     solid.populate_from_trimesh(level, headroom, climb).map_err(failed)?;
     let mut field = solid.into_compact(headroom, climb).map_err(failed)?;
+    close_steep_flights(&mut field, settings);
     field.erode_walkable_area((0.5 * width / cell - 1e-3).ceil() as u16 + 1);
     Ok(field)
+}
+
+/// Each tread of a stair is level, however steep the stair is. So the slope is also measured over about two widths.
+fn close_steep_flights(field: &mut CompactHeightfield, settings: &NavmeshSettings) {
+    let reach = (settings.width / settings.cell).ceil().min(16.0) as u8;
+    let mut steep = Vec::new();
+    for (z, x) in (0..field.height).flat_map(|z| (0..field.width).map(move |x| (z, x))) {
+        for span in field.cell_at(x, z).index_range() {
+            // The height and the number of cells at the end of a walk in one direction.
+            let walk = |direction: u8| {
+                let next = |&(x, z, span): &(i32, i32, usize)| {
+                    field.spans[span].con(direction).map(|layer| field.con_indices(x, z, direction, layer))
+                };
+                let cells = (0..=reach).zip(std::iter::successors(Some((x.into(), z.into(), span)), next));
+                cells.last().map_or((0.0, 0.0), |(count, at)| (f32::from(field.spans[at.2].y), f32::from(count)))
+            };
+            let gradient = [0, 1].map(|axis| {
+                let ((one, out), (other, back)) = (walk(axis), walk(axis + 2));
+                // Neither rounding nor a lone step is a slope.
+                let rise = (one - other).abs() - 1.0;
+                if rise < f32::from(field.walkable_climb) { 0.0 } else { rise / (out + back) }
+            });
+            if Vec2::from(gradient).length() * field.cell_height > libm::tanf(settings.slope) * field.cell_size {
+                steep.push(span);
+            }
+        }
+    }
+    steep.into_iter().for_each(|span| field.areas[span] = AreaType::NOT_WALKABLE);
 }
 
 fn polygons(mesh: &PolygonNavmesh) -> Vec<Polygon> {

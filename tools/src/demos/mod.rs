@@ -30,6 +30,14 @@ macro_rules! demo {
 pub const DEMOS: &[Demo] = &[
     demo!("crowd", "a thousand characters with layers and equipment: skinned, segmented and vertex-animated"),
     demo!(
+        "creature",
+        "a feathered beast chooses what to do, finds its way over a ramp, steps and a low passage, and catches",
+        "beast.fur.json",
+        "beast.graph.json",
+        "beast.mind.json",
+        "beast.rig.json"
+    ),
+    demo!(
         "tackle",
         "22 players: tackles by one and by two, a lunge at a ghost, blocks and a sideline",
         "football.json",

@@ -28,5 +28,6 @@ mod matching;
 mod memory;
 mod recording;
 mod ragdolls;
+mod minds;
 mod retargeting;
 mod threads;

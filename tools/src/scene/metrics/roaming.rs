@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew::{EventKind, MindReason, Result};
+use sinew::{EventKind, MindReason, Result, SceneQuery};
 
 use super::{Meter, Metric};
 use crate::scene::Stage;
@@ -17,7 +17,8 @@ const VISIT: (f32, f32) = (1.0, 0.8);
 /// Metres a second, below which a character stands.
 const STILL: f64 = 0.05;
 
-/// `walked_m` and `climbed_m` are how far the bases go and rise, and `base_accel_max` the most m/s² along the ground.
+/// `walked_m` and `climbed_m` are how far the bases go and rise, `steepest_deg` is the steepest ground under them, and
+/// `base_accel_max` the most m/s² along the ground.
 /// `visits` counts the times that one stands facing a target, and `targets_visited` is the fewest different targets of
 /// any character. `gave_up` and `changes_of_mind` count their minds' events.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -46,6 +47,7 @@ struct RoamingMeter {
     within: f64,
     walked: f64,
     climbed: f64,
+    steepest: f64,
     acceleration: f64,
     visits: f64,
     gave_up: f64,
@@ -54,7 +56,16 @@ struct RoamingMeter {
 
 impl Metric for Roaming {
     fn figures(&self) -> &'static [&'static str] {
-        &["walked_m", "climbed_m", "base_accel_max", "visits", "targets_visited", "gave_up", "changes_of_mind"]
+        &[
+            "walked_m",
+            "climbed_m",
+            "steepest_deg",
+            "base_accel_max",
+            "visits",
+            "targets_visited",
+            "gave_up",
+            "changes_of_mind",
+        ]
     }
 
     fn start(&self, stage: &Stage, actors: Vec<usize>) -> Result<Box<dyn Meter>> {
@@ -83,6 +94,9 @@ impl Meter for RoamingMeter {
             }
             self.walked += way.map_or(0.0, |way| way.xz().length());
             self.climbed += way.map_or(0.0, |way| way.y.max(0.0));
+            let ground = world.cast(&SceneQuery::ray(base.position + DVec3::Y * 0.5, Vec3::NEG_Y, 1.0))?;
+            let slope = ground.map_or(0.0, |hit| libm::acosf(hit.normal.y.min(1.0)).to_degrees());
+            self.steepest = self.steepest.max(slope.into());
 
             let faces = |&target: &usize| {
                 let way = world.base(stage.object(target)).map(|it| (it.position - base.position).with_y(0.0));
@@ -103,7 +117,16 @@ impl Meter for RoamingMeter {
 
     fn finish(&mut self, _: &Stage) -> Result<Vec<f64>> {
         let fewest = self.roamers.iter().map(|it| it.visited.len()).min().map_or(f64::NAN, |count| count as f64);
-        Ok(vec![self.walked, self.climbed, self.acceleration, self.visits, fewest, self.gave_up, self.changes])
+        Ok(vec![
+            self.walked,
+            self.climbed,
+            self.steepest,
+            self.acceleration,
+            self.visits,
+            fewest,
+            self.gave_up,
+            self.changes,
+        ])
     }
 }
 
