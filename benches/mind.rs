@@ -36,7 +36,7 @@ fn planning(criterion: &mut Criterion) {
     let corridor = Level::floor(9.0).with([-3.0, 0.0, -6.0], [-0.6, 2.0, 1.5]).with([0.6, 0.0, -6.0], [3.0, 2.0, 1.5]);
     let mut group = criterion.benchmark_group("plan");
     for (name, level, from, to) in [
-        ("in the open", Level::floor(8.0), -4.0, 7.0),
+        ("in the open", Level::floor(8.0), -4.0, 4.0),
         ("through a door", Level::divided(1.0), -4.0, 4.0),
         ("out of a corridor", corridor, 0.0, -7.5),
     ] {

@@ -32,7 +32,6 @@ pub const DEMOS: &[Demo] = &[
     demo!(
         "creature",
         "a feathered beast chooses what to do, finds its way over a ramp, steps and a low passage, and catches",
-        "beast.fur.json",
         "beast.graph.json",
         "beast.mind.json",
         "beast.rig.json"
