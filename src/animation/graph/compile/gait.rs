@@ -28,7 +28,7 @@ impl Compiler {
             let found = scope.sources.borrow_mut().get(name);
             lessons.meshes.push(scope.place(at("meshes"), found)?);
         }
-        Checks(scope.document).within(&at("arm_spread_deg"), format.arm_spread_deg, -45.0..=45.0)?;
+        Checks(scope.document).within(at("arm_spread_deg"), format.arm_spread_deg, -45.0..=45.0)?;
         let body =
             Body::new(&*self.skeleton(scope)?, &lessons.poses, &lessons.meshes, format.arm_spread_deg.to_radians());
         let body = scope.place(format_args!("{path}.gait"), body)?;
