@@ -48,10 +48,13 @@ fn skirt(criterion: &mut Criterion) {
     let chains = |set| Rigged::new(&skirted(5), set, thighs());
     let (mut limited, faded) = (skirt_set(), chains(skirt_set()));
     limited["bones"] = json!({"limit_degrees": 60});
+    let mut coarse = skirt_set();
+    coarse["motion"] = json!({"rate": 240});
     faded.set_weight(0.0);
     for (name, mut skirt) in [
         ("chains, 8 of 5 bones", chains(skirt_set())),
         ("chains with angle limits", chains(limited)),
+        ("chains at 240 steps a second", chains(coarse)),
         ("chains at weight 0", faded),
         ("cloth, 42 by 10", as_cloth(42, 10)),
         ("cloth, 24 by 6", as_cloth(24, 6)),

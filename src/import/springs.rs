@@ -24,6 +24,8 @@ use crate::secondary::colliders::{
 use crate::secondary::solver::MotionFormat;
 
 const FRAME_RATE: f32 = 60.0;
+/// Springs are short and well damped, and need fewer steps than the default.
+const STEP_RATE: f32 = 300.0;
 const GRAVITY: f32 = 9.81;
 
 /// In its node's frame and the file's unit.
@@ -235,6 +237,7 @@ impl Converter<'_> {
                     }),
                     anchor: center.map(|node| self.name(node)),
                     motion: MotionFormat {
+                        rate: STEP_RATE,
                         gravity,
                         damping: 0.0,
                         drag,

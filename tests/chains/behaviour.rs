@@ -37,10 +37,19 @@ fn limits_and_curves_act_bone_by_bone() {
 
 #[test]
 fn limits_hold_while_it_is_shaken() {
-    let mut arm = settled(json!({"stiffness": 0, "limit_degrees": 25}));
-    for _ in 0..120 {
-        arm.shake(1, DVec3::ZERO);
-        assert!(bends(&arm.points()).iter().all(|&bend| bend < 30.0), "{:?}", bends(&arm.points()));
+    for (bones, limit) in [(4, 25.0), (16, 10.0)] {
+        let set = json!({"roots": ["s0"], "bones": {"stiffness": 0, "limit_degrees": limit}});
+        let (mut arm, mut widest) = (Rigged::new(&strand(Vec3::ZERO, Vec3::X * 0.1, bones), set, json!([])), 0.0_f32);
+        for _ in 0..240 {
+            arm.shake(1, DVec3::ZERO);
+            widest = bends(&arm.points()).into_iter().fold(widest, f32::max);
+        }
+        arm.run(600);
+        assert!(
+            widest < limit + 5.0 && arm.explanation().contains("asleep"),
+            "{widest} degrees; {}",
+            arm.explanation()
+        );
     }
 }
 

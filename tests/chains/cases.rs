@@ -104,8 +104,9 @@ fn radii_and_lengths_follow_the_scale() {
 
 #[test]
 fn a_thigh_cannot_pass_between_linked_chains() {
-    let kick = |linked: bool| {
+    let kick = |linked: bool, rate: u32| {
         let mut set = skirt_set();
+        set["motion"] = json!({"rate": rate});
         set["links"] = if linked { set["links"].take() } else { json!(null) };
         let (mut skirt, mut deepest) = (Rigged::new(&skirted(5), set, thighs()), f32::MIN);
         skirt.run(60);
@@ -119,12 +120,14 @@ fn a_thigh_cannot_pass_between_linked_chains() {
         let crossings = crossings.map(|[a, b]| a.lerp(b, (0.09 - a.x) / (b.x - a.x))).filter(|point| point.z > 0.1);
         (deepest, crossings.map(|point| point.y - 0.92).collect::<Vec<_>>(), skirt.points())
     };
-    let (deepest, heights, points) = kick(true);
-    println!("depth {deepest} m, heights over the thigh {heights:?}");
-    assert!(deepest < 0.005);
-    assert!(heights.len() >= 5 && heights.iter().all(|&height| height > 0.0));
-    let (.., unlinked) = kick(false);
-    assert!(points[8].y > 0.75 && unlinked[8].y < 0.7, "it is the links that lift the front");
+    let (.., unlinked) = kick(false, 600);
+    for rate in [600, 240] {
+        let (deepest, heights, points) = kick(true, rate);
+        println!("at {rate} steps a second: depth {deepest} m, heights over the thigh {heights:?}");
+        assert!(deepest < 0.005);
+        assert!(heights.len() >= 5 && heights.iter().all(|&height| height > 0.0));
+        assert!(points[8].y > 0.75 && unlinked[8].y < 0.7, "it is the links that lift the front");
+    }
 }
 
 #[test]

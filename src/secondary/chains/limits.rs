@@ -12,6 +12,9 @@ use crate::secondary::solver::{Particles, Properties, Rows, get_row, larger, set
 /// How fast a bone that is outside its cone returns, in radians a second, and how much faster for each radian.
 const RETURN_SPEED: [f32; 2] = [4.0, 60.0];
 
+/// How readily a bone's three particles give way. Favouring the upper ones lets one pass hold a whipped strand.
+const YIELDS: [f32; 3] = [0.09, 0.3, 1.0];
+
 /// Eight bones, each with three particles: the start of the bone before, its own start, and its end. A first bone has
 /// its root twice.
 #[derive(Debug)]
@@ -77,7 +80,8 @@ impl Limits {
             Batch {
                 particles: [0, 1, 2]
                     .map(|at| std::array::from_fn(|lane| bones.get(lane).map_or(properties.spare(), |it| it[at]))),
-                inverse_masses: [0, 1, 2].map(|at| lanes(0.0, &|bone| properties.inverse_mass(bone[at].into()))),
+                inverse_masses: [0, 1, 2]
+                    .map(|at| lanes(0.0, &|bone| properties.inverse_mass(bone[at].into()) * YIELDS[at])),
                 cone: [libm::cosf, libm::sinf].map(|of| lanes(-1.0, &|bone| of(limit(bone[2]).to_radians()))),
                 animated: Default::default(),
             }
@@ -127,7 +131,7 @@ impl Limits {
             let now_sine = (now.across.dot(now.across) + 1e-18).sqrt();
             let excess = now.cosine.simd_lt(cosine).select(larger(now_sine * cosine - now.cosine * sine, 0.0), zero);
             let axis = now.across * (one / now_sine);
-            // How the angle grows as the end, and the top, move. The middle takes the rest, so momentum is kept.
+            // How the angle grows as the end, and the top, move. The middle takes the rest.
             let by_end = axis.cross(now.own) * now.inverse_lengths[1];
             let by_top = axis.cross(now.before) * now.inverse_lengths[0];
             let by_middle = by_end + by_top;

@@ -29,7 +29,11 @@ impl Strands {
     fn add(&mut self, name: &str, places: impl IntoIterator<Item = Vec3>) -> usize {
         let first = COUNT + self.joints.len();
         for (level, place) in places.into_iter().enumerate() {
-            self.joints.push((format!("{name}_{level}"), if level == 0 { self.carrier } else { first + level - 1 }, place));
+            self.joints.push((
+                format!("{name}_{level}"),
+                if level == 0 { self.carrier } else { first + level - 1 },
+                place,
+            ));
         }
         first
     }
@@ -42,9 +46,20 @@ impl Strands {
     }
 
     /// A sheet that hangs from a row of strands. `point` takes shares of the way across and down.
-    fn panel(&mut self, name: &str, [count, bones]: [usize; 2], point: impl Fn(f32, f32) -> Vec3, paint: impl Fn(f32, f32) -> u32) -> Shape {
-        let places = |strand: usize| Vec::from_iter((0..=bones).map(|level| point(strand as f32 / (count - 1) as f32, level as f32 / bones as f32)));
-        let firsts: Vec<usize> = (0..count).map(|strand| self.add(&format!("{name}_{strand}"), places(strand))).collect();
+    fn panel(
+        &mut self,
+        name: &str,
+        [count, bones]: [usize; 2],
+        point: impl Fn(f32, f32) -> Vec3,
+        paint: impl Fn(f32, f32) -> u32,
+    ) -> Shape {
+        let places = |strand: usize| {
+            Vec::from_iter(
+                (0..=bones).map(|level| point(strand as f32 / (count - 1) as f32, level as f32 / bones as f32)),
+            )
+        };
+        let firsts: Vec<usize> =
+            (0..count).map(|strand| self.add(&format!("{name}_{strand}"), places(strand))).collect();
         let (mut shape, grid) = hanging_sheet([6 * (count - 1), 4 * bones], point, paint);
         for (weights, (across, down)) in shape.weights.iter_mut().zip(grid) {
             let left = ((across * (count - 1) as f32) as usize).min(count - 2);
@@ -78,7 +93,8 @@ impl Strands {
             // The two caps follow the tube.
             let ring = if index < tube { index / SIDES } else { usize::from(index > tube + SIDES) * bones * RINGS };
             let [a, b] = self.shares(first, bones, ring as f32 / RINGS as f32);
-            (*weights, *color) = (Weights([a, b, (a.0, 0.0), (a.0, 0.0)]), *color * if index % 2 == 0 { 1.3 } else { 0.8 });
+            (*weights, *color) =
+                (Weights([a, b, (a.0, 0.0), (a.0, 0.0)]), *color * if index % 2 == 0 { 1.3 } else { 0.8 });
         }
         shape
     }
@@ -104,7 +120,11 @@ impl Strands {
 }
 
 /// A grid of quads, and each vertex's shares of the way across and down.
-fn hanging_sheet([columns, rows]: [usize; 2], point: impl Fn(f32, f32) -> Vec3, paint: impl Fn(f32, f32) -> u32) -> (Shape, Vec<(f32, f32)>) {
+fn hanging_sheet(
+    [columns, rows]: [usize; 2],
+    point: impl Fn(f32, f32) -> Vec3,
+    paint: impl Fn(f32, f32) -> u32,
+) -> (Shape, Vec<(f32, f32)>) {
     let row = |row: usize| (0..=columns).map(move |column| (column as f32 / columns as f32, row as f32 / rows as f32));
     let grid: Vec<(f32, f32)> = (0..=rows).rev().flat_map(row).collect();
     let points = grid.chunks(columns + 1).map(|row| row.iter().map(|&(across, down)| point(across, down)).collect());
@@ -125,7 +145,10 @@ pub(in crate::content) fn hair() -> Model {
         [0.0, 1.42, -0.225, 0.021],
         [0.0, 1.33, -0.23, 0.002],
     ];
-    let side = |x: f32| [(0.085, 1.72, 0.012), (0.1, 1.66, 0.015), (0.102, 1.6, 0.012), (0.1, 1.54, 0.002)].map(|(out, y, radius)| [x * out, y, 0.035, radius]);
+    let side = |x: f32| {
+        [(0.085, 1.72, 0.012), (0.1, 1.66, 0.015), (0.102, 1.6, 0.012), (0.1, 1.54, 0.002)]
+            .map(|(out, y, radius)| [x * out, y, 0.035, radius])
+    };
     let parts = [
         strands.lock("ponytail", &tail, color),
         strands.lock("lock_l", &side(1.0), color),
@@ -138,15 +161,21 @@ pub(in crate::content) fn hair() -> Model {
 /// A sheet from the shoulders to below the hips, to simulate as cloth, and its clasps.
 pub(in crate::content) fn cloak() -> Model {
     let point = |across: f32, down: f32| {
-        let (turn, spread) = (0.5 + (across - 0.5) * 0.36, 1.0 - (1.0 - down) * (1.0 - down) * (1.0 - down));
-        let (width, depth) = (0.165 + 0.08 * spread + 0.11 * down, 0.115 + 0.11 * spread + 0.08 * down);
-        Vec3::new(width * sine(turn), 1.505 - 0.66 * down, depth * cosine(turn) - 0.012 - 0.05 * spread * sine(turn).abs())
+        let (turn, spread) =
+            (0.5 + (across - 0.5) * (0.36 + 0.06 * down), 1.0 - (1.0 - down) * (1.0 - down) * (1.0 - down));
+        let (width, depth) = (0.165 + 0.08 * spread + 0.14 * down, 0.115 + 0.11 * spread + 0.13 * down);
+        Vec3::new(
+            width * sine(turn),
+            1.505 - 0.76 * down,
+            depth * cosine(turn) - 0.012 - 0.05 * spread * sine(turn).abs(),
+        )
     };
-    let (sheet, _) = hanging_sheet([14, 16], point, |_, down| if down > 0.97 { BRASS } else { CRIMSON });
-    let collar = (0..14).map(|at| [at, at + 1].map(|at| point(at as f32 / 14.0, 0.0)));
+    let (sheet, _) = hanging_sheet([10, 16], point, |_, down| if down > 0.97 { BRASS } else { CRIMSON });
+    let collar = (0..10).map(|at| [at, at + 1].map(|at| point(at as f32 / 10.0, 0.0)));
     let collar = collar.map(|[from, to]| Shape::rod(from, to, [0.017; 2], 1, rgb(CREAM)));
     let clasps = [0.0, 1.0].map(|across| Shape::ball(point(across, 0.0).into(), [0.026; 3], 10, rgb(BRASS)));
-    let mut model = Strands::under(UPPER_CHEST).model("cloak", Shape::union(collar.chain(clasps)).on_joint(UPPER_CHEST));
+    let mut model =
+        Strands::under(UPPER_CHEST).model("cloak", Shape::union(collar.chain(clasps)).on_joint(UPPER_CHEST));
     let mut sheet = Build::new(&Body::STANDARD).dress("cloak/sheet", sheet.on_joint(UPPER_CHEST));
     sheet.material.double_sided = true;
     model.meshes.push(sheet);
@@ -158,7 +187,11 @@ pub(in crate::content) fn skirt() -> Model {
     let point = |across: f32, down: f32| {
         let (turn, flare) = (0.11 + 0.78 * across, down * (1.4 - 0.4 * down));
         let pleat = 1.0 + 0.035 * down * (1.0 - cosine(16.0 * across));
-        Vec3::new((0.185 + 0.16 * flare) * sine(turn) * pleat, 1.035 - 0.46 * down, (0.138 + 0.17 * flare) * cosine(turn) * pleat)
+        Vec3::new(
+            (0.185 + 0.16 * flare) * sine(turn) * pleat,
+            1.035 - 0.46 * down,
+            (0.138 + 0.17 * flare) * cosine(turn) * pleat,
+        )
     };
     let paint = |across: f32, down: f32| if down > 0.9 || !(0.01..0.99).contains(&across) { BRASS } else { 0x27457a };
     let mut strands = Strands::under(HIPS);
