@@ -36,10 +36,9 @@ pub mod import;
 mod interaction;
 mod object;
 mod procedural;
-pub mod recording;
 mod ragdoll;
+pub mod recording;
 mod rig;
-#[allow(dead_code, unused_imports)]
 mod secondary;
 mod space;
 mod world;

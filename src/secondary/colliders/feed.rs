@@ -53,11 +53,6 @@ impl ShapeFeed {
         &self.swept
     }
 
-    /// What the last update returned. It is empty after a restore.
-    pub fn shapes(&self) -> &[SweptShape] {
-        &self.swept
-    }
-
     fn choose(&mut self, filter: &Filter, Shapes { collection, edits }: Shapes) {
         let before = std::mem::take(&mut self.last);
         self.chosen.clear();

@@ -31,7 +31,7 @@ fn cast([a, b, c]: [Vec3; 3], from: Vec3, direction: Vec3) -> Option<(f32, bool)
 
 #[test]
 fn only_front_faces_show_from_outside() {
-    for mesh in MODELS.iter().flat_map(|model| &model.meshes) {
+    for mesh in MODELS.iter().flat_map(|model| &model.meshes).filter(|mesh| !mesh.material.double_sided) {
         let samples = mesh.indices.len() / 3 / 40;
         for (index, [a, b, c]) in triangles(mesh).enumerate().step_by(samples.max(1)) {
             let turn = index as f32;
