@@ -36,9 +36,21 @@ pub fn rail(frame: usize) -> Vec3 {
     Vec3::new(0.1, 0.0, 0.15) * (wave(frame, 2.0, 0.75) + 1.0)
 }
 
-/// Its middle. All start behind the cloth.
-pub fn capsule(index: usize, frame: usize) -> Vec3 {
+/// What the capsules do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Capsules {
+    /// They stand in front of the cloth, which is drawn over them.
+    Still,
+    /// They go with the rail, and push the cloth from behind, as limbs do.
+    Pushing,
+}
+
+/// Its middle.
+pub fn capsule(capsules: Capsules, index: usize, frame: usize) -> Vec3 {
     let (column, row) = ((index % 5) as f32, (index / 5) as f32);
+    if capsules == Capsules::Still {
+        return Vec3::new(0.2 * column - 0.3, -0.35 - 0.4 * row, 0.2);
+    }
     let push = (wave(frame, 1.0 + (index % 2) as f32, 0.75) + 1.0) * (0.07 + 0.04 * row);
     rail(frame) + Vec3::new(0.2 * column - 0.4, -0.35 - 0.4 * row, push - 0.11)
 }
@@ -62,8 +74,12 @@ pub struct Standard {
 impl Standard {
     /// With so many steps in a frame.
     pub fn new(steps: u32, tethers: bool, settings: WorldSettings) -> Result<Self> {
+        Self::among(Capsules::Pushing, steps, tethers, settings)
+    }
+
+    pub fn among(capsules: Capsules, steps: u32, tethers: bool, settings: WorldSettings) -> Result<Self> {
         let pose = |frame: usize| -> Vec<Transform> {
-            let places = (0..CAPSULES).map(|index| capsule(index, frame) - rail(frame));
+            let places = (0..CAPSULES).map(|index| capsule(capsules, index, frame) - rail(frame));
             [rail(frame)].into_iter().chain(places).map(Transform::from_translation).collect()
         };
         let joint = |(index, rest): (usize, Transform)| Joint::new(format!("j{index}"), (index > 0).then_some(0), rest);

@@ -51,9 +51,9 @@ pub struct Jolt {
 }
 
 impl Jolt {
-    pub fn new(steps: u32, tethers: bool) -> Self {
+    pub fn new(capsules: Capsules, steps: u32, tethers: bool) -> Self {
         let at = |frame: usize| {
-            ((rail(frame) - rail(frame + PERIOD - 1)) / DT, std::array::from_fn(|it| capsule(it, frame)))
+            ((rail(frame) - rail(frame + PERIOD - 1)) / DT, std::array::from_fn(|it| capsule(capsules, it, frame)))
         };
         let (particles, links) = (grid("square", SIDE).positions, links());
         assert_eq!(links.len(), 5765);

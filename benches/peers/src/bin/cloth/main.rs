@@ -38,7 +38,7 @@ struct Entry {
     micros: f64,
 }
 
-fn measured(name: String, mut subject: Box<dyn Subject>) -> Entry {
+fn measured(capsules: Capsules, name: String, mut subject: Box<dyn Subject>) -> Entry {
     let (mesh, mut particles) = (grid("square", SIDE), [Vec3::ZERO; SIDE * SIDE]);
     let (mut peak, mut sum, mut depth) = (0.0_f32, 0.0, 0.0_f32);
     for frame in 1..=PERIODS * PERIOD {
@@ -46,7 +46,7 @@ fn measured(name: String, mut subject: Box<dyn Subject>) -> Entry {
         subject.positions(&mut particles);
         let worst = stretch(&mesh, &particles);
         (peak, sum) = (peak.max(worst), sum + worst);
-        for middle in (0..CAPSULES).map(|index| capsule(index, frame)) {
+        for middle in (0..CAPSULES).map(|index| capsule(capsules, index, frame)) {
             let (low, high) = (middle - Vec3::Y * CAPSULE_HALF_LENGTH, middle + Vec3::Y * CAPSULE_HALF_LENGTH);
             depth = particles.iter().map(|it| CAPSULE_RADIUS - it.distance(it.clamp(low, high))).fold(depth, f32::max);
         }
@@ -55,11 +55,12 @@ fn measured(name: String, mut subject: Box<dyn Subject>) -> Entry {
 }
 
 fn main() -> sinew::Result<()> {
-    for tethers in [true, false] {
-        let mut entries = vec![measured("Jolt 5.0, 10 steps".into(), Box::new(jolt::Jolt::new(10, tethers)))];
-        for steps in [8, 10, 12, 15, 20] {
-            let standard = Standard::new(steps, tethers, WorldSettings::default())?;
-            entries.push(measured(format!("Sinew, {steps} steps"), Box::new(standard)));
+    for (capsules, tethers) in [(Capsules::Still, true), (Capsules::Still, false), (Capsules::Pushing, true)] {
+        let mut entries =
+            vec![measured(capsules, "Jolt 5.0, 10 steps".into(), Box::new(jolt::Jolt::new(capsules, 10, tethers)))];
+        for steps in [6, 8, 10, 12, 15] {
+            let standard = Standard::among(capsules, steps, tethers, WorldSettings::default())?;
+            entries.push(measured(capsules, format!("Sinew, {steps} steps"), Box::new(standard)));
         }
         for _ in 0..ROUNDS {
             for entry in &mut entries {
@@ -68,7 +69,7 @@ fn main() -> sinew::Result<()> {
                 entry.micros = entry.micros.min(start.elapsed().as_secs_f64() * 1e6 / PERIOD as f64);
             }
         }
-        println!("{} tethers", if tethers { "With" } else { "Without" });
+        println!("{capsules:?} capsules, {} tethers", if tethers { "with" } else { "without" });
         for Entry { name, stretch, depth, micros, .. } in &entries {
             let ([peak, mean], ratio) = (stretch.map(|share| 100.0 * share), entries[0].micros / micros);
             let depth = 1000.0 * depth;
