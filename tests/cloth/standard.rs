@@ -39,6 +39,8 @@ pub fn rail(frame: usize) -> Vec3 {
 /// What the capsules do.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Capsules {
+    /// They stand out of reach.
+    Away,
     /// They stand in front of the cloth, which is drawn over them.
     Still,
     /// They go with the rail, and push the cloth from behind, as limbs do.
@@ -48,8 +50,8 @@ pub enum Capsules {
 /// Its middle.
 pub fn capsule(capsules: Capsules, index: usize, frame: usize) -> Vec3 {
     let (column, row) = ((index % 5) as f32, (index / 5) as f32);
-    if capsules == Capsules::Still {
-        return Vec3::new(0.2 * column - 0.3, -0.35 - 0.4 * row, 0.2);
+    if capsules != Capsules::Pushing {
+        return Vec3::new(0.2 * column - 0.3, -0.35 - 0.4 * row, if capsules == Capsules::Still { 0.2 } else { 5.0 });
     }
     let push = (wave(frame, 1.0 + (index % 2) as f32, 0.75) + 1.0) * (0.07 + 0.04 * row);
     rail(frame) + Vec3::new(0.2 * column - 0.4, -0.35 - 0.4 * row, push - 0.11)

@@ -11,8 +11,8 @@ use crate::base::simd::*;
 const GROUP: usize = 32;
 /// The speed at which something that is found inside a shape comes out, in metres a second.
 const RECOVERY_SPEED: f32 = 4.0;
-/// The share of all speed that a step takes away while new overlaps are being left.
-const SETTLING_DAMPING: f32 = 0.9;
+/// Seconds for which particles are slowed after a new overlap.
+const BRAKING_TIME: f32 = 0.03;
 /// The share of its ends' radius that an edge keeps from shapes. The rest lets short edges go untested.
 const EDGE_CLEARANCE: f32 = 0.5;
 /// How much longer than stated an edge may be and still be found.
@@ -152,17 +152,13 @@ impl Obstacles {
     ) {
         self.prepare(step, particles.block_count(), scratch);
         let response = Response { friction, recovery: RECOVERY_SPEED * step.time };
-        let buried = step.settling && is_buried(simd, &scratch.shapes, particles, properties);
+        if step.settling && is_buried(simd, &scratch.shapes, particles, properties) {
+            // What comes out drags its neighbours along, and they would fly on.
+            particles.braking = BRAKING_TIME;
+        }
         for shapes in scratch.shapes.chunks(GROUP) {
             if collide_particles(simd, shapes, response, particles, (properties, edges), &mut scratch.near) {
                 collide_edges(simd, shapes, response, particles, edges, scratch.near.as_flattened());
-            }
-        }
-        if buried {
-            // What comes out drags its neighbours along, and they would fly on.
-            for block in 0..particles.block_count() {
-                let (now, before) = (particles.load(simd, block), particles.load_previous(simd, block));
-                particles.store_previous(block, before.lerp(now, f32x8::splat(simd, SETTLING_DAMPING)));
             }
         }
     }

@@ -161,15 +161,17 @@ pub(crate) struct Particles {
     pub(super) previous: Vec<Points>,
     targets: Vec<Rows>,
     last_targets: Vec<Rows>,
+    /// Seconds for which each step still takes half their speed away.
+    pub(super) braking: f32,
 }
 
-persist_struct!(Particles { positions, previous, targets, last_targets });
+persist_struct!(Particles { positions, previous, targets, last_targets, braking });
 
 impl Particles {
     pub fn new(count: usize) -> Self {
         let blocks = count.div_ceil(LANES);
         let (points, rows) = (vec![Points::default(); blocks + 1], vec![Rows::default(); blocks]);
-        Self { positions: points.clone(), previous: points, targets: rows.clone(), last_targets: rows }
+        Self { positions: points.clone(), previous: points, targets: rows.clone(), last_targets: rows, braking: 0.0 }
     }
 
     /// Whether loaded state has room for exactly these particles. Nothing else may be called unless it has.
@@ -268,7 +270,9 @@ impl Particles {
         std::mem::swap(&mut self.positions, &mut self.previous);
         let (shift, turning) = (splat3(simd, step.shift), step.turns != [glam::Mat3::ZERO; 2]);
         let (in_air, squared_time) = (f32x8::splat(simd, 1.0 - step.drag), f32x8::splat(simd, step.time * step.time));
-        let (kept, longest) = (in_air * (1.0 - step.damping), f32x8::splat(simd, step.longest_move));
+        let damping = if self.braking > 0.0 { step.damping.max(0.5) } else { step.damping };
+        self.braking = (self.braking - step.time).max(0.0);
+        let (kept, longest) = (in_air * (1.0 - damping), f32x8::splat(simd, step.longest_move));
         for (block, inverse_masses) in properties.inverse_masses.iter().enumerate() {
             let (now, before) = (self.previous[block].load(simd), self.positions[block].load(simd));
             let mut travel = (now - before) * kept + shift;

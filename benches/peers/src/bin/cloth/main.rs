@@ -12,7 +12,7 @@ use standard::*;
 
 /// Periods of the motion over which stretch and depth are measured, and then rounds of timing.
 const PERIODS: usize = 5;
-const ROUNDS: usize = 8;
+const ROUNDS: usize = 6;
 
 trait Subject {
     fn advance(&mut self);
@@ -55,12 +55,21 @@ fn measured(capsules: Capsules, name: String, mut subject: Box<dyn Subject>) -> 
 }
 
 fn main() -> sinew::Result<()> {
-    for (capsules, tethers) in [(Capsules::Still, true), (Capsules::Still, false), (Capsules::Pushing, true)] {
-        let mut entries =
-            vec![measured(capsules, "Jolt 5.0, 10 steps".into(), Box::new(jolt::Jolt::new(capsules, 10, tethers)))];
-        for steps in [6, 8, 10, 12, 15] {
+    for capsules in [Capsules::Pushing, Capsules::Still, Capsules::Away] {
+        let mut entries = Vec::new();
+        let name = |who: &str, steps: u32, tethers: bool| {
+            format!("{who}, {steps} steps{}", if tethers { ", tethers" } else { "" })
+        };
+        for tethers in [false, true] {
+            entries.push(measured(
+                capsules,
+                name("Jolt", 10, tethers),
+                Box::new(jolt::Jolt::new(capsules, 10, tethers)),
+            ));
+        }
+        for (steps, tethers) in [(10, false), (8, true), (10, true), (20, true)] {
             let standard = Standard::among(capsules, steps, tethers, WorldSettings::default())?;
-            entries.push(measured(capsules, format!("Sinew, {steps} steps"), Box::new(standard)));
+            entries.push(measured(capsules, name("Sinew", steps, tethers), Box::new(standard)));
         }
         for _ in 0..ROUNDS {
             for entry in &mut entries {
@@ -69,12 +78,12 @@ fn main() -> sinew::Result<()> {
                 entry.micros = entry.micros.min(start.elapsed().as_secs_f64() * 1e6 / PERIOD as f64);
             }
         }
-        println!("{capsules:?} capsules, {} tethers", if tethers { "with" } else { "without" });
+        println!("Capsules: {capsules:?}");
         for Entry { name, stretch, depth, micros, .. } in &entries {
             let ([peak, mean], ratio) = (stretch.map(|share| 100.0 * share), entries[0].micros / micros);
             let depth = 1000.0 * depth;
             println!(
-                "  {name:20}{micros:7.0} µs {ratio:5.1}x   stretch: peak {peak:4.1}%, mean {mean:4.1}%   depth {depth:4.1} mm"
+                "  {name:26}{micros:7.0} µs {ratio:5.1}x   stretch: peak {peak:4.1}%, mean {mean:4.1}%   depth {depth:4.1} mm"
             );
         }
     }
