@@ -4,7 +4,6 @@ pub mod chains;
 pub mod cloth;
 pub mod colliders;
 pub mod fur;
-#[allow(dead_code, unused_imports, reason = "for chains and cloth")]
 pub mod solver;
 mod store;
 

@@ -46,7 +46,7 @@ fn a_painted_and_split_cloth_falls_in_unreals_axes() {
         ..sized(|desc, size| unsafe { sinew_deform_desc_init(desc, size) })
     };
     crowd.refuses(SINEW_ERROR_NOT_FOUND, "awning", || unsafe { sinew_object_deform(world, object, cloth, &deform) });
-    ok(unsafe { sinew_object_add_component(world, object, cloth) });
+    ok(sinew_object_add_component(world, object, cloth));
     (0..40).for_each(|_| step(world));
     ok(unsafe { sinew_object_deform(world, object, cloth, &deform) });
     assert!(vertices.len() > 256 && vertices.iter().all(|vertex| vertex[1].is_normalized()));
