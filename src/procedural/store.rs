@@ -296,7 +296,7 @@ impl Adjusting<'_> {
                 own.feet.iter().for_each(|feet| feet.probe(&situation, posture, queries));
                 let (Some(creature), Some(intent)) = (&mut own.creature, &mut self.intents[row]) else { continue };
                 intent.build = creature.build(situation.base.scale);
-                if creature.fade(&situation, posture, self.placements[row].fades.creature) {
+                if creature.fade(&situation, posture, intent, self.placements[row].fades.creature) {
                     let obstacles = &own.obstacles;
                     creature.probe(Around { situation, posture, queries, scenery, obstacles, intent, reports });
                 }
@@ -342,10 +342,9 @@ impl Adjusting<'_> {
             let (situation, posture) = (self.situation(row), &mut self.postures[row]);
             let Some(own) = &mut self.adjustments[row].adjusters else { continue };
             own.edits.undo(&mut posture.pose);
-            let alive = own
-                .creature
-                .as_mut()
-                .is_some_and(|creature| creature.fade(&situation, posture, self.placements[row].fades.creature));
+            let alive = own.creature.as_mut().zip(self.intents[row].as_ref()).is_some_and(|(creature, intent)| {
+                creature.fade(&situation, posture, intent, self.placements[row].fades.creature)
+            });
             own.active = alive || (own.feet.is_some() && situation.fades.feet > 0.0);
             own.rigs.iter_mut().for_each(|rigged| own.active |= rigged.fade(situation.dt, situation.fades.ik));
             if own.active {

@@ -35,7 +35,8 @@ impl Chunk {
     /// Whether something that counts for the game needs a row's exact pose.
     #[inline]
     fn needs_full_detail(&self, row: usize) -> bool {
-        self.participants[row].as_ref().is_some_and(|participant| participant.is_posed())
+        self.intents[row].as_ref().is_some_and(|intent| intent.busy || intent.catch.is_some())
+            || self.participants[row].as_ref().is_some_and(|participant| participant.is_posed())
     }
 
     /// Moves each level on, and hands its fades to what is carried. Only a frame's first call does anything.

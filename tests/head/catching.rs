@@ -203,7 +203,7 @@ fn a_trigger_plays_a_catch_clip_and_the_mouth_still_arrives() {
     });
     [lunge, idle]
         .iter()
-        .for_each(|source| animal.library.insert(&Clip::new(&skeleton, source, &Default::default()).unwrap()));
+        .for_each(|source| animal.library.insert(Clip::new(&skeleton, source, &Default::default()).unwrap()));
     let graph = r#"{"kind": "graph", "version": 1, "parameters": {"snap": "trigger"}, "root": {"machine": {"start": "idle",
         "states": {"idle": "idle", "snapping": "lunge"}, "transitions": [{"from": "idle", "to": "snapping", "when": "snap", "seconds": 0.1}]}}}"#;
     animal

@@ -109,7 +109,7 @@ fn a_lowered_nose_stays_on_top_of_the_ground() {
         animal.run(DT);
         assert!(animal.at("nose").y > 0.9, "{} in frame {frame}", animal.at("nose"));
     }
-    assert!(animal.at("nose").y < 0.95, "{}", animal.at("nose"));
+    assert!(animal.at("nose").y < 0.97 && animal.at("nose").x.abs() < 0.01, "{}", animal.at("nose"));
 }
 
 #[test]

@@ -72,3 +72,22 @@ fn wild_targets_and_steps_leave_the_pose_finite() {
         assert!(animal.world.warnings().is_empty() && animal.at("chin").length() < 4.0, "{}", animal.at("chin"));
     }
 }
+
+#[test]
+fn a_creature_that_is_frozen_for_its_distance_asks_nothing_and_still_catches() {
+    let mut animal = Animal::new(HEAD);
+    let levels = r#"{"kind": "detail_levels", "version": 1, "levels": [{"importance": 1}, {"rate": 0, "interpolate": false, "off": ["all"]}]}"#;
+    animal
+        .world
+        .add_component(animal.object, animal.library.load_json("far.json", levels.as_bytes()).unwrap())
+        .unwrap();
+    animal.world.set_importances([(animal.object, 0.0)]).unwrap();
+    animal.run(1.0);
+    let mut queries = Vec::new();
+    animal.world.scene_queries(&mut queries).unwrap();
+    assert_eq!(queries, []);
+    assert_eq!(
+        Ball::easy().fly(&mut animal, Object::NULL, DT, calm),
+        [EventKind::CatchStarted, EventKind::CatchGripped]
+    );
+}

@@ -1,7 +1,6 @@
 //! Recording a host's own world.
 
 #[path = "../cloth/standard.rs"]
-#[allow(dead_code, reason = "only the cloth itself is needed")]
 mod standard;
 #[path = "../synthetic/mod.rs"]
 mod synthetic;

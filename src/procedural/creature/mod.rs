@@ -154,7 +154,7 @@ impl Creature {
     }
 
     /// Brings the weights up to date, once a frame, and says whether there is anything to do.
-    pub fn fade(&mut self, situation: &Situation, posture: &Posture, detail: f32) -> bool {
+    pub fn fade(&mut self, situation: &Situation, posture: &Posture, intent: &Intent, detail: f32) -> bool {
         let (course, format) = (&mut self.course, &self.rig.format);
         let last = course.faded.replace(situation.frame);
         if last != course.faded {
@@ -162,11 +162,12 @@ impl Creature {
             let authored = [format.bend.weight, ceiling, format.posture.weight, format.footing.weight, look, catch];
             course.weights.fade(authored, detail, posture, last.map(|_| situation.dt));
         }
-        if !course.weights.any() && course.base.is_some() {
+        let awake = course.weights.any(intent.catch.is_some() || self.head.is_catching());
+        if !awake && course.base.is_some() {
             (course.base, course.motion) = (None, Transform::IDENTITY);
             self.body.stop();
         }
-        course.weights.any()
+        awake
     }
 
     /// Asks about the surroundings, at the end of the pose phase.

@@ -70,7 +70,8 @@ impl Weights {
         }
     }
 
-    pub fn any(&self) -> bool {
-        self.now.iter().any(|&weight| weight > 0.0)
+    /// Whether any module has work. Catching has only while something is `thrown`.
+    pub fn any(&self, thrown: bool) -> bool {
+        self.now.iter().enumerate().any(|(index, &weight)| weight > 0.0 && (thrown || index != Module::Catch as usize))
     }
 }

@@ -153,6 +153,6 @@ impl Creature {
 
     /// Ends a catch that no module is left to end, since every weight is 0.
     pub(crate) fn abandon_catch(&mut self, creature: Object) -> Option<Event> {
-        (!self.course.weights.any()).then(|| std::mem::take(&mut self.head.catch).give_up(creature)).flatten()
+        (!self.course.weights.any(true)).then(|| std::mem::take(&mut self.head.catch).give_up(creature)).flatten()
     }
 }

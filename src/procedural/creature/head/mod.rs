@@ -51,6 +51,11 @@ pub(super) struct Head {
 persist_struct!(Head { ceiling, look, walls, catch, target });
 
 impl Head {
+    /// Whether a catch, or the way back from one, is under way.
+    pub fn is_catching(&self) -> bool {
+        self.catch.stage != CatchStage::Ready
+    }
+
     /// At the end of the pose phase, on the animated pose.
     pub fn probe(&mut self, rig: &HeadRig, tick: &mut Tick) {
         if tick.situation.teleported {
@@ -82,7 +87,7 @@ impl Head {
     /// After the legs.
     pub fn run(&mut self, rig: &HeadRig, tick: &mut Tick) {
         let [ceiling, look, catch] = [Module::Ceiling, Module::Look, Module::Catch].map(|module| tick.weights[module]);
-        let catching = self.catch.stage != CatchStage::Ready || (catch > 0.0 && tick.intent.catch.is_some());
+        let catching = self.is_catching() || (catch > 0.0 && tick.intent.catch.is_some());
         if look <= 0.0 {
             (self.look, self.walls, self.target) = Default::default();
         }

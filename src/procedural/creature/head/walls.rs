@@ -49,6 +49,8 @@ impl Walls {
             Last { root, wanted: face.point(rig.pivot), face }
         });
         let slack = 2.0 * rig.margin + (3.0 * speed * tick.situation.dt).min(rig.reach);
+        // It looks where the head is going, and not at what lies behind the surface that holds it back.
+        let wanted = face.point(rig.pivot).move_towards(wanted, 2.0 * rig.radius);
         let way = (wanted - root).normalize_or(Vec3::Z) * (wanted.distance(root) + rig.radius + slack);
         Sensor::Neck.ask(tick, rig.layers, [root; 2], 0.5 * rig.radius, way);
         Sensor::Skull.ask(tick, rig.layers, [face.position; 2], rig.radius + slack, Vec3::ZERO);
@@ -111,6 +113,9 @@ impl Walls {
 
 /// `habit` is the way in which the head has been giving way, so that it keeps to one side.
 fn push_out(rig: &HeadRig, neck: &Neck, near: &Near, mut face: Face, margin: f32, habit: Vec3) -> Face {
+    if near.iter().all(Option::is_none) {
+        return face;
+    }
     let [ahead, skull, nose, corner] = *near;
     let checks = [(ahead, Vec3::ZERO), (ahead, rig.pivot), (skull, Vec3::ZERO), (nose, rig.pivot), (corner, rig.pivot)];
     let checks = checks.iter().filter_map(|&(surface, offset)| Some((surface?, offset)));
@@ -125,16 +130,19 @@ fn push_out(rig: &HeadRig, neck: &Neck, near: &Near, mut face: Face, margin: f32
         if depth <= 1e-5 * rig.radius {
             continue;
         }
-        face.position = neck.within_reach(face.position + surface.normal * depth.min(0.15 * neck.span[1]));
+        // Moving it across the neck without turning it would leave a zigzag.
+        let back = surface.normal.project_onto_normalized((face.position - neck.root).normalize_or_zero());
+        face.position = neck.within_reach(face.position + back * depth.min(0.15 * neck.span[1]));
         let (arm, normal) = (face.point(offset) - neck.root, surface.normal);
         let out = (gap - surface.gap(neck.root)).min(0.5 * arm.length());
         if arm.dot(normal) >= out {
             continue;
         }
-        // It swings about the neck's root until it lies along the surface, and would rather turn than nod.
+        // It swings about the neck's root until it lies along the surface. At an upright one it would rather turn than nod.
         let flat = arm.reject_from_normalized(normal);
-        let preferred = (flat + habit) * Vec3::new(1.0, if on_ground { 1.0 } else { 0.2 }, 1.0)
-            + neck.facing * Vec3::X * (0.02 * rig.reach);
+        let sideways = (flat + habit) * Vec3::new(1.0, 0.2, 1.0) + neck.facing * Vec3::X * (0.02 * rig.reach);
+        let onward = flat + neck.facing * Vec3::Z * (0.5 * rig.reach);
+        let preferred = sideways.lerp(onward, turn::smoothstep(0.1, 0.4, normal.y.abs()));
         let wanted = arm.length_squared() - out * out - flat.length_squared();
         // A small turn, and any later one, goes the shortest way. That leads into a corner, and not back and forth.
         let preferred = if round == 0 && wanted > flat.length_squared() { preferred } else { flat };

@@ -126,13 +126,13 @@ impl Driver for Tossing {
                 self.enter(State::Dropped, (stage.world.base(object)?.position, velocity));
             }
             (State::Held, _) if self.age >= self.toss.keep => stage.world.release_catch(catcher)?,
-            (State::Lying, Some(status)) if self.made < self.toss.count + self.toss.outside => {
-                // The first step has no length, and the creature may not have been posed yet.
-                if status.stage == CatchStage::Ready && self.age > 0.0 {
-                    self.throw(stage, actor, &status.region)?;
-                }
+            (State::Lying, _) if status.is_none() || self.made >= self.toss.count + self.toss.outside => {
+                return Ok(false);
             }
-            (State::Lying, _) => return Ok(false),
+            // The first step has no length, and the creature may not have been posed yet.
+            (State::Lying, Some(status)) if status.stage == CatchStage::Ready && self.age > 0.0 => {
+                self.throw(stage, actor, &status.region)?;
+            }
             _ => {}
         }
         self.age += stage.dt();
