@@ -51,6 +51,8 @@ fn card(fur: &Fur, skin: usize, table: &mut MeshTable) -> Mesh {
         positions: points.iter().map(|&(x, z, _)| Vec3::new(x * fur.feather_width(), 0.0, z)).collect(),
         normals: points.iter().map(|&(x, z, _)| Vec3::new(0.5 * x, 1.0, 0.3 * z).normalize()).collect(),
         colors: points.iter().map(|&(.., shade)| Vec3::splat(shade / 1.3).extend(1.0)).collect(),
+        // For the GLB, which has no looks.
+        uvs: vec![fur.feather_roots()[0].uv.into(); points.len()],
         indices: vec![0, 2, 1, 1, 2, 3, 2, 4, 3, 3, 4, 5, 4, 6, 5],
         instance_looks: fur.feather_roots().iter().map(|root| (1.3 * tint(root), root.uv.into())).collect(),
         material: Some(table.materials.len() - 1),

@@ -117,14 +117,20 @@ fn find_unders(cards: &[Card], width: f32, spacing: f32) -> Vec<Unders> {
         grid.near(card.root + card.frame * Vec3::Z * (0.5 * reach), 0.6 * reach, |feather| {
             let other = &cards[feather];
             let Vec3 { x: aside, y: height, z: along } = back * (other.root - card.root) / card.length;
+            if along <= 0.0 || along >= 1.0 || height.abs() > 0.6 * along + 0.1 {
+                return;
+            }
+            let (turn, size) = (back * other.frame, other.length / card.length);
+            let (up, lie) = (turn * Vec3::Y, turn * Vec3::Z);
+            // Where combs converge, a feather's tip comes under a card that its hinge is not under.
+            let farther = aside + lie.x * size.min(1.0 - along);
+            let nearest = if aside * farther < 0.0 { 0.0 } else { aside.abs().min(farther.abs()) };
             // The margin that grows along the card allows for sway.
-            let half_width = 0.5 * width * (other.length / card.length).max(1.0) + 0.12 * along;
-            if along > 0.0 && along < 1.0 && aside.abs() < half_width && height.abs() < 0.6 * along + 0.1 {
-                let turn = back * other.frame;
-                let (up, lie) = (turn * Vec3::Y, turn * Vec3::Z);
-                if up.y > 0.5 && lie.z > 0.5 {
-                    found.push(Under { feather, tilt: libm::atan2f(-up.z, up.y), along, height: height + GAP });
-                }
+            if nearest < 0.5 * width * size.max(1.0) + 0.05 * along && up.y > 0.5 && lie.z > 0.5 {
+                // A card that is turned or rolled meets this one's shaft nearer or higher than its hinge is.
+                let along = (along + (aside * lie.x / lie.z).min(0.0)).max(0.0);
+                let height = height + (aside * up.x / up.y).max(0.0) + GAP;
+                found.push(Under { feather, tilt: libm::atan2f(-up.z, up.y), along, height });
             }
         });
         found.sort_by(|a, b| a.along.total_cmp(&b.along));

@@ -1,5 +1,6 @@
 //! The built-in content, judged by its sources alone.
 
+mod animals;
 mod face;
 mod meshes;
 mod motion;
