@@ -50,6 +50,8 @@ pub struct Ragdoll {
     pub(super) joints: Vec<u16>,
     /// How many of `joints`, at its start, are bodies' or bridges.
     pub(super) moved_joints: usize,
+    /// The body that carries each of the others.
+    pub(super) carriers: Vec<u8>,
     /// The way that the reference pose faces in base space.
     pub(super) facing: Quat,
     pub(super) anatomy: std::result::Result<Anatomy, String>,
@@ -126,6 +128,11 @@ impl Ragdoll {
     pub(super) fn body_of(&self, joint: usize) -> usize {
         let bound = |joint| self.bindings.iter().position(|binding| binding.joint == joint);
         self.skeleton.chain_to_top(joint).find_map(bound).unwrap_or(0)
+    }
+
+    /// Each joint that is no body's and no bridge, with the body that carries it.
+    pub(super) fn carried_joints(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.joints[self.moved_joints..].iter().zip(&self.carriers).map(|(&joint, &body)| (joint.into(), body.into()))
     }
 
     /// A body, its parent, and so on to the first.

@@ -92,11 +92,13 @@ impl Authored for Ragdoll {
         let mut joints: Vec<u16> =
             bindings.iter().map(|it| it.joint).chain(bridges.iter().map(|it| it.joint)).map(|it| it as u16).collect();
         let moved_joints = joints.len();
-        let mut inside = vec![false; skeleton.joint_count()];
+        let (mut owners, mut carriers) = (vec![None; skeleton.joint_count()], Vec::new());
         for joint in skeleton.parents_first() {
-            inside[joint] = joint == bindings[0].joint || skeleton.parent(joint).is_some_and(|parent| inside[parent]);
-            if inside[joint] && !joints[..moved_joints].contains(&(joint as u16)) {
+            owners[joint] =
+                bindings.iter().position(|it| it.joint == joint).or_else(|| owners[skeleton.parent(joint)?]);
+            if let Some(owner) = owners[joint].filter(|_| !joints[..moved_joints].contains(&(joint as u16))) {
                 joints.push(joint as u16);
+                carriers.push(owner as u8);
             }
         }
         format.bodies = Some(listed);
@@ -114,6 +116,7 @@ impl Authored for Ragdoll {
             bridges,
             joints,
             moved_joints,
+            carriers,
             facing,
             friction,
         };

@@ -32,11 +32,13 @@ pub(super) struct Effort {
     pub stiffness: f32,
     pub damping: f32,
     pub strength: f32,
+    /// A factor on the joint's friction.
+    pub friction: f32,
 }
 
 impl Effort {
     pub fn toward(turn: Quat, rate: Vec3) -> Self {
-        Self { turn, rate, torque: Vec3::ZERO, stiffness: 1.0, damping: 1.0, strength: 1.0 }
+        Self { turn, rate, torque: Vec3::ZERO, stiffness: 1.0, damping: 1.0, strength: 1.0, friction: 1.0 }
     }
 
     /// Softer or stiffer, at the same damping ratio.
@@ -86,14 +88,14 @@ pub(super) fn motor(body: &Body, parent: &Motion, own: &Motion, effort: &Effort)
     let activity = effort.strength.min(1.0);
     let stiffness = muscle.stiffness * effort.stiffness * activity;
     // A slack joint's damper is capped at its friction, which it must reach at a low speed.
-    let damping = (muscle.damping * effort.damping * activity.sqrt().max(0.5)).max(1e-9);
+    let damping = (muscle.damping * effort.damping * effort.friction * activity.sqrt().max(0.5)).max(1e-9);
     let velocity = (in_parent.conjugate() * effort.rate + axes.conjugate() * effort.torque / damping) * activity;
     let pull = error * stiffness + (velocity - speed) * damping;
     let along = (bend.angles - limits.lowest) / (limits.highest - limits.lowest).max(Vec3::splat(1e-3));
     let capacity = |axis: usize| {
         let (shortened, speed) =
             if pull[axis] >= 0.0 { (along[axis], speed[axis]) } else { (1.0 - along[axis], -speed[axis]) };
-        let passive = k!("FRICTION", 0.008) + k!("VISCOUS", 0.08) * speed.abs() / muscle.top_speed;
+        let passive = k!("FRICTION", 0.008) * effort.friction + k!("VISCOUS", 0.08) * speed.abs() / muscle.top_speed;
         effort.strength * muscle.capacity(shortened, speed) + passive
     };
     let lever = Vec3::ONE.with_x(if limits.is_hinge { 1.0 } else { bend.swing.w });

@@ -52,6 +52,8 @@ const NARROWEST: f32 = 0.17;
 const LONGEST: f32 = 0.95;
 /// In legs: how far the feet may be from the animation's stance without a step to set that right.
 const UNTIDY: f32 = 0.16;
+/// In the time of a fall: how long it tries to shift its weight for that step.
+const TIDY_PATIENCE: f32 = 5.0;
 
 /// What the network wants, for one side and in that side's terms.
 #[derive(Clone, Copy)]
@@ -74,7 +76,7 @@ struct Command {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Stepper {
     pub swinging: Option<u8>,
-    /// From 0 at the lift to 1 at the planned landing.
+    /// From 0 at the lift to 1 at the planned landing. Before a tidying step, it counts the wait.
     phase: f32,
     /// Phase a second.
     rate: f32,
@@ -243,13 +245,18 @@ impl Moment<'_, '_> {
         } else if let Some(tidying) = stepper.tidying {
             side = tidying.into();
             let offset = self.seen(support.capture - support.soles[1 - side].center, side);
-            if offset.length() > k!("TIDYGO", 0.09) {
+            stepper.phase += seconds * support.pace;
+            if stepper.phase > TIDY_PATIENCE {
+                *stepper = Stepper { tidied: true, ..Stepper::default() };
+                return false;
+            } else if offset.length() > k!("TIDYGO", 0.09) {
                 return false;
             }
         } else {
             let apart = self.seen(support.soles[0].center - support.soles[1].center, 0);
             if stepper.calm > 0.1 && !stepper.tidied && apart.distance(self.usual_step(0)) > UNTIDY * k!("UNTIDY", 1.0)
             {
+                stepper.phase = 0.0;
                 (stepper.tidying, stepper.calm) = (Some(u8::from(support.right_share(support.capture) < 0.5)), 0.0);
             }
             return false;
@@ -286,7 +293,6 @@ impl Moment<'_, '_> {
         if let Some(side) = swinging {
             self.step(side, stepper, &commands[side], gains.x, seconds);
         }
-        let carriage = self.carriage(stepper, tilt, crouch, gains);
         let (support, senses) = (self.support, self.senses);
         let wanted = self.goal(stepper) + self.in_world(press, 0);
         let touching = self.figure.parts.legs.map(|leg| self.figure.links[leg[2]].touching);
@@ -299,6 +305,16 @@ impl Moment<'_, '_> {
         // The ground's push passes through the centre of mass, so that it does not spin the body.
         let line = senses.center - points[0].lerp(points[1], right_share);
         let force = line * (senses.mass * GRAVITY / line.y.max(0.5 * support.leg).max(0.8 * line.length()));
+        let lead = (force / senses.mass * k!("LEADA", 0.2) / support.pace + senses.velocity * k!("LEADV", 0.15))
+            .with_y(0.0)
+            / support.pace;
+        let carriage = self.carriage(
+            stepper,
+            tilt,
+            crouch,
+            if swinging.is_some() { lead * k!("LEADSWING", 0.0) } else { lead },
+            gains,
+        );
         for side in (0..2).filter(|&side| swinging != Some(side)) {
             self.figure.stand(side, &carriage, &support, shares[side]);
             self.figure.press(
@@ -334,7 +350,7 @@ impl Moment<'_, '_> {
         self.figure.swing(side, path, 0.05 / stepper.rate.max(1e-3), heading, &self.senses, gain);
     }
 
-    fn carriage(&self, stepper: &Stepper, tilt: Vec3, crouch: f32, gains: Vec3) -> Carriage {
+    fn carriage(&self, stepper: &Stepper, tilt: Vec3, crouch: f32, lead: Vec3, gains: Vec3) -> Carriage {
         let (figure, leg) = (&*self.figure, self.support.leg);
         let between_hips = figure.parts.legs.map(|it| figure.bodies[it[0]].parent_anchor);
         let between_hips = between_hips[0].midpoint(between_hips[1]);
@@ -346,13 +362,14 @@ impl Moment<'_, '_> {
             let swinging = stepper.swinging == Some(side as u8);
             if !swinging || stepper.phase > k!("SINK", 0.5) {
                 let ankle = if swinging { stepper.to } else { figure.joint(figure.parts.legs[side][2]) };
-                height = height.min(figure.highest_hips(side, ankle, leg));
+                height = height.min(figure.highest_hips(side, ankle - lead, leg));
             }
         }
         let upright = self.stance.1.conjugate() * posed.rotation;
         Carriage {
             rotation: self.heading * from_vector(Vec3::new(tilt.z, 0.0, -tilt.x)) * upright,
             hips: hips.with_y(height.max(hips.y - k!("DOWN", 0.03) * leg).min(hips.y + k!("UP", 0.02) * leg)),
+            lead,
             hip_gain: gains.y,
             knee_gain: gains.z,
         }

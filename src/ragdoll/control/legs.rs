@@ -27,6 +27,8 @@ pub(super) struct Carriage {
     pub rotation: Quat,
     /// Of the point between the hip joints.
     pub hips: Vec3,
+    /// Where that point is about to move. Knees that ignored it would prop the body where it is.
+    pub lead: Vec3,
     pub hip_gain: f32,
     pub knee_gain: f32,
 }
@@ -64,7 +66,8 @@ impl Figure<'_> {
         let middle = self.parts.legs.map(|leg| self.bodies[leg[0]].parent_anchor);
         let hip = carriage.hips + held * (middle[side] - middle[0].midpoint(middle[1]));
         let ankle = self.joint(foot) - Vec3::Y * if touching { 0.0 } else { k!("SEEK", 0.02) * support.leg };
-        let reach = self.reach(side, ankle - hip, sole.heading * Vec3::X);
+        let offset = (ankle - hip).normalize_or_zero() * ankle.distance(hip + carriage.lead);
+        let reach = self.reach(side, offset, sole.heading * Vec3::X);
         *self.effort(thigh) = Effort::toward(held.conjugate() * reach.thigh, Vec3::ZERO).with_gain(carriage.hip_gain);
         self.effort(thigh).damping *= k!("HIPDAMP", 0.5);
         *self.effort(shin) = Effort::toward(reach.shin, Vec3::ZERO).with_gain(carriage.knee_gain);

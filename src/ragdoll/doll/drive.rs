@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::prepare::FLINCH;
 use super::{Doll, Stage};
 use crate::base::error::{Result, ensure};
+use crate::ik::turn::smoothstep;
 use crate::object::ragdoll_behavior::RagdollBehavior;
 use crate::ragdoll::body::Motion;
 use crate::ragdoll::control::{Figure, balance, brace, protect_head};
@@ -47,12 +48,18 @@ impl Doll {
             _ => {}
         }
         let tone = if self.acting == RagdollBehavior::Limp { 0.0 } else { 1.0 };
+        // A limp body that has stopped sets, and so does not creep on and topple seconds later.
+        let friction = 1.0
+            + (1.0 - tone)
+                * k!("SET", 20.0)
+                * smoothstep(k!("SET0", 0.4), k!("SET1", 1.2), self.slow / self.scale.sqrt());
         for (index, body) in self.bodies.iter().enumerate().skip(1) {
             let (parent, link) = (self.links[body.parent].motion, &mut self.links[index]);
             if link.dynamic {
                 link.effort.strength *= tone * link.part.strength;
                 link.effort.stiffness *= link.part.stiffness;
                 link.effort.damping *= link.part.damping;
+                link.effort.friction = friction;
                 link.motor = motor(body, &parent, &link.motion, &link.effort);
             }
         }

@@ -94,6 +94,8 @@ pub(in crate::ragdoll) struct Link {
     pub shown: f32,
     /// Seconds for which it still reacts to a hit.
     pub flinch: f32,
+    /// How far the joints that it carries, such as fingers, have stopped following the animation.
+    pub slack: f32,
     pub dynamic: bool,
     pub touching: bool,
     /// Whether a host's body no longer matches it.
@@ -107,16 +109,16 @@ pub(in crate::ragdoll) struct Link {
 impl Persist for Link {
     fn save(&self, writer: &mut Writer) {
         writer.put(&(self.part, (self.motion, self.target)));
-        writer.put(&((self.turn, self.rate), [self.shown, self.flinch]));
+        writer.put(&((self.turn, self.rate), [self.shown, self.flinch, self.slack]));
         writer.put(&([self.dynamic, self.touching, self.reset], self.forces));
     }
 
     fn load(reader: &mut Reader) -> Result<Self> {
         let (part, (motion, target)): (RagdollPart, (Motion, Motion)) = reader.get()?;
-        let ((turn, rate), [shown, flinch]): ((Quat, Vec3), [f32; 2]) = reader.get()?;
+        let ((turn, rate), [shown, flinch, slack]): ((Quat, Vec3), [f32; 3]) = reader.get()?;
         let ([dynamic, touching, reset], forces): ([bool; 3], JointForces) = reader.get()?;
         part.check()?;
-        let numbers = [&turn.to_array()[..], &rate.to_array(), &[shown, flinch]];
+        let numbers = [&turn.to_array()[..], &rate.to_array(), &[shown, flinch, slack]];
         let sound = motion.is_sound() && target.is_sound() && numbers.into_iter().all(all_in_range);
         ensure!(sound, InvalidData, "a ragdoll's body is out of range");
         Ok(Self {
@@ -127,6 +129,7 @@ impl Persist for Link {
             rate,
             shown,
             flinch,
+            slack,
             dynamic,
             touching,
             reset,

@@ -99,6 +99,10 @@ pub(crate) struct Doll {
     /// Seconds for which it has hardly moved, and for which it has not moved visibly at all.
     still: f32,
     resting: f32,
+    /// Seconds for which it has been limp, with its centre of mass nearly still.
+    slow: f32,
+    /// For each joint that no body moves, its rotation when the body that carries it went slack.
+    held: Vec<glam::Quat>,
     /// What the built-in back end keeps: the contacts that pressed, and the solids that were near.
     pub(super) contacts: Vec<Touch>,
     pub(super) solids: Vec<(u64, WorldTransform)>,
@@ -133,6 +137,8 @@ impl Doll {
             rise: Rise::default(),
             still: 0.0,
             resting: 0.0,
+            slow: 0.0,
+            held: Vec::new(),
             contacts: Vec::new(),
             solids: Vec::new(),
             edits: Edits::default(),
@@ -253,6 +259,7 @@ impl Doll {
         self.bodies.clear();
         self.bodies.extend(self.ragdoll.bodies.iter().map(|body| body.scaled(self.scale)));
         self.edits.fit(self.ragdoll.skeleton.joint_count(), self.ragdoll.joints.len());
+        self.held.resize(self.ragdoll.carriers.len(), glam::Quat::IDENTITY);
         self.pushes.reserve(MAX_RAGDOLL_PUSHES - self.pushes.len());
     }
 }

@@ -50,7 +50,7 @@ impl Doll {
             if self.behavior == RagdollBehavior::GetUp {
                 return self.begin_rising(stand);
             }
-            self.choose_bodies(stand);
+            self.choose_bodies(stand, posture);
             self.apply_pushes();
             if self.links[0].motion.position.abs().max_element() > FARTHEST * self.scale.max(1.0) {
                 let shift = self.links[0].motion.position.round();
@@ -68,7 +68,7 @@ impl Doll {
     pub(super) fn stop(&mut self) {
         self.links.iter_mut().for_each(|link| *link = Link { part: link.part, ..Link::default() });
         (self.stage, self.acting, self.stepper) = (Stage::Off, RagdollBehavior::Animated, Stepper::default());
-        (self.still, self.resting) = (0.0, 0.0);
+        (self.still, self.resting, self.slow) = (0.0, 0.0, 0.0);
         self.contacts.clear();
         self.solids.clear();
     }
@@ -130,7 +130,7 @@ impl Doll {
     }
 
     /// Eases each body toward physics or animation. It is dynamic for as long as any of physics shows.
-    fn choose_bodies(&mut self, stand: &Stand) {
+    fn choose_bodies(&mut self, stand: &Stand, posture: &Posture) {
         let whole = self.behavior.is_physical();
         if whole && self.acting != self.behavior {
             let carries_on = [self.acting, self.behavior]
@@ -146,11 +146,21 @@ impl Doll {
             }
         }
         let was_free = self.links[0].dynamic;
+        let follows =
+            !matches!(self.acting, RagdollBehavior::Limp | RagdollBehavior::Brace | RagdollBehavior::ProtectHead);
+        let tense =
+            (0..self.links.len()).fold(0_u64, |bits, body| bits | u64::from(self.links[body].slack == 0.0) << body);
         for link in &mut self.links {
             let wanted = if whole { 1.0 } else { stand.fade * if link.flinch > 0.0 { 1.0 } else { link.part.physics } };
             link.shown = wanted.max(link.shown - stand.dt / FADE_OUT).min(link.shown + stand.dt / FADE_IN);
             link.dynamic = wanted > 0.0 || link.shown > 0.0;
             link.flinch = (link.flinch - stand.dt).max(0.0);
+            let is_slack = link.dynamic && (!follows || link.part.strength == 0.0);
+            link.slack = if is_slack { 1.0 } else { (link.slack - stand.dt / FADE_OUT).max(0.0) };
+        }
+        if self.is_slack() {
+            let carried = self.ragdoll.carried_joints().zip(&mut self.held).filter(|it| tense >> it.0.1 & 1 == 1);
+            carried.for_each(|((joint, _), held)| *held = posture.pose.rotation(joint));
         }
         if !self.links.iter().any(|link| link.dynamic) {
             self.pushes.clear();
@@ -186,7 +196,7 @@ impl Doll {
             let impulse = push.impulse.clamp_length_max(FASTEST * body.mass);
             body.strike(&mut link.motion, impulse, arm.clamp_length_max(body.reach()));
             (link.motion.spin, link.reset) = (link.motion.spin.clamp_length_max(FASTEST), true);
-            (self.still, self.stepper.calm) = (0.0, 0.0);
+            (self.still, self.slow, self.stepper.calm) = (0.0, 0.0, 0.0);
         }
     }
 

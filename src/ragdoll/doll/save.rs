@@ -32,7 +32,7 @@ macro_rules! persist_doll {
 
 persist_doll! {
     stage, busy, physics, behavior, acting, wished, pushes, hit, origin, scale, base, links, prepared, dt, left, stepper,
-    rise, still, resting, contacts, solids, edits
+    rise, still, resting, slow, held, contacts, solids, edits
 }
 
 impl Store for Dolls {
@@ -57,7 +57,10 @@ impl Doll {
         ensure!(self.is_sound(), InvalidData, "a ragdoll's state is out of range");
         // A reloaded ragdoll with other bodies starts again from the animation.
         let (count, clips) = (ragdoll.bodies.len(), ragdoll.get_ups.len());
-        if self.links.len() != count || self.stage == Stage::Rising && self.rise.clip as usize >= clips {
+        if self.links.len() != count
+            || self.held.len() != ragdoll.carriers.len()
+            || self.stage == Stage::Rising && self.rise.clip as usize >= clips
+        {
             self.links.resize(count, Link::default());
             self.stop();
         }
@@ -76,7 +79,7 @@ impl Doll {
             && self.solids.iter().map(|solid| solid.1).chain([self.base]).all(|place| place.checked().is_ok())
             && (1.0 / MAX_MAGNITUDE..=MAX_MAGNITUDE).contains(&self.scale)
             && [self.dt, self.left].iter().all(|seconds| (0.0..=MAX_STEP).contains(seconds))
-            && all_in_range(&[self.hit.0, self.still, self.resting, self.rise.seconds])
+            && all_in_range(&[self.hit.0, self.still, self.resting, self.slow, self.rise.seconds])
             && self.stepper.is_sound()
             && self.rise.bases.iter().all(Motion::is_sound)
     }

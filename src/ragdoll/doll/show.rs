@@ -9,6 +9,7 @@ use crate::base::transform::{Transform, WorldTransform};
 use crate::ik::turn::{blend, smoothstep};
 use crate::object::Posture;
 use crate::object::ragdoll_behavior::RagdollBehavior;
+use crate::ragdoll::control::Senses;
 use crate::ragdoll::joint::heading;
 use crate::rig::pose::Pose;
 
@@ -36,7 +37,8 @@ impl Doll {
                 if stand.is_free && self.links[0].dynamic && self.acting != RagdollBehavior::Animated {
                     self.follow_bodies(&posture.pose);
                 }
-                self.edits.begin(&self.ragdoll.joints[..self.ragdoll.moved_joints], &posture.pose);
+                let count = if self.is_slack() { self.ragdoll.joints.len() } else { self.ragdoll.moved_joints };
+                self.edits.begin(&self.ragdoll.joints[..count], &posture.pose);
                 self.blend_bodies(&mut posture.pose);
                 sound = self.edits.end(&mut posture.pose);
             }
@@ -55,6 +57,9 @@ impl Doll {
     fn note_stillness(&mut self) {
         let speeds = self.bodies.iter().zip(&self.links).map(|(body, link)| body.speed(&link.motion));
         let speed = speeds.fold(0.0, f32::max) / self.scale.sqrt();
+        let slow = self.acting == RagdollBehavior::Limp
+            && Senses::of(&self.bodies, &self.links).velocity.length() < STILL * self.scale.sqrt();
+        self.slow = if slow { (self.slow + self.dt).min(1e6) } else { 0.0 };
         let longer = |seconds: f32, below: f32| if speed < below { (seconds + self.dt).min(1e6) } else { 0.0 };
         (self.still, self.resting) = (longer(self.still, STILL), longer(self.resting, RESTING * k!("RESTING", 1.0)));
     }
@@ -107,6 +112,11 @@ impl Doll {
             };
             mix(pose, binding.joint, &local, weight(index));
         }
+        if self.is_slack() {
+            for ((joint, body), &held) in ragdoll.carried_joints().zip(&self.held) {
+                pose.set_rotation(joint, blend(pose.rotation(joint), held, self.links[body].slack * weight(body)));
+            }
+        }
         for bridge in &ragdoll.bridges {
             let bodies =
                 std::iter::successors(Some(bridge.bodies), |bits| Some(bits & (bits - 1)).filter(|&it| it != 0));
@@ -117,6 +127,10 @@ impl Doll {
                 bodies.map(|bits| weight(bits.trailing_zeros() as usize)).fold(0.0, f32::max),
             );
         }
+    }
+
+    pub(super) fn is_slack(&self) -> bool {
+        self.links.iter().any(|link| link.slack > 0.0)
     }
 
     /// How much of a body shows.

@@ -11,7 +11,7 @@ use crate::ragdoll::doll::Link;
 
 const ANGULAR: [JointAxesMask; 3] = [JointAxesMask::ANG_X, JointAxesMask::ANG_Y, JointAxesMask::ANG_Z];
 
-pub(super) fn joint(body: &Body, parent: &Link, own: &Link, scale: f32, seconds: f32, substep: f32) -> GenericJoint {
+pub(super) fn joint(body: &Body, parent: &Link, own: &Link, seconds: f32, substep: f32) -> GenericJoint {
     let (motor, is_hinge) = (&own.motor, body.limits.is_hinge);
     let mut joint = GenericJoint::new(if is_hinge {
         JointAxesMask::LOCKED_REVOLUTE_AXES
@@ -21,7 +21,7 @@ pub(super) fn joint(body: &Body, parent: &Link, own: &Link, scale: f32, seconds:
     let in_body = if is_hinge { body.limits.in_body } else { own.motion.rotation.conjugate() * motor.axes };
     joint.local_frame1 = Pose::from_parts(body.parent_anchor, parent.motion.rotation.conjugate() * motor.axes);
     joint.local_frame2 = Pose::from_parts(body.anchor, in_body);
-    joint.softness = SpringCoefficients::new(k!("JOINTHZ", 120.0) / scale.sqrt().max(1.0), k!("JOINTZETA", 1.0));
+    joint.softness = SpringCoefficients::new(k!("JOINTHZ", 1000.0), k!("JOINTZETA", 1.0));
     let speed = motor.axes.conjugate() * (own.motion.spin - parent.motion.spin);
     for axis in 0..if is_hinge { 1 } else { 3 } {
         let [limit_force, motor_force] = own.forces.angular[axis];

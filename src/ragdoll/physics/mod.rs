@@ -62,7 +62,7 @@ fn step(dolls: &mut [&mut Doll], level: &Level, seconds: f32) {
         }
         for (index, (body, link)) in doll.bodies.iter().zip(&doll.links).enumerate().skip(1).filter(|it| it.1.1.dynamic)
         {
-            let joint = joints::joint(body, &doll.links[body.parent], link, doll.scale, seconds, substep);
+            let joint = joints::joint(body, &doll.links[body.parent], link, seconds, substep);
             let handle =
                 world.impulse_joints.insert(handles[first + body.parent], handles[first + index], joint, false);
             joints::warm(&mut world, handle, link, substep);
@@ -73,10 +73,10 @@ fn step(dolls: &mut [&mut Doll], level: &Level, seconds: f32) {
 
     let settings = &mut world.integration_parameters;
     (settings.dt, settings.num_solver_iterations) = (seconds, substeps as usize);
-    settings.num_internal_pgs_iterations = k!("PGS", 1.0) as usize;
+    settings.num_internal_pgs_iterations = k!("PGS", 2.0) as usize;
     settings.num_internal_stabilization_iterations = k!("RELAX", 1.0) as usize;
     settings.friction_in_bias_pass = k!("BIASFRICTION", 1.0) > 0.0;
-    settings.normalized_max_corrective_velocity = k!("CORRECT", 3.0);
+    settings.normalized_max_corrective_velocity = k!("CORRECT", 20.0);
     settings.warmstart_coefficient = k!("WARM", 1.0);
     settings.normalized_prediction_distance = members.iter().map(Member::margin).fold(0.0, f32::max);
     // Contacts are speculative instead. Stopping one body at an impact would tear it from the others.
