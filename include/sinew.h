@@ -2931,7 +2931,7 @@ SinewStatus sinew_navmesh_desc_init(SinewNavmeshDesc *desc, uint32_t struct_size
 SinewStatus sinew_navmesh_bake(const SinewNavmeshDesc *desc, SinewAsset *out_navmesh);
 
 // Gives an object's mind the navmesh to walk on, with the place of its level, which must be upright and of scale 1.
-// Giving the same one again moves the mind's plans with it, as a shift of the origin needs. Shared.
+// Giving the same one again moves the mind's plans with it. Shared.
 SinewStatus sinew_object_set_navmesh(SinewWorld world,
                                      SinewObject object,
                                      SinewAsset navmesh,
@@ -3036,6 +3036,273 @@ SinewStatus sinew_recording_save(SinewWorld world, const char *path);
 
 // Ends the recording, if there is one, and frees what it kept. Destroying the world does so too. Shared.
 SinewStatus sinew_recording_end(SinewWorld world);
+
+// =====================================================================================================================
+// Ragdolls
+//
+// A ragdoll and its controllers are components, loaded from JSON of the kinds `ragdoll` and `ragdoll_controller`.
+// The built-in physics needs only a behaviour. With the host's, build the bodies from `sinew_object_get_ragdoll_description`.
+// Then, between the adjust and the physics phase, surround each of your steps with `sinew_object_drive_ragdoll` and
+// `sinew_object_set_ragdoll_bodies`.
+//
+// A body's frame is its shape's, at its centre of mass. A joint twists or hinges about its frame's sideways axis, which
+// is X, or Y in Unreal's axes. Masses are kilograms, and all other units follow from the world's unit of length.
+// =====================================================================================================================
+
+// The animation plays. Only parts that are let go, or that were just hit, are simulated.
+#define SINEW_RAGDOLL_ANIMATED 0
+
+// The muscles are slack.
+#define SINEW_RAGDOLL_LIMP 1
+
+// The muscles track the animation's joint angles.
+#define SINEW_RAGDOLL_POWERED 2
+
+// It keeps its balance with its feet in place.
+#define SINEW_RAGDOLL_BALANCE 3
+
+// It keeps its balance, and steps when it must.
+#define SINEW_RAGDOLL_STAGGER 4
+
+// It breaks a fall with its arms and legs.
+#define SINEW_RAGDOLL_BRACE 5
+
+// It curls up with its arms around its head.
+#define SINEW_RAGDOLL_PROTECT_HEAD 6
+
+// It plays the get-up clip that suits how it lies, and then is animated.
+#define SINEW_RAGDOLL_GET_UP 7
+
+// Sinew's own rigid bodies, against the built-in scene. It is the default in a build that has them.
+#define SINEW_PHYSICS_BUILT_IN 0
+
+// The host's.
+#define SINEW_PHYSICS_HOST 1
+
+// The ragdoll is not simulated. Take the body out of the physics world.
+#define SINEW_BODY_OFF 0
+
+// The animation moves the body, whatever it meets.
+#define SINEW_BODY_KINEMATIC 1
+
+// Forces move the body.
+#define SINEW_BODY_DYNAMIC 2
+
+// It changes the pose, or is about to.
+#define SINEW_SENSED_ACTIVE 1
+
+// Its bodies are in a physics world.
+#define SINEW_SENSED_SIMULATED 2
+
+// A foot is in the air for a step.
+#define SINEW_SENSED_STEPPING 4
+
+// It stands calmly on both feet, ready to be animated again.
+#define SINEW_SENSED_STEADY 8
+
+// It is past saving itself by a step, or has fallen.
+#define SINEW_SENSED_FALLING 16
+
+// Its trunk or head is on the ground.
+#define SINEW_SENSED_DOWN 32
+
+// Its chest faces up rather than down.
+#define SINEW_SENSED_FACE_UP 64
+
+// Settings for some of a ragdoll's bodies.
+typedef struct SinewRagdollPart {
+    // How much of physics shows while the rest is animated, from 0, as at first, to 1.
+    float physics;
+    // A factor on the muscles' strength, from 0, which is limp, to 100. It is 1 at first.
+    float strength;
+    // The same for their stiffness.
+    float stiffness;
+    // The same for their damping.
+    float damping;
+} SinewRagdollPart;
+
+// What a ragdoll is doing, and what it senses. All but `behavior`, `flags` and `hit` are 0 unless it is simulated.
+typedef struct SinewRagdollState {
+    // Its centre of mass.
+    SinewPosition center;
+    // The velocity of that.
+    SinewVec3 velocity;
+    // A `SINEW_RAGDOLL_*`. After getting up it is `SINEW_RAGDOLL_ANIMATED`.
+    uint32_t behavior;
+    // `SINEW_SENSED_*` bits.
+    uint32_t flags;
+    // The speed that pushes have just given the whole body. It holds for two frames.
+    float hit;
+    // How far from its feet it would have to press the ground to stop. It is 0 while it is in balance.
+    float imbalance;
+    // The radians by which its chest leans from upright.
+    float tilt;
+    // The seconds for which no body has moved faster than 0.3 m/s.
+    float still;
+    // It is 0.
+    uint32_t reserved;
+} SinewRagdollState;
+
+// One body of a ragdoll, and the joint that it hangs by.
+typedef struct SinewBody {
+    // A bit for each body of the same ragdoll that it must not collide with.
+    uint64_t ignores;
+    // The skeleton's joint that it moves.
+    uint32_t joint;
+    // The earlier body that it hangs from. The first has -1, and no joint.
+    int32_t parent;
+    // Kilograms.
+    float mass;
+    // Its moments of inertia about its own axes.
+    SinewVec3 inertia;
+    // The coefficient of friction of its contacts.
+    float friction;
+    // A capsule's radius, or 0 for a box.
+    float radius;
+    // Half the length of a capsule's segment, which lies along the body's up axis.
+    float half_length;
+    // Half a box's extent along each axis.
+    SinewVec3 half_size;
+    // Its frame, from the position and rotation of the skeleton's joint.
+    SinewTransform in_joint;
+    // The joint's frame in its own. At angles of 0 it meets `anchor_in_parent`.
+    SinewTransform anchor;
+    // The joint's frame in the parent's.
+    SinewTransform anchor_in_parent;
+    // The lowest radians about each of the joint's axes: the twist, and the parts of the swing's rotation vector.
+    SinewVec3 lowest;
+    // The highest.
+    SinewVec3 highest;
+    // 1 if the joint only twists.
+    uint32_t is_hinge;
+    // It is 0.
+    uint32_t reserved;
+} SinewBody;
+
+// Where a body is in the world, and how it moves.
+typedef struct SinewBodyState {
+    // Of its centre of mass.
+    SinewPosition position;
+    // Of its shape.
+    SinewQuat rotation;
+    // Of its centre of mass.
+    SinewVec3 velocity;
+    // Its angular velocity, in radians a second about the world's axes.
+    SinewVec3 spin;
+    // 1 if it presses on anything but its own ragdoll, and otherwise 0.
+    uint32_t touching;
+    // Must be 0.
+    uint32_t reserved;
+} SinewBodyState;
+
+// The muscles and limits of a joint for one step, as three motors about `axes`. A hinge has only the sideways one.
+//
+// Each gives the body `stiffness * (error - angle) + damping * (velocity - speed)`, up to `max_torque` either way, and
+// its parent the opposite. The angle counts from the start of the step.
+typedef struct SinewMotor {
+    // The rotation in the world that the body is pulled to, for engines whose drives take a rotation.
+    SinewQuat target;
+    // The motors' axes in the world. They are fixed in the parent for the step.
+    SinewQuat axes;
+    // Radians to the target.
+    SinewVec3 error;
+    // The wanted angular velocity relative to the parent.
+    SinewVec3 velocity;
+    // What the muscles can give at the present angle and speed.
+    SinewVec3 max_torque;
+    // Radians to the lower limits. They are 0 or less while the limits hold.
+    SinewVec3 lowest;
+    // Radians to the upper limits.
+    SinewVec3 highest;
+    // Torque for each radian.
+    float stiffness;
+    // Torque for each radian a second.
+    float damping;
+} SinewMotor;
+
+// What a physics engine is to do with one body in its next step.
+typedef struct SinewBodyDrive {
+    // The body at the start of the step.
+    SinewBodyState state;
+    // Its joint, if it is dynamic and has a parent.
+    SinewMotor motor;
+    // A `SINEW_BODY_*`.
+    uint32_t mode;
+    // 1 if your body must be given `state` first: at the start, after a push or a teleport, and in every step of a
+    // kinematic body.
+    uint32_t reset;
+    // It is 0.
+    uint32_t reserved;
+} SinewBodyDrive;
+
+// Writes a ragdoll's JSON with its generated bodies written out, to edit. `out_size` counts the closing zero. Any thread.
+SinewStatus sinew_ragdoll_get_json(SinewAsset ragdoll,
+                                   char *text,
+                                   uint32_t capacity,
+                                   uint32_t *out_size);
+
+// Sets what an object's ragdoll does, as a `SINEW_RAGDOLL_*`, until this call or its graph next changes that. An
+// animated ragdoll watches the animation for one frame before it starts, to take over its velocities. Shared.
+SinewStatus sinew_object_set_ragdoll_behavior(SinewWorld world, SinewObject object, uint32_t behavior);
+
+// Sets the bodies at and below a joint. Shared.
+SinewStatus sinew_object_set_ragdoll_part(SinewWorld world,
+                                          SinewObject object,
+                                          uint32_t joint,
+                                          const SinewRagdollPart *part);
+
+// Gives the body that carries a joint an impulse, at a point in the world or with null at its centre. If the ragdoll
+// is animated, that part reacts to the hit and recovers. Shared.
+SinewStatus sinew_object_push_ragdoll(SinewWorld world,
+                                      SinewObject object,
+                                      uint32_t joint,
+                                      const SinewVec3 *impulse,
+                                      const SinewPosition *point);
+
+// Gives what each object's ragdoll is doing, and what it senses. Shared.
+SinewStatus sinew_objects_get_ragdoll_states(SinewWorld world,
+                                             const SinewObject *objects,
+                                             uint32_t count,
+                                             uint32_t object_stride,
+                                             SinewRagdollState *out_states,
+                                             uint32_t state_stride);
+
+// Chooses the `SINEW_PHYSICS_*` that moves an object's ragdoll. A build without the `physics` feature answers
+// `SINEW_ERROR_UNSUPPORTED` for the built-in one. Shared.
+SinewStatus sinew_object_set_ragdoll_physics(SinewWorld world, SinewObject object, uint32_t physics);
+
+// Gives an object's ragdoll at the object's scale, each body after its parent. Shared.
+SinewStatus sinew_object_get_ragdoll_description(SinewWorld world,
+                                                 SinewObject object,
+                                                 SinewBody *out_bodies,
+                                                 uint32_t capacity,
+                                                 uint32_t stride,
+                                                 uint32_t *out_count);
+
+// Runs the ragdoll's behaviour for your next physics step, which lasts `seconds` (at most 0.1), and gives a drive for
+// each body. Call it after the adjust phase, once before each step. With too small a buffer it runs nothing. Shared.
+SinewStatus sinew_object_drive_ragdoll(SinewWorld world,
+                                       SinewObject object,
+                                       float seconds,
+                                       SinewBodyDrive *out_drives,
+                                       uint32_t capacity,
+                                       uint32_t stride,
+                                       uint32_t *out_count);
+
+// Hands back every body after a step of your physics. They are ignored while the ragdoll is off. Shared.
+SinewStatus sinew_object_set_ragdoll_bodies(SinewWorld world,
+                                            SinewObject object,
+                                            const SinewBodyState *bodies,
+                                            uint32_t count,
+                                            uint32_t stride);
+
+// Gives the bodies of an object's ragdoll, or none if it is not simulated. Shared.
+SinewStatus sinew_object_get_ragdoll_bodies(SinewWorld world,
+                                            SinewObject object,
+                                            SinewBodyState *out_bodies,
+                                            uint32_t capacity,
+                                            uint32_t stride,
+                                            uint32_t *out_count);
 
 // =====================================================================================================================
 // Retargeting: one rig's motion on another

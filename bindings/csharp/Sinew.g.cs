@@ -74,6 +74,17 @@ namespace Sinew
         Unreal = 2,
     }
 
+    /// <summary>SINEW_BODY_*</summary>
+    public enum SinewBodyKind : uint
+    {
+        /// <summary>The ragdoll is not simulated. Take the body out of the physics world.</summary>
+        Off = 0,
+        /// <summary>The animation moves the body, whatever it meets.</summary>
+        Kinematic = 1,
+        /// <summary>Forces move the body.</summary>
+        Dynamic = 2,
+    }
+
     /// <summary>SINEW_CATCH_*</summary>
     public enum SinewCatch : uint
     {
@@ -385,6 +396,15 @@ namespace Sinew
         Count = 8,
     }
 
+    /// <summary>SINEW_PHYSICS_*</summary>
+    public enum SinewPhysics : uint
+    {
+        /// <summary>Sinew's own rigid bodies, against the built-in scene. It is the default in a build that has them.</summary>
+        BuiltIn = 0,
+        /// <summary>The host's.</summary>
+        Host = 1,
+    }
+
     /// <summary>SINEW_QUERY_*</summary>
     public enum SinewQuery : uint
     {
@@ -405,6 +425,27 @@ namespace Sinew
         MindSpace = 524288,
         /// <summary>The first tag of the ground probes of feet.</summary>
         Feet = 65536,
+    }
+
+    /// <summary>SINEW_RAGDOLL_*</summary>
+    public enum SinewRagdoll : uint
+    {
+        /// <summary>The animation plays. Only parts that are let go, or that were just hit, are simulated.</summary>
+        Animated = 0,
+        /// <summary>The muscles are slack.</summary>
+        Limp = 1,
+        /// <summary>The muscles track the animation's joint angles.</summary>
+        Powered = 2,
+        /// <summary>It keeps its balance with its feet in place.</summary>
+        Balance = 3,
+        /// <summary>It keeps its balance, and steps when it must.</summary>
+        Stagger = 4,
+        /// <summary>It breaks a fall with its arms and legs.</summary>
+        Brace = 5,
+        /// <summary>It curls up with its arms around its head.</summary>
+        ProtectHead = 6,
+        /// <summary>It plays the get-up clip that suits how it lies, and then is animated.</summary>
+        GetUp = 7,
     }
 
     /// <summary>SINEW_REASON_*</summary>
@@ -456,6 +497,25 @@ namespace Sinew
         Preview = 1,
         /// <summary>The request is dropped once it has started something.</summary>
         Once = 2,
+    }
+
+    /// <summary>SINEW_SENSED_*</summary>
+    public enum SinewSensed : uint
+    {
+        /// <summary>It changes the pose, or is about to.</summary>
+        Active = 1,
+        /// <summary>Its bodies are in a physics world.</summary>
+        Simulated = 2,
+        /// <summary>A foot is in the air for a step.</summary>
+        Stepping = 4,
+        /// <summary>It stands calmly on both feet, ready to be animated again.</summary>
+        Steady = 8,
+        /// <summary>It is past saving itself by a step, or has fallen.</summary>
+        Falling = 16,
+        /// <summary>Its trunk or head is on the ground.</summary>
+        Down = 32,
+        /// <summary>Its chest faces up rather than down.</summary>
+        FaceUp = 64,
     }
 
     /// <summary>SINEW_SHAPE_*</summary>
@@ -2278,6 +2338,142 @@ namespace Sinew
         }
     }
 
+    /// <summary>Settings for some of a ragdoll's bodies.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewRagdollPart
+    {
+        /// <summary>How much of physics shows while the rest is animated, from 0, as at first, to 1.</summary>
+        public float Physics;
+        /// <summary>A factor on the muscles' strength, from 0, which is limp, to 100. It is 1 at first.</summary>
+        public float Strength;
+        /// <summary>The same for their stiffness.</summary>
+        public float Stiffness;
+        /// <summary>The same for their damping.</summary>
+        public float Damping;
+    }
+
+    /// <summary>What a ragdoll is doing, and what it senses. All but `behavior`, `flags` and `hit` are 0 unless it is simulated.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewRagdollState
+    {
+        /// <summary>Its centre of mass.</summary>
+        public SinewPosition Center;
+        /// <summary>The velocity of that.</summary>
+        public SinewVec3 Velocity;
+        /// <summary>A `SINEW_RAGDOLL_*`. After getting up it is `SINEW_RAGDOLL_ANIMATED`.</summary>
+        public SinewRagdoll Behavior;
+        /// <summary>`SINEW_SENSED_*` bits.</summary>
+        public SinewSensed Flags;
+        /// <summary>The speed that pushes have just given the whole body. It holds for two frames.</summary>
+        public float Hit;
+        /// <summary>How far from its feet it would have to press the ground to stop. It is 0 while it is in balance.</summary>
+        public float Imbalance;
+        /// <summary>The radians by which its chest leans from upright.</summary>
+        public float Tilt;
+        /// <summary>The seconds for which no body has moved faster than 0.3 m/s.</summary>
+        public float Still;
+        private uint _reserved;
+    }
+
+    /// <summary>One body of a ragdoll, and the joint that it hangs by.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewBody
+    {
+        /// <summary>A bit for each body of the same ragdoll that it must not collide with.</summary>
+        public ulong Ignores;
+        /// <summary>The skeleton's joint that it moves.</summary>
+        public uint Joint;
+        /// <summary>The earlier body that it hangs from. The first has -1, and no joint.</summary>
+        public int Parent;
+        /// <summary>Kilograms.</summary>
+        public float Mass;
+        /// <summary>Its moments of inertia about its own axes.</summary>
+        public SinewVec3 Inertia;
+        /// <summary>The coefficient of friction of its contacts.</summary>
+        public float Friction;
+        /// <summary>A capsule's radius, or 0 for a box.</summary>
+        public float Radius;
+        /// <summary>Half the length of a capsule's segment, which lies along the body's up axis.</summary>
+        public float HalfLength;
+        /// <summary>Half a box's extent along each axis.</summary>
+        public SinewVec3 HalfSize;
+        /// <summary>Its frame, from the position and rotation of the skeleton's joint.</summary>
+        public SinewTransform InJoint;
+        /// <summary>The joint's frame in its own. At angles of 0 it meets `anchor_in_parent`.</summary>
+        public SinewTransform Anchor;
+        /// <summary>The joint's frame in the parent's.</summary>
+        public SinewTransform AnchorInParent;
+        /// <summary>The lowest radians about each of the joint's axes: the twist, and the parts of the swing's rotation vector.</summary>
+        public SinewVec3 Lowest;
+        /// <summary>The highest.</summary>
+        public SinewVec3 Highest;
+        private uint _is_hinge;
+        /// <summary>1 if the joint only twists.</summary>
+        public bool IsHinge { get => _is_hinge != 0; set => _is_hinge = value ? 1u : 0u; }
+        private uint _reserved;
+    }
+
+    /// <summary>Where a body is in the world, and how it moves.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewBodyState
+    {
+        /// <summary>Of its centre of mass.</summary>
+        public SinewPosition Position;
+        /// <summary>Of its shape.</summary>
+        public SinewQuat Rotation;
+        /// <summary>Of its centre of mass.</summary>
+        public SinewVec3 Velocity;
+        /// <summary>Its angular velocity, in radians a second about the world's axes.</summary>
+        public SinewVec3 Spin;
+        private uint _touching;
+        /// <summary>1 if it presses on anything but its own ragdoll, and otherwise 0.</summary>
+        public bool Touching { get => _touching != 0; set => _touching = value ? 1u : 0u; }
+        private uint _reserved;
+    }
+
+    /// <summary>The muscles and limits of a joint for one step, as three motors about `axes`. A hinge has only the sideways one.
+    /// Each gives the body `stiffness * (error - angle) + damping * (velocity - speed)`, up to `max_torque` either way, and
+    /// its parent the opposite. The angle counts from the start of the step.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewMotor
+    {
+        /// <summary>The rotation in the world that the body is pulled to, for engines whose drives take a rotation.</summary>
+        public SinewQuat Target;
+        /// <summary>The motors' axes in the world. They are fixed in the parent for the step.</summary>
+        public SinewQuat Axes;
+        /// <summary>Radians to the target.</summary>
+        public SinewVec3 Error;
+        /// <summary>The wanted angular velocity relative to the parent.</summary>
+        public SinewVec3 Velocity;
+        /// <summary>What the muscles can give at the present angle and speed.</summary>
+        public SinewVec3 MaxTorque;
+        /// <summary>Radians to the lower limits. They are 0 or less while the limits hold.</summary>
+        public SinewVec3 Lowest;
+        /// <summary>Radians to the upper limits.</summary>
+        public SinewVec3 Highest;
+        /// <summary>Torque for each radian.</summary>
+        public float Stiffness;
+        /// <summary>Torque for each radian a second.</summary>
+        public float Damping;
+    }
+
+    /// <summary>What a physics engine is to do with one body in its next step.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewBodyDrive
+    {
+        /// <summary>The body at the start of the step.</summary>
+        public SinewBodyState State;
+        /// <summary>Its joint, if it is dynamic and has a parent.</summary>
+        public SinewMotor Motor;
+        /// <summary>A `SINEW_BODY_*`.</summary>
+        public SinewBodyKind Mode;
+        private uint _reset;
+        /// <summary>1 if your body must be given `state` first: at the start, after a push or a teleport, and in every step of a
+        /// kinematic body.</summary>
+        public bool Reset { get => _reset != 0; set => _reset = value ? 1u : 0u; }
+        private uint _reserved;
+    }
+
     /// <summary>What a retargeter maps.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SinewRetargeterInfo
@@ -3037,6 +3233,24 @@ namespace Sinew
             }
             Check.Status(_status);
             return new Asset(_navmesh);
+        }
+
+        /// <summary>Writes a ragdoll's JSON with its generated bodies written out, to edit. `out_size` counts the closing zero. Any thread.</summary>
+        public static string GetRagdollJson(SinewAsset ragdoll)
+        {
+            uint _needed = 0;
+            var text = new ItemList<byte>();
+            int _status;
+            do
+            {
+                fixed (byte* _text = text.Room.Packed)
+                {
+                    _status = Native.sinew_ragdoll_get_json(ragdoll, text.Room.Count > 0 ? _text : null, (uint)text.Room.Count, &_needed);
+                }
+            }
+            while (text.MustGrow(_status, _needed));
+            Check.Status(_status);
+            return Utf8.Read(text);
         }
 
         /// <summary>Describes a retargeter. Any thread.</summary>
@@ -4468,7 +4682,7 @@ namespace Sinew
         }
 
         /// <summary>Gives an object's mind the navmesh to walk on, with the place of its level, which must be upright and of scale 1.
-        /// Giving the same one again moves the mind's plans with it, as a shift of the origin needs. Shared.</summary>
+        /// Giving the same one again moves the mind's plans with it. Shared.</summary>
         public void SetNavmesh(SinewObject obj, SinewAsset navmesh, SinewWorldTransform place)
         {
             int _status;
@@ -4692,6 +4906,156 @@ namespace Sinew
         {
             int _status;
             _status = Native.sinew_recording_end(Handle);
+            Check.Status(_status);
+        }
+
+        /// <summary>Sets what an object's ragdoll does, as a `SINEW_RAGDOLL_*`, until this call or its graph next changes that. An
+        /// animated ragdoll watches the animation for one frame before it starts, to take over its velocities. Shared.</summary>
+        public void SetRagdollBehavior(SinewObject obj, uint behavior)
+        {
+            int _status;
+            _status = Native.sinew_object_set_ragdoll_behavior(Handle, obj, behavior);
+            Check.Status(_status);
+        }
+
+        /// <summary>Sets the bodies at and below a joint. Shared.</summary>
+        public void SetRagdollPart(SinewObject obj, uint joint, SinewRagdollPart part)
+        {
+            int _status;
+            _status = Native.sinew_object_set_ragdoll_part(Handle, obj, joint, &part);
+            Check.Status(_status);
+        }
+
+        /// <summary>Gives the body that carries a joint an impulse, at a point in the world or with null at its centre. If the ragdoll
+        /// is animated, that part reacts to the hit and recovers. Shared.</summary>
+        public void PushRagdoll(SinewObject obj, uint joint, SinewVec3? impulse, SinewPosition? point)
+        {
+            var _impulse = impulse.GetValueOrDefault();
+            var _point = point.GetValueOrDefault();
+            int _status;
+            _status = Native.sinew_object_push_ragdoll(Handle, obj, joint, impulse.HasValue ? &_impulse : null, point.HasValue ? &_point : null);
+            Check.Status(_status);
+        }
+
+        /// <summary>Gives what each object's ragdoll is doing, and what it senses. Shared.</summary>
+        public void GetRagdollStates(Slice<SinewObject> objects, Slice<SinewRagdollState> states)
+        {
+            Check.SameCount(states.Count, objects.Count, nameof(states));
+            int _status;
+            fixed (SinewObject* _objects = objects)
+            fixed (SinewRagdollState* _states = states)
+            {
+                _status = Native.sinew_objects_get_ragdoll_states(Handle, _objects, (uint)objects.Count, objects.Stride, _states, states.Stride);
+            }
+            Check.Status(_status);
+        }
+
+        /// <summary>Chooses the `SINEW_PHYSICS_*` that moves an object's ragdoll. A build without the `physics` feature answers
+        /// `SINEW_ERROR_UNSUPPORTED` for the built-in one. Shared.</summary>
+        public void SetRagdollPhysics(SinewObject obj, SinewPhysics physics)
+        {
+            int _status;
+            _status = Native.sinew_object_set_ragdoll_physics(Handle, obj, (uint)physics);
+            Check.Status(_status);
+        }
+
+        /// <summary>Gives an object's ragdoll at the object's scale, each body after its parent. Shared.</summary>
+        public int GetRagdollDescription(SinewObject obj, Slice<SinewBody> bodies)
+        {
+            uint _needed = 0;
+            int _status;
+            fixed (SinewBody* _bodies = bodies)
+            {
+                _status = Native.sinew_object_get_ragdoll_description(Handle, obj, bodies.Count > 0 ? _bodies : null, (uint)bodies.Count, bodies.Stride, &_needed);
+            }
+            Check.Status(_status);
+            return (int)_needed;
+        }
+
+        /// <summary>Gives an object's ragdoll at the object's scale, each body after its parent. Shared.</summary>
+        public void GetRagdollDescription(SinewObject obj, ItemList<SinewBody> bodies)
+        {
+            uint _needed = 0;
+            int _status;
+            do
+            {
+                fixed (SinewBody* _bodies = bodies.Room)
+                {
+                    _status = Native.sinew_object_get_ragdoll_description(Handle, obj, bodies.Room.Count > 0 ? _bodies : null, (uint)bodies.Room.Count, bodies.Room.Stride, &_needed);
+                }
+            }
+            while (bodies.MustGrow(_status, _needed));
+            Check.Status(_status);
+        }
+
+        /// <summary>Runs the ragdoll's behaviour for your next physics step, which lasts `seconds` (at most 0.1), and gives a drive for
+        /// each body. Call it after the adjust phase, once before each step. With too small a buffer it runs nothing. Shared.</summary>
+        public int DriveRagdoll(SinewObject obj, float seconds, Slice<SinewBodyDrive> drives)
+        {
+            uint _needed = 0;
+            int _status;
+            fixed (SinewBodyDrive* _drives = drives)
+            {
+                _status = Native.sinew_object_drive_ragdoll(Handle, obj, seconds, drives.Count > 0 ? _drives : null, (uint)drives.Count, drives.Stride, &_needed);
+            }
+            Check.Status(_status);
+            return (int)_needed;
+        }
+
+        /// <summary>Runs the ragdoll's behaviour for your next physics step, which lasts `seconds` (at most 0.1), and gives a drive for
+        /// each body. Call it after the adjust phase, once before each step. With too small a buffer it runs nothing. Shared.</summary>
+        public void DriveRagdoll(SinewObject obj, float seconds, ItemList<SinewBodyDrive> drives)
+        {
+            uint _needed = 0;
+            int _status;
+            do
+            {
+                fixed (SinewBodyDrive* _drives = drives.Room)
+                {
+                    _status = Native.sinew_object_drive_ragdoll(Handle, obj, seconds, drives.Room.Count > 0 ? _drives : null, (uint)drives.Room.Count, drives.Room.Stride, &_needed);
+                }
+            }
+            while (drives.MustGrow(_status, _needed));
+            Check.Status(_status);
+        }
+
+        /// <summary>Hands back every body after a step of your physics. They are ignored while the ragdoll is off. Shared.</summary>
+        public void SetRagdollBodies(SinewObject obj, Slice<SinewBodyState> bodies)
+        {
+            int _status;
+            fixed (SinewBodyState* _bodies = bodies)
+            {
+                _status = Native.sinew_object_set_ragdoll_bodies(Handle, obj, _bodies, (uint)bodies.Count, bodies.Stride);
+            }
+            Check.Status(_status);
+        }
+
+        /// <summary>Gives the bodies of an object's ragdoll, or none if it is not simulated. Shared.</summary>
+        public int GetRagdollBodies(SinewObject obj, Slice<SinewBodyState> bodies)
+        {
+            uint _needed = 0;
+            int _status;
+            fixed (SinewBodyState* _bodies = bodies)
+            {
+                _status = Native.sinew_object_get_ragdoll_bodies(Handle, obj, bodies.Count > 0 ? _bodies : null, (uint)bodies.Count, bodies.Stride, &_needed);
+            }
+            Check.Status(_status);
+            return (int)_needed;
+        }
+
+        /// <summary>Gives the bodies of an object's ragdoll, or none if it is not simulated. Shared.</summary>
+        public void GetRagdollBodies(SinewObject obj, ItemList<SinewBodyState> bodies)
+        {
+            uint _needed = 0;
+            int _status;
+            do
+            {
+                fixed (SinewBodyState* _bodies = bodies.Room)
+                {
+                    _status = Native.sinew_object_get_ragdoll_bodies(Handle, obj, bodies.Room.Count > 0 ? _bodies : null, (uint)bodies.Room.Count, bodies.Room.Stride, &_needed);
+                }
+            }
+            while (bodies.MustGrow(_status, _needed));
             Check.Status(_status);
         }
 
@@ -5694,6 +6058,26 @@ namespace Sinew.Interop
         public static extern int sinew_recording_save(SinewWorld world, byte* path);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_recording_end(SinewWorld world);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_ragdoll_get_json(SinewAsset ragdoll, byte* text, uint capacity, uint* outSize);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_ragdoll_behavior(SinewWorld world, SinewObject obj, uint behavior);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_ragdoll_part(SinewWorld world, SinewObject obj, uint joint, SinewRagdollPart* part);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_push_ragdoll(SinewWorld world, SinewObject obj, uint joint, SinewVec3* impulse, SinewPosition* point);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_get_ragdoll_states(SinewWorld world, SinewObject* objects, uint count, uint objectStride, SinewRagdollState* outStates, uint stateStride);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_ragdoll_physics(SinewWorld world, SinewObject obj, uint physics);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_ragdoll_description(SinewWorld world, SinewObject obj, SinewBody* outBodies, uint capacity, uint stride, uint* outCount);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_drive_ragdoll(SinewWorld world, SinewObject obj, float seconds, SinewBodyDrive* outDrives, uint capacity, uint stride, uint* outCount);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_ragdoll_bodies(SinewWorld world, SinewObject obj, SinewBodyState* bodies, uint count, uint stride);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_ragdoll_bodies(SinewWorld world, SinewObject obj, SinewBodyState* outBodies, uint capacity, uint stride, uint* outCount);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_retargeter_get_info(SinewAsset retargeter, SinewRetargeterInfo* outInfo, uint structSize);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -213,6 +213,11 @@ inline Status bake_navmesh(In<SinewNavmeshDesc> desc, Asset &navmesh) {
     return sinew_navmesh_bake(desc.pointer, Asset::Receiver(navmesh));
 }
 
+// Writes a ragdoll's JSON with its generated bodies written out, to edit. `out_size` counts the closing zero. Any thread.
+inline Status get_ragdoll_json(SinewAsset ragdoll, Packed<char> text, uint32_t *needed = nullptr) {
+    return sinew_ragdoll_get_json(ragdoll, text.data, text.count, needed);
+}
+
 // Describes a retargeter. Any thread.
 inline Status get_retargeter_info(SinewAsset retargeter, SinewRetargeterInfo &info) {
     return sinew_retargeter_get_info(retargeter, &info, sizeof info);
@@ -809,7 +814,7 @@ public:
     }
 
     // Gives an object's mind the navmesh to walk on, with the place of its level, which must be upright and of scale 1.
-    // Giving the same one again moves the mind's plans with it, as a shift of the origin needs. Shared.
+    // Giving the same one again moves the mind's plans with it. Shared.
     Status set_navmesh(SinewObject object, SinewAsset navmesh, In<SinewWorldTransform> place) const {
         return sinew_object_set_navmesh(handle_, object, navmesh, place.pointer);
     }
@@ -889,6 +894,62 @@ public:
     // Ends the recording, if there is one, and frees what it kept. Destroying the world does so too. Shared.
     Status end_recording() const {
         return sinew_recording_end(handle_);
+    }
+
+    // Sets what an object's ragdoll does, as a `SINEW_RAGDOLL_*`, until this call or its graph next changes that. An
+    // animated ragdoll watches the animation for one frame before it starts, to take over its velocities. Shared.
+    Status set_ragdoll_behavior(SinewObject object, uint32_t behavior) const {
+        return sinew_object_set_ragdoll_behavior(handle_, object, behavior);
+    }
+
+    // Sets the bodies at and below a joint. Shared.
+    Status set_ragdoll_part(SinewObject object, uint32_t joint, In<SinewRagdollPart> part) const {
+        return sinew_object_set_ragdoll_part(handle_, object, joint, part.pointer);
+    }
+
+    // Gives the body that carries a joint an impulse, at a point in the world or with null at its centre. If the ragdoll
+    // is animated, that part reacts to the hit and recovers. Shared.
+    Status push_ragdoll(SinewObject object, uint32_t joint, In<SinewVec3> impulse, In<SinewPosition> point) const {
+        return sinew_object_push_ragdoll(handle_, object, joint, impulse.pointer, point.pointer);
+    }
+
+    // Gives what each object's ragdoll is doing, and what it senses. Shared.
+    Status get_ragdoll_states(Span<const SinewObject> objects, Span<SinewRagdollState> states) const {
+        if (states.count != objects.count) {
+            return {SINEW_ERROR_INVALID_ARGUMENT, "states must be as long as objects"};
+        }
+        return sinew_objects_get_ragdoll_states(handle_, objects.data, objects.count, objects.stride,
+                states.data, states.stride);
+    }
+
+    // Chooses the `SINEW_PHYSICS_*` that moves an object's ragdoll. A build without the `physics` feature answers
+    // `SINEW_ERROR_UNSUPPORTED` for the built-in one. Shared.
+    Status set_ragdoll_physics(SinewObject object, uint32_t physics) const {
+        return sinew_object_set_ragdoll_physics(handle_, object, physics);
+    }
+
+    // Gives an object's ragdoll at the object's scale, each body after its parent. Shared.
+    Status get_ragdoll_description(SinewObject object, Span<SinewBody> bodies, uint32_t *needed = nullptr) const {
+        return sinew_object_get_ragdoll_description(handle_, object,
+                bodies.data, bodies.count, bodies.stride, needed);
+    }
+
+    // Runs the ragdoll's behaviour for your next physics step, which lasts `seconds` (at most 0.1), and gives a drive for
+    // each body. Call it after the adjust phase, once before each step. With too small a buffer it runs nothing. Shared.
+    Status drive_ragdoll(SinewObject object, float seconds,
+            Span<SinewBodyDrive> drives, uint32_t *needed = nullptr) const {
+        return sinew_object_drive_ragdoll(handle_, object, seconds,
+                drives.data, drives.count, drives.stride, needed);
+    }
+
+    // Hands back every body after a step of your physics. They are ignored while the ragdoll is off. Shared.
+    Status set_ragdoll_bodies(SinewObject object, Span<const SinewBodyState> bodies) const {
+        return sinew_object_set_ragdoll_bodies(handle_, object, bodies.data, bodies.count, bodies.stride);
+    }
+
+    // Gives the bodies of an object's ragdoll, or none if it is not simulated. Shared.
+    Status get_ragdoll_bodies(SinewObject object, Span<SinewBodyState> bodies, uint32_t *needed = nullptr) const {
+        return sinew_object_get_ragdoll_bodies(handle_, object, bodies.data, bodies.count, bodies.stride, needed);
     }
 
     // Gives the queries that this frame has asked so far and you have not answered, by object and tag. Shared.

@@ -37,6 +37,7 @@ impl Chunk {
     fn needs_full_detail(&self, row: usize) -> bool {
         self.intents[row].as_ref().is_some_and(|intent| intent.busy || intent.catch.is_some())
             || self.participants[row].as_ref().is_some_and(|participant| participant.is_posed())
+            || self.dolls[row].as_ref().is_some_and(|doll| doll.moves_whole_body())
     }
 
     /// Moves each level on, and hands its fades to what is carried. Only a frame's first call does anything.

@@ -95,6 +95,7 @@ impl Support {
     pub fn outside(&self, point: Vec3) -> f32 {
         let share = self.right_share(point);
         let offset = self.offset(point, share);
-        offset.distance(self.soles[usize::from(share > 0.5)].within(offset, 1.0))
+        let sole = &self.soles[usize::from(share > 0.5)];
+        ((sole.heading.conjugate() * offset).abs() - sole.half_size).max(Vec3::ZERO).with_y(0.0).length()
     }
 }

@@ -242,6 +242,12 @@ impl Doll {
         self.busy
     }
 
+    /// Whether a behaviour has the whole body, or is still handing it back.
+    #[inline]
+    pub fn moves_whole_body(&self) -> bool {
+        self.stage == Stage::Rising || [self.behavior, self.acting] != [RagdollBehavior::Animated; 2]
+    }
+
     /// Whether the built-in back end moves it.
     #[inline]
     pub fn is_simulated_here(&self) -> bool {

@@ -6,6 +6,7 @@ mod files;
 mod gait;
 mod pose;
 mod runs;
+mod train;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};

@@ -38,10 +38,11 @@ fn prop_up(rig: &Rig, stance: &mut Stance, [width, depth]: [f32; 2], weight: f32
     *stance = stance.mix(&propped, weight);
 }
 
-/// Lifts a foot over an interval in which it changes place.
-fn lift(rig: &Rig, stance: &mut Stance, side: Side, [start, end]: [f32; 2], time: f32) {
-    let share = ease(start, end, time);
-    stance.feet[side as usize].print.position.y += 0.3 * rig.size() * share * (1.0 - share);
+/// Steps a foot from a depth to where it stands. It is off the floor before it travels.
+fn step(rig: &Rig, stance: &mut Stance, side: Side, depth: f32, [start, end]: [f32; 2], time: f32) {
+    let (position, edge) = (&mut stance.feet[side as usize].print.position, 0.4 * (end - start));
+    position.y = 0.06 * rig.size() * ease(start, start + edge, time) * (1.0 - ease(end - edge, end, time));
+    position.z = depth * rig.size() * (1.0 - ease(start + 0.25 * edge, end - 0.25 * edge, time));
 }
 
 /// Pushes up to all fours, brings the left foot under, and stands on it.
@@ -57,8 +58,8 @@ fn from_front(rig: &Rig) -> ClipSource {
     ];
     rig.clip("get_up_front", SECONDS, false, |time| {
         let mut stance = lying.through(&keys, time);
-        lift(rig, &mut stance, Side::Left, [1.0, 1.6], time);
-        lift(rig, &mut stance, Side::Right, [2.1, SECONDS - 0.1], time);
+        step(rig, &mut stance, Side::Left, behind[0], [0.95, 1.65], time);
+        step(rig, &mut stance, Side::Right, behind[0], [1.95, SECONDS - 0.1], time);
         prop_up(rig, &mut stance, [0.3, 0.42], 1.0 - ease(1.2, 1.8, time));
         stance
     })
@@ -77,6 +78,8 @@ fn from_back(rig: &Rig) -> ClipSource {
     ];
     rig.clip("get_up_back", SECONDS, false, |time| {
         let mut stance = lying.through(&keys, time);
+        step(rig, &mut stance, Side::Left, 0.48, [0.4, 1.1], time);
+        step(rig, &mut stance, Side::Right, 0.48, [0.65, 1.35], time);
         prop_up(rig, &mut stance, [0.34, -0.55], ease(0.3, 0.8, time) * (1.0 - ease(1.3, 1.85, time)));
         stance
     })
