@@ -51,10 +51,10 @@ private:
 };
 
 std::string name_of(SinewAsset asset) {
-    uint32_t size = 0;
-    check(sinew_asset_get_text(asset, SINEW_TEXT_NAME, 0, nullptr, 0, &size));
-    std::string name(size, '\0');
-    check(sinew_asset_get_text(asset, SINEW_TEXT_NAME, 0, name.data(), size, &size));
+    std::string name;
+    check(sinew::fill(name, [&](auto &text, uint32_t *needed) {
+        return sinew::get_asset_text(asset, SINEW_TEXT_NAME, 0, text, needed);
+    }));
     name.pop_back();
     return name;
 }
@@ -80,9 +80,9 @@ SinewAsset generate_ragdoll(Rig &rig) {
     desc.bytes = json.data();
     desc.size = static_cast<uint32_t>(json.size());
     sinew::Asset &file = rig.owners.emplace_back();
-    check(file.load(desc));
+    check(sinew::load_file(desc, file));
     SinewAsset ragdoll{};
-    check(file.find("ragdoll", "sample", ragdoll));
+    check(sinew::find_asset(file, "ragdoll", "sample", ragdoll));
     return ragdoll;
 }
 
@@ -90,28 +90,25 @@ class Game {
 public:
     Game(Rig &rig, SinewAsset clip) {
         check(world_.create());
-        check(world_.create_object(rig.skeleton, {{0, 0, 0}, {0, 0, 0, 1}, 1}, character_));
+        check(world_.create_object(rig.skeleton, SinewWorldTransform{{0, 0, 0}, {0, 0, 0, 1}, 1}, character_));
         SinewLayer layer{};
-        check(sinew_layer_init(&layer, clip));
+        check(sinew::init_layer(layer, clip));
         layer.looping = 1;
         check(world_.set_layers(character_, sinew::one(layer)));
         check(world_.add_component(character_, generate_ragdoll(rig)));
-        check(sinew_object_set_ragdoll_physics(world_, character_, SINEW_PHYSICS_HOST));
+        check(world_.set_ragdoll_physics(character_, SINEW_PHYSICS_HOST));
 
-        uint32_t count = 0;
-        check(sinew_object_get_ragdoll_description(world_, character_, nullptr, 0, 0, &count));
-        bodies_.resize(count);
-        drives_.resize(count);
-        check(sinew_object_get_ragdoll_description(world_, character_, bodies_.data(), count, 0, &count));
+        check(sinew::fill(bodies_, [&](auto &bodies, uint32_t *needed) {
+            return world_.get_ragdoll_description(character_, bodies, needed);
+        }));
+        drives_.resize(bodies_.size());
         ragdoll_ = std::make_unique<BulletRagdoll>(physics_.world, bodies_);
     }
 
-    void behave(uint32_t behavior) { check(sinew_object_set_ragdoll_behavior(world_, character_, behavior)); }
+    void behave(uint32_t behavior) { check(world_.set_ragdoll_behavior(character_, behavior)); }
 
     // A generated human's third body is its chest.
-    void push(SinewVec3 impulse) {
-        check(sinew_object_push_ragdoll(world_, character_, bodies_.at(2).joint, &impulse, nullptr));
-    }
+    void push(SinewVec3 impulse) { check(world_.push_ragdoll(character_, bodies_.at(2).joint, impulse, nullptr)); }
 
     // Runs until the ragdoll senses one of these things, and says whether it did in time.
     bool run(float seconds, uint32_t flags = 0) {
@@ -126,7 +123,7 @@ public:
 
     SinewRagdollState sensed() const {
         SinewRagdollState state{};
-        check(sinew_objects_get_ragdoll_states(world_, &character_, 1, 0, &state, 0));
+        check(world_.get_ragdoll_states(sinew::one(character_), sinew::one(state)));
         return state;
     }
 
@@ -160,10 +157,10 @@ private:
     }
 
     void step_physics(float seconds) {
-        const auto count = static_cast<uint32_t>(bodies_.size());
+
         {
             const Stopwatch watch(sinew_seconds);
-            check(sinew_object_drive_ragdoll(world_, character_, seconds, drives_.data(), count, 0, nullptr));
+            check(world_.drive_ragdoll(character_, seconds, drives_));
         }
         ragdoll_->drive(drives_);
         {
@@ -172,7 +169,7 @@ private:
         }
         ragdoll_->read(states_);
         const Stopwatch watch(sinew_seconds);
-        check(sinew_object_set_ragdoll_bodies(world_, character_, states_.data(), count, 0));
+        check(world_.set_ragdoll_bodies(character_, states_));
     }
 
     sinew::World world_;
@@ -191,7 +188,7 @@ int main(int argc, char **argv) {
     check(sinew::check_version());
     Rig rig = load_rig(argv[1]);
     SinewAsset clip{};
-    check(rig.owners.front().find("clip", argv[2], clip));
+    check(sinew::find_asset(rig.owners.front(), "clip", argv[2], clip));
     Game game(rig, clip);
     game.run(0.5F);
     const SinewPosition standing = game.locate(0);

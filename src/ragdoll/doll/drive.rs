@@ -14,6 +14,8 @@ use crate::ragdoll::{BodyDrive, BodyMode, BodyState, ControllerTask, RagdollPhys
 
 /// A limp body that has rested for this many seconds is no longer simulated.
 const ASLEEP_AFTER: f32 = 0.4;
+/// Nor is one that has hardly moved for this long. A wedged limb could fidget for ever.
+const FIDGETING: f32 = 1.2;
 
 impl Doll {
     /// Sets the motors for a step of this length, and places the kinematic bodies.
@@ -149,6 +151,6 @@ impl Doll {
     }
 
     pub(in crate::ragdoll) fn is_asleep(&self) -> bool {
-        self.resting > ASLEEP_AFTER && self.behavior == RagdollBehavior::Limp
+        (self.resting > ASLEEP_AFTER || self.still > FIDGETING) && self.behavior == RagdollBehavior::Limp
     }
 }

@@ -234,7 +234,7 @@ impl Doll {
     }
 
     pub(super) fn wake(&mut self) {
-        (self.busy, self.resting) = (true, 0.0);
+        (self.busy, self.still, self.resting) = (true, 0.0, 0.0);
     }
 
     #[inline]

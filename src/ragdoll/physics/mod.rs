@@ -75,7 +75,7 @@ fn step(dolls: &mut [&mut Doll], level: &Level, seconds: f32) {
     (settings.dt, settings.num_solver_iterations) = (seconds, substeps as usize);
     settings.num_internal_pgs_iterations = k!("PGS", 2.0) as usize;
     settings.num_internal_stabilization_iterations = k!("RELAX", 1.0) as usize;
-    settings.friction_in_bias_pass = k!("BIASFRICTION", 1.0) > 0.0;
+
     settings.normalized_max_corrective_velocity = k!("CORRECT", 20.0);
     settings.warmstart_coefficient = k!("WARM", 1.0);
     settings.normalized_prediction_distance = members.iter().map(Member::margin).fold(0.0, f32::max);
