@@ -15,16 +15,17 @@ use crate::base::error::{Error, Result, ensure, error};
 const MAX_COLUMNS: f32 = 12e6;
 /// Voxels along any axis, which rerecast counts in 16 bits.
 const MAX_SIDE: f32 = 30_000.0;
-/// Voxels by which an outline may be straightened. The margin from walls grows by one, to make up for it.
-const OUTLINE_ERROR: f32 = 1.1;
-/// Patches of fewer voxels are dropped, and regions of fewer are merged.
-const REGION_AREAS: (u16, u16) = (64, 1600);
+/// The voxels by which an outline may be straightened, and those below which a region is merged. An outline can come to
+/// cross itself, and then the next pair is tried. The margin from walls grows by one voxel, to make up for the first.
+const CUTS: [(f32, u16); 3] = [(1.1, 1600), (0.8, 100), (0.0, 0)];
+/// Patches of fewer voxels are dropped.
+const SMALLEST_PATCH: u16 = 64;
 const LONGEST_EDGE: u16 = 64;
 /// Voxels between the samples of the ground's height.
 const SAMPLE_SPACING: f32 = 6.0;
 
 fn failed(cause: impl Display) -> Error {
-    error!(LimitExceeded, "it cannot be baked: {cause}. Use larger cells, or a smaller part of the level")
+    error!(LimitExceeded, "it cannot be baked in cells of this size: {cause}")
 }
 
 pub(super) fn bake(
@@ -37,9 +38,12 @@ pub(super) fn bake(
         return Ok(Default::default());
     }
     field.build_distance_field();
-    field.build_regions(0, REGION_AREAS.0, REGION_AREAS.1).map_err(failed)?;
-    let outlines = field.build_contours(OUTLINE_ERROR, LONGEST_EDGE, BuildContoursFlags::default());
-    let mesh = outlines.into_polygon_mesh(MAX_CORNERS as u16).map_err(failed)?;
+    let mut cut = |(error, merged): (f32, u16)| {
+        field.build_regions(0, SMALLEST_PATCH, merged).map_err(failed)?;
+        let outlines = field.build_contours(error, LONGEST_EDGE, BuildContoursFlags::default());
+        outlines.into_polygon_mesh(MAX_CORNERS as u16).map_err(failed)
+    };
+    let mesh = CUTS[1..].iter().fold(cut(CUTS[0]), |mesh, &finer| mesh.or_else(|_| cut(finer)))?;
     let detail = DetailNavmesh::new(&mesh, &field, SAMPLE_SPACING * field.cell_size, 2.0 * field.cell_height);
     Ok((polygons(&mesh), triangles(&detail.map_err(failed)?, mesh.cell_height)))
 }

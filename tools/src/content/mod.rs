@@ -5,6 +5,7 @@
 
 mod beast;
 mod bird;
+mod chain;
 mod curve;
 mod face;
 mod human;
@@ -65,6 +66,7 @@ pub const NAMES: &[&str] = &[
     "beast",
     "beetle",
     "barrel",
+    "chain",
 ];
 
 /// Generates the piece of this name, the same to the bit each time.
@@ -79,6 +81,7 @@ pub const NAMES: &[&str] = &[
 /// | `hair`, `cloak`, `skirt`, `tabard`, `slim_trousers`, `bulky_trousers` | the same, for chains and cloth |
 /// | `robot` | a segmented character |
 /// | `beast`, `beetle`, `barrel` | a large four-legged animal, a six-legged one, and a prop |
+/// | `chain` | an iron chain that hangs from its origin |
 /// | `bird` | a vertex-animated mesh |
 /// | `face` | a head with 52 morph targets |
 pub fn model(name: &str) -> Option<Model> {
@@ -101,6 +104,7 @@ pub fn model(name: &str) -> Option<Model> {
         "beast" => beast::beast(),
         "beetle" => beast::beetle(),
         "barrel" => beast::barrel(),
+        "chain" => chain::chain(),
         "bird" => bird::bird(),
         "face" => face::face(),
         _ => return staged::model(name),
