@@ -5,6 +5,9 @@
 #[allow(dead_code)]
 #[path = "../tests/common/mod.rs"]
 mod common;
+#[allow(dead_code)]
+#[path = "../tests/gait/walker.rs"]
+mod walker;
 
 use std::time::Instant;
 
@@ -60,10 +63,10 @@ fn flocks() {
     }
 }
 
-/// Walkers with a mesh and foot placement, 4 m² each, in a disc around the viewer. All are in view.
+/// Walkers with a walk of their own, a mesh and foot placement, 4 m² each, in a disc around the viewer. All are in view.
 fn walkers(model: &import::Model, library: &Library, with_levels: bool) -> World {
     let (mut world, mut random) = (World::default(), Random::new(2));
-    let graph = r#""clips": {"Walk_Loop": {"play": "loop", "root_motion": "stride"}}, "root": "Walk_Loop""#;
+    let graph = r#""skeleton": "mesh2motion_human", "root": {"gait": {"space": "walkers", "variety": 1}}"#;
     let mut components =
         vec![authored(library, "graph", graph), authored(library, "foot_placement", r#""max_step": 0"#)];
     components.push((&model.meshes[0].mesh).into());
@@ -83,7 +86,7 @@ fn walkers(model: &import::Model, library: &Library, with_levels: bool) -> World
 fn levels() {
     let Some(data) = common::data_dir() else { return };
     let model = import::load(data.join("gltf/characters/mesh2motion_human.glb"), &Default::default()).unwrap();
-    let library = Library::new();
+    let library = walker::library(53);
     model.assets(&ClipSettings::default()).unwrap().iter().for_each(|asset| library.insert(asset));
     let [full, reduced] = compare(&mut [false, true].map(|it| walkers(&model, &library, it)), 8, 12);
     println!("10,000 walkers: {full:.2} ms, and {reduced:.2} ms with levels of detail: {:.2} of it", reduced / full);

@@ -44,6 +44,11 @@ impl Package {
         self.assets.push(asset.into());
     }
 
+    /// Whether an asset is of a kind that [`add`](Self::add) takes. Others go in as the documents that they were built from.
+    pub fn can_hold(asset: &Asset) -> bool {
+        Kind::named(asset.kind()).is_some()
+    }
+
     /// Adds an authored asset, such as a graph. Its names are resolved on loading, here or in packages loaded before.
     pub fn add_document(&mut self, document: JsonDocument) {
         self.documents.push(document);

@@ -93,16 +93,18 @@ impl Chunk {
                 self.secondaries[row].undo(&mut self.postures[row]);
                 self.release_doll(row);
                 self.apply_root_motion(row);
-                if self.details[row].is_some() && self.pose_at_level(simd, row, context.frame.dt, scratch) {
-                    continue;
+                if self.details[row].is_none() || !self.pose_at_level(simd, row, context.frame.dt, scratch) {
+                    self.retarget(simd, row, scratch);
+                    if self.participants[row].is_some() {
+                        self.pose_participant(simd, row, scratch);
+                    } else {
+                        self.push_pose(simd, row, 0.0, &mut scratch.stack);
+                    }
+                    scratch.stack.finish(simd, &mut self.postures[row].pose);
                 }
-                self.retarget(simd, row, scratch);
-                if self.participants[row].is_some() {
-                    self.pose_participant(simd, row, scratch);
-                } else {
-                    self.push_pose(simd, row, 0.0, &mut scratch.stack);
+                if let Some(detail) = &mut self.details[row] {
+                    detail.drop_joints(simd, &mut self.postures[row]);
                 }
-                scratch.stack.finish(simd, &mut self.postures[row].pose);
             }
         });
         if self.has_adjustments() {
@@ -134,9 +136,6 @@ impl Chunk {
 
     fn output(&mut self, context: &Context, scratch: &mut Scratch) {
         for row in 0..self.len() {
-            if let Some(detail) = &mut self.details[row] {
-                dispatch!(context.level, simd => detail.finish(simd, &mut self.postures[row]));
-            }
             if !self.is_held(row) && !self.refresh(context.level, row) {
                 let message = "the joint that carries it is out of the range of numbers, so it stays where it was";
                 scratch.reports.warnings.push(Warning { object: self.objects[row], message });

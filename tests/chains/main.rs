@@ -8,6 +8,7 @@ mod counting;
 mod authoring;
 mod behaviour;
 mod cases;
+mod detail;
 mod fitting;
 mod host;
 mod rigs;

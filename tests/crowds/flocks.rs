@@ -50,8 +50,8 @@ fn headings_align_within_the_limits_of_speed_turn_and_climb() {
             for (before, agent) in last.iter().zip(&now) {
                 let (was, heading) = (before.rotation * Vec3::Z, agent.rotation * Vec3::Z);
                 assert!(speeds.contains(&agent.velocity.length()), "{agent:?}");
-                assert!(was.angle_between(heading).to_degrees() < 1.6 * 150.0 * DT, "frame {frame}");
-                assert!(frame < 60 || heading.y.abs() < 35.1_f32.to_radians().sin());
+                assert!(was.angle_between(heading).to_degrees() < 1.05 * 150.0 * DT, "frame {frame}");
+                assert!(frame < 60 || heading.y.abs() < 35.2_f32.to_radians().sin());
                 assert!(agent.velocity.normalize_or(heading).abs_diff_eq(heading, 1e-3));
             }
             last = now;

@@ -167,15 +167,13 @@ impl Steering<'_> {
         let (view, (sine, cosine)) = (self.view, self.most_turn);
         let velocity = heading * speed + acceleration * view.dt;
         let mut new = velocity.try_normalize().unwrap_or(heading);
+        if new.y.abs() > self.steepest {
+            let level = new.with_y(0.0).normalize_or(Vec3::Z) * (1.0 - self.steepest * self.steepest).sqrt();
+            new = level.with_y(self.steepest.copysign(new.y));
+        }
         if new.dot(heading) < cosine {
             let across = new.reject_from_normalized(heading).try_normalize().unwrap_or(heading.cross(Vec3::Y));
             new = (heading * cosine + across * sine).normalize_or(heading);
-        }
-        // An agent that was set on a steeper course levels out no faster than it turns.
-        let steepest = self.steepest.max(heading.y.abs() - 0.5 * sine).min(1.0);
-        if new.y.abs() > steepest {
-            let level = new.with_y(0.0).normalize_or(Vec3::Z) * (1.0 - steepest * steepest).sqrt();
-            new = level.with_y(steepest.copysign(new.y));
         }
         let limits = &view.rules.format.speed;
         Motion { heading: new, speed: velocity.dot(new).max(limits.min).min(limits.max) }

@@ -194,9 +194,9 @@ impl Detail {
         self.clock.held
     }
 
-    /// Ends a frame: takes the dropped joints of a fresh pose to rest.
+    /// Takes the dropped joints of a fresh pose to rest, before any system reads them.
     #[inline(always)]
-    pub fn finish<S: Simd>(&mut self, simd: S, posture: &mut Posture) {
+    pub fn drop_joints<S: Simd>(&mut self, simd: S, posture: &mut Posture) {
         if std::mem::take(&mut self.clock.posed) && self.drops.apply_at(self.depth) {
             self.drops.rest(simd, posture.skeleton.rest_pose(), self.depth, &mut posture.pose);
         }

@@ -58,6 +58,9 @@ pub(super) struct RunFlags {
     /// Writes no GLB and no page
     #[arg(long)]
     report_only: bool,
+    /// Also writes the scene's assets as a package
+    #[arg(long)]
+    package: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -84,6 +87,11 @@ impl RunFlags {
 
         let mut outputs = Outputs::sparing(&prepared.assets.inputs);
         let path = |ending: &str| self.out.join(format!("{name}.{ending}"));
+        if self.package {
+            let (package, left_out) = prepared.assets.package()?;
+            left_out.iter().for_each(|asset| tell(format_args!("note: the package is without {asset}")));
+            outputs.stage(path("sinew"), &package.to_bytes()?)?;
+        }
         if let Some(mut recording) = recording {
             if recording.title.is_empty() {
                 recording.title = name.into();

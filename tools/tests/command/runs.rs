@@ -28,6 +28,19 @@ fn demos_are_listed_name_first_and_run_without_files() {
 }
 
 #[test]
+fn a_scene_s_assets_are_written_as_a_package() {
+    let folder = Folder::new("package");
+    folder.run("demo face --seconds 0.1 --report-only --package", 0);
+    assert_eq!(folder.list("out"), ["face.report.json", "face.sinew"]);
+    let scene = r#"{"version": 1, "seconds": 0.1, "characters": [{"name": "a"}], "assets": [{"builtin": {"name": "bird"}},
+        {"inline": {"kind": "graph", "version": 1, "name": "flap", "root": "fly"}}]}"#;
+    folder.write("bird.json", scene).run("run bird.json --package", 0);
+    let library = sinew::Library::new();
+    library.load_package(&folder.read("out/bird.sinew")).unwrap();
+    assert!([("graph", "flap"), ("clip", "fly")].iter().all(|(kind, name)| library.find(kind, name).is_ok()));
+}
+
+#[test]
 fn a_run_writes_three_files_into_its_folder() {
     let folder = with_scene("run");
     folder.run("run in/scene.json --out a/b", 0);

@@ -13,7 +13,7 @@ pub(crate) struct File(String);
 
 impl AssetStep for File {
     fn load(&self, assets: &mut Assets) -> Result<()> {
-        build(assets, &assets.document(&self.0)?)
+        assets.add_document(assets.document(&self.0)?)
     }
 }
 
@@ -23,10 +23,6 @@ pub(crate) struct Inline(Map<String, Value>);
 
 impl AssetStep for Inline {
     fn load(&self, assets: &mut Assets) -> Result<()> {
-        build(assets, &JsonDocument::parse("inline", Value::Object(self.0.clone()).to_string().as_bytes())?)
+        assets.add_document(JsonDocument::parse("inline", Value::Object(self.0.clone()).to_string().as_bytes())?)
     }
-}
-
-fn build(assets: &Assets, document: &JsonDocument) -> Result<()> {
-    assets.library.build(document).map(|asset| assets.library.insert(asset))
 }

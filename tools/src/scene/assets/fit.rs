@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew::{Colliders, FitPart, FitSettings, Result};
+use sinew::{Colliders, FitPart, FitSettings, JsonDocument, Result};
 
 use super::{AssetStep, Assets};
 use crate::scene::check::{At, invalid};
@@ -58,6 +58,6 @@ impl AssetStep for FitColliders {
         (settings.tag_table, settings.priority) = (self.tag_table.clone(), self.priority);
         settings.coverage = self.coverage.unwrap_or(settings.coverage);
         let json = Colliders::fit(&model.skeleton, &meshes, &settings)?;
-        assets.library.load_json(&self.name, json.as_bytes()).map(drop)
+        assets.add_document(JsonDocument::parse(&self.name, json.as_bytes())?)
     }
 }

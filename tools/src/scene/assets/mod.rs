@@ -8,6 +8,7 @@ mod floor;
 mod import;
 mod mask;
 mod model;
+mod package;
 mod retarget;
 mod sheet;
 
@@ -56,6 +57,8 @@ pub struct Assets {
     /// What was guessed or mended on the way, for the user.
     pub notes: Vec<String>,
     models: BTreeMap<String, Arc<Model>>,
+    /// Authored assets, with what they were built from.
+    documents: Vec<(Asset, JsonDocument)>,
 }
 
 impl Assets {
