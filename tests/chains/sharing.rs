@@ -342,3 +342,23 @@ fn collection_matches_a_naive_version_on_random_hierarchies() {
     }
     assert!(totals.iter().all(|&total| total > 1000), "shapes were seen, overridden and lent: {totals:?}");
 }
+
+#[test]
+fn the_order_in_which_clothes_were_put_on_does_not_show_after_a_restore() {
+    let mut dressed = Dressed::new(json!(["legs"]));
+    let worn = [0.12, 0.13, 0.14]
+        .map(|radius| dressed.wear(&[dressed.legs(&format!("{radius}"), 1, radius), dressed.flap("flap")]));
+    // A restore puts them back in the order that they were made.
+    dressed.world.attach(worn[0], worn[2], Attachment::Skeleton).unwrap();
+    dressed.world.attach(worn[1], dressed.body, Attachment::Skeleton).unwrap();
+    dressed.gap(worn[0], 2);
+    let mut replay = World::default();
+    replay.restore(&dressed.world.snapshot().unwrap(), &dressed.library).unwrap();
+    for frame in 0..30 {
+        for world in [&mut dressed.world, &mut replay] {
+            let base = WorldTransform::new(DVec3::X * 0.002 * f64::from(frame * frame), Quat::IDENTITY);
+            world.set_base(dressed.body, base).and(world.step(FRAME)).unwrap();
+        }
+    }
+    assert_eq!(replay.state_hash(), dressed.world.state_hash());
+}
