@@ -42,7 +42,13 @@ pub(super) struct Trunk {
 impl Trunk {
     fn new(format: &RigFormat, skeleton: &Skeleton, rest: &[Transform], checks: Checks) -> Result<Self> {
         let spine = chain("spine", &format.spine, None, skeleton, checks)?;
-        let tail = chain("tail", &format.tail, Some(spine[0]), skeleton, checks)?;
+        let mut tail = chain("tail", &format.tail, Some(spine[0]), skeleton, checks)?;
+        // Its very end must clear the ground, named or not.
+        while let Some(&end) = tail.last() {
+            let mut below = (0..rest.len()).filter(|&joint| skeleton.parent(joint) == Some(end));
+            let (Some(only), None) = (below.next(), below.next()) else { break };
+            tail.push(only);
+        }
         let leg = |(index, leg)| Leg::new(&format!("legs[{index}]"), leg, &spine, skeleton, rest, checks);
         let mut legs = format.legs.iter().enumerate().map(leg).collect::<Result<Vec<_>>>()?;
         form_teams(&mut legs);

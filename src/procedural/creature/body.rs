@@ -97,7 +97,8 @@ impl Body {
         self.bend.moves(&self.spine, &mut self.bends, tick);
         self.legs.plan(trunk, &self.spine, &self.bends, &Rules::new(&format.footing, trunk), tick);
         if tick.weights[Module::Posture] > 0.0 {
-            self.tail.probe(trunk.legs.len() * PROBES_PER_LEG, trunk, format.footing.layers, tick);
+            let velocity = self.legs.pace().unwrap_or_default().velocity;
+            self.tail.probe(trunk.legs.len() * PROBES_PER_LEG, trunk, velocity, format.footing.layers, tick);
         }
     }
 
@@ -147,7 +148,8 @@ impl Body {
     fn move_tail(&mut self, trunk: &Trunk, carriage: &Transform, weight: f32, tick: &mut Tick) {
         let Some(&first) = trunk.tail.first() else { return };
         let (mut joint_above, mut frame, mut moved) = (trunk.spine[0], self.spine[0], self.bends[0]);
-        let (mut root, mut points, mut heights) = (Transform::IDENTITY, [Vec3::ZERO; 2], [0.0; 2]);
+        let (mut root, mut points, mut heights) =
+            (Transform::IDENTITY, [Vec3::ZERO; tail::PROBES], [0.0; tail::PROBES]);
         for (index, &joint) in trunk.tail.iter().enumerate() {
             frame = frame * joint_below(&tick.posture.skeleton, &tick.posture.pose, Some(joint_above), joint);
             let (point, above) = (moved.transform_point(frame.translation), moved.rotation);
@@ -157,7 +159,7 @@ impl Body {
             if index == 0 {
                 root = *carriage * moved * frame;
             }
-            for probe in (0..2).filter(|&probe| probe == 1 || index <= trunk.tail.len() / 2) {
+            for probe in (0..tail::PROBES).filter(|&probe| probe > 0 || index <= trunk.tail.len() / 2) {
                 (points[probe], heights[probe]) = (carriage.transform_point(point), frame.translation.y);
             }
         }

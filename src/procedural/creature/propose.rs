@@ -24,9 +24,9 @@ pub(super) fn propose(skeleton: &Skeleton) -> Result<String> {
     if legs.len() < 2 {
         return Err(refuse("at rest it needs two or more legs of two or more segments that reach down to Y = 0"));
     }
-    legs.sort_by(|a, b| {
-        tree.places[b[0]].z.total_cmp(&tree.places[a[0]].z).then(tree.places[b[0]].x.total_cmp(&tree.places[a[0]].x))
-    });
+    // From the front, and the left of a pair first.
+    let rank = |leg: &[usize]| tree.places[leg[0]].dot(Vec3::new(0.01, 0.0, 1.0));
+    legs.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
     let girdles: Vec<usize> = legs.iter().filter_map(|leg| skeleton.parent(leg[0])).collect();
     let carries_all = |&joint: &usize| girdles.iter().all(|&girdle| tree.hangs(girdle, joint));
     let hips =

@@ -8,8 +8,9 @@ use crate::base::persist::persist_struct;
 use crate::ik::turn;
 use crate::procedural::feet::spring::Spring;
 
-/// Under its middle and its end.
-pub(super) const PROBES: usize = 2;
+/// Under its middle and its end, and where its end is about to be.
+pub(super) const PROBES: usize = 3;
+const LOOK_AHEAD: f32 = 0.3;
 /// The gap that it keeps, as a share of the hips' height, unless the clip has it lower.
 const GAP: f32 = 0.2;
 
@@ -23,9 +24,10 @@ pub(super) struct Tail {
 persist_struct!(Tail { raised, points });
 
 impl Tail {
-    pub fn probe(&self, first: usize, trunk: &Trunk, layers: u32, tick: &mut Tick) {
+    pub fn probe(&self, first: usize, trunk: &Trunk, velocity: Vec3, layers: u32, tick: &mut Tick) {
         let Some((root, points)) = self.points else { return };
         for (index, point) in points.into_iter().enumerate() {
+            let point = if index == PROBES - 1 { point + velocity * LOOK_AHEAD } else { point };
             let top = root.y.max(point.y) + 0.2 * trunk.size;
             tick.cast(first + index, [point.with_y(top), Vec3::Y * (point.y - trunk.size - top)], 0.0, layers);
         }

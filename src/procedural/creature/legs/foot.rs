@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::gait::{Gait, Observation, Pace, yaw_of};
 use super::limb::{Leg, Sole};
-use super::search::Search;
+use super::search::{FARTHEST, Search};
 use super::support::Support;
 use super::way::{DirectWay, SAMPLES};
 use super::{FIRST_SAMPLE, FIRST_SEARCH, Rules};
@@ -206,28 +206,25 @@ impl Foot {
     fn change_stage(&mut self, animated: &Animated, rules: &Rules, frame: u64, dt: f32) {
         self.elapsed += dt;
         self.shuffle.left = (self.shuffle.left - dt).max(0.0);
-        if self.stage == Stage::Swinging {
+        if !self.gait.down && (self.stage != Stage::Swinging || self.gait.elapsed == 0.0) {
+            return self.begin(Stage::Swinging, frame);
+        }
+        if self.stage == Stage::Swinging || matches!(self.below, Below::Nothing) {
             return;
         }
-        let stray = (self.offset.value - self.shift).length();
-        let unease = (stray / (rules.format.max_drift * rules.size)).max(self.twist.abs() / MAX_TWIST);
-        // A clip that is about to lift the foot is left to do so. One that stands gets its feet back under it.
-        let stands = self.gait.elapsed > 1.0 * rules.size.sqrt() && self.elapsed > 0.1;
-        let at_rest = self.pace.velocity_at(self.place).length() < 0.05 * rules.size;
-        let limit = match () {
-            () if stands && animated.may_shuffle => {
-                if at_rest {
-                    0.25
-                } else {
-                    0.4
-                }
-            }
-            () if self.strained && self.elapsed > 0.15 => 0.3,
-            () => 1.0,
+        let (stray, most) = ((self.offset.value - self.shift).length(), rules.format.max_drift * rules.size);
+        let twisted = self.twist.abs() / MAX_TWIST;
+        let steps = if self.gait.elapsed > rules.size.sqrt() {
+            // A clip that stands gets its feet back under it, a team at a time while that will do.
+            let at_rest = self.pace.velocity_at(self.place).length() < 0.05 * rules.size;
+            let patience = if animated.may_shuffle { 0.4 - 0.15 * f32::from(at_rest) } else { 1.0 };
+            (stray / most).max(twisted) > patience || (self.strained && stray > 0.3 * most)
+        } else {
+            // One that walks will soon lift the foot. Where it slides, the pinned foot may well be the better placed.
+            let outstretched = apart(self.place, animated.bend.transform_point(animated.leg.home)) > 1.5 * most;
+            (stray > most && (outstretched || self.strained)) || twisted > 1.5
         };
-        if !self.gait.down {
-            self.begin(Stage::Swinging, frame);
-        } else if unease > limit && !matches!(self.below, Below::Nothing) {
+        if steps && self.elapsed > 0.1 {
             let seconds = 0.28 * rules.size.sqrt();
             let height = (0.4 * stray).max(0.04 * rules.size).min(0.1 * rules.size);
             self.shuffle = Shuffle { left: seconds, seconds, height };
@@ -241,20 +238,22 @@ impl Foot {
         let mut lead = Vec3::ZERO;
         if self.gait.down {
             // A foot that the base drags along lands ahead, so that it can stay down for longer.
+            let pace = self.pace.velocity_at(sole.tip);
+            let slide = pace * (slide.dot(pace) / (pace.length_squared() + 1e-9)).clamp(0.0, 1.0);
             self.left = self.shuffle.left;
             lead = (slide * self.shuffle.seconds).clamp_length_max(0.3 * rules.format.max_drift * size);
             lead *= f32::from(self.left > 0.0);
             self.search.natural = sole.tip + slide * self.left + lead;
         } else {
             let (left, landing) = self.gait.landing(animated.tip, self.pace.velocity_at(sole.tip).length(), size);
-            self.left = left.max(self.shuffle.left);
+            self.left = left;
             self.search.natural = self.base_after(left, tick).transform_point(animated.bend.transform_point(landing));
         }
         self.search.print.hip = sole.hip + Vec3::Y * self.place.y + self.pace.velocity * self.left.min(0.15);
         let lands = self.gait.down && self.left == 0.0;
         let hold = self.search.hold.filter(|_| self.search.sound_hold().is_some() || self.left < 0.2);
         if let Some(hold) = hold.filter(|_| self.search.troubled && !lands) {
-            self.shift = (hold.spot.point - self.search.natural).with_y(0.0);
+            self.shift = (hold.spot.point - self.search.natural).with_y(0.0).clamp_length_max(FARTHEST * size);
         }
         if !lands || self.shuffle.seconds == 0.0 {
             arrive(&mut self.offset, self.shift + lead, (self.left - 0.03).max(0.06), dt);

@@ -155,7 +155,12 @@ impl Foot {
         }
         self.over += (over - self.over) * lag(if over > self.over { 0.015 } else { 0.03 }, dt);
         let floor = match self.below {
-            Below::Ground { spot } => (spot.height_at(place) - self.place.y).min(rules.highest_lift()),
+            Below::Ground { spot } => {
+                // The foot may not have tilted to that ground yet, and on a slope its tip must be higher to be as clear.
+                let steeper = (self.normals[1].y / spot.normal.y.max(0.5) - 1.0).max(0.0);
+                let room = steeper * (clearance + (self.sole.tip.y - self.sole.lift) / self.normals[1].y.max(0.5));
+                (spot.height_at(place) + room - self.place.y).min(rules.highest_lift())
+            }
             _ => 0.0,
         };
         self.over = self.over.max(floor);

@@ -24,7 +24,7 @@ const ROUNDS: [[[f32; 2]; PLACES_PER_ROUND]; 6] = [
 /// The aim, the foothold that is held, and a round.
 pub(super) const PROBES: usize = (2 + PLACES_PER_ROUND) * PROBES_PER_PLACE;
 /// A foothold farther than this from where the clip would land is given up, in leg lengths.
-const FARTHEST: f32 = 0.45;
+pub(super) const FARTHEST: f32 = 0.45;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Search {
@@ -86,7 +86,6 @@ impl Search {
     pub fn listen(&mut self, first: usize, from: &Spot, drift: Vec3, rules: &Rules, tick: &mut Tick) {
         let natural = self.natural;
         let cost = |hold: &Foothold| f32::from(hold.flaw as u8) + apart(hold.spot.point, natural) / rules.size;
-        self.hold.take_if(|hold| self.troubled && apart(hold.spot.point, natural) > FARTHEST * rules.size);
         for index in 0..usize::from(self.asked).min(2 + PLACES_PER_ROUND) {
             let verdict = self.print.judge(first + index * PROBES_PER_PLACE, self.since, drift, rules, tick);
             let Some(found) = verdict else { continue };
@@ -97,6 +96,7 @@ impl Search {
                     self.hold = found;
                     return;
                 }
+                self.hold.take_if(|hold| apart(hold.spot.point, natural) > FARTHEST * rules.size);
                 self.cause = self.cause.or(found.map(|hold| hold.flaw));
             }
             let is_held =

@@ -10,8 +10,8 @@ use crate::rig::pose::Pose;
 
 /// The share of each bend that may be straightened. A leg that went all the way would snap.
 const STRAIGHTEST: f32 = 0.85;
-/// The tangent of half the most that a joint is folded by.
-const TIGHTEST: f32 = 1.3;
+/// How far the amount of folding may go. At 1, the joint that stands out most has turned by a right angle.
+const FOLDS: [f32; 3] = [0.4, 1.5, 6.0];
 /// In radians.
 const MAX_HEEL_LIFT: f32 = 0.7;
 
@@ -31,16 +31,18 @@ pub(in crate::procedural::creature) fn turn_joint(pose: &mut Pose, joint: usize,
     pose.set_rotation(joint, (pose.rotation(joint) * local).normalize());
 }
 
-/// The segments, and how the joint at the top of each but the first turns at the most, as axis × tan(angle / 2).
+/// The segments, and how the joint at the top of each but the first turns for an amount of 1, as
+/// axis × tan(angle / 2). Each joint stops at an amount of its own.
 struct Folding {
     bones: [Vec3; MAX_LEG_JOINTS],
     turns: [Vec3; MAX_LEG_JOINTS],
+    stops: [f32; MAX_LEG_JOINTS],
     count: usize,
 }
 
 impl Folding {
     fn straightening(frames: &Frames, count: usize) -> Self {
-        let mut folding = Self { bones: [Vec3::ZERO; _], turns: [Vec3::ZERO; _], count };
+        let mut folding = Self { bones: [Vec3::ZERO; _], turns: [Vec3::ZERO; _], stops: [1.0; _], count };
         for index in 0..count {
             let bone = frames.joints[index + 1].translation - frames.joints[index].translation;
             folding.bones[index] = bone;
@@ -63,21 +65,23 @@ impl Folding {
         for index in 1..self.count {
             let (above, below) = (self.bones[index - 1].normalize_or_zero(), self.bones[index].normalize_or_zero());
             let (bend, hinge) = (above.cross(below), frames.joints[index].rotation * leg.hinges[index]);
-            let room = 0.75 * (1.0 + above.dot(below)) / bend.length().max(1e-3);
-            self.turns[index] = (bend + hinge).normalize_or(hinge) * (TIGHTEST * lever(index) / longest).min(room);
+            let room = 0.6 * (1.0 + above.dot(below)) / bend.length().max(1e-3);
+            let gain = lever(index) / longest;
+            self.turns[index] = (bend + hinge).normalize_or(hinge) * gain;
+            self.stops[index] = room.min(2.5) / gain;
         }
     }
 
     #[inline]
     fn turn(&self, index: usize, amount: f32) -> Quat {
-        Quat::from_vec4((self.turns[index] * amount).extend(1.0)).normalize()
+        Quat::from_vec4((self.turns[index] * amount.min(self.stops[index])).extend(1.0)).normalize()
     }
 
-    /// From the hip to the foot, with `amount` from 0 to 1.
+    /// From the hip to the foot.
     fn span(&self, amount: f32) -> Vec3 {
         let last = self.count - 1;
         (1..=last).rev().fold(self.bones[last], |below, index| {
-            let axis = self.turns[index] * amount;
+            let axis = self.turns[index] * amount.min(self.stops[index]);
             let swept = axis.cross(below);
             self.bones[index - 1] + below + (swept + axis.cross(swept)) * (2.0 / (1.0 + axis.length_squared()))
         })
@@ -86,9 +90,14 @@ impl Folding {
     /// The amount that makes it `length` long, or comes nearest, by false position with the Illinois rule.
     fn amount_for(&self, length: f32, now: f32) -> f32 {
         let miss = |amount: f32| self.span(amount).length() - length;
-        let (mut old, mut new) = ((0.0, now - length), (1.0, miss(1.0)));
-        if old.1.abs() < 1e-5 * length || old.1 * new.1 > 0.0 {
-            return f32::from(new.1.abs() < old.1.abs());
+        let (mut old, mut new) = ((0.0, now - length), (0.0, now - length));
+        for &end in if length < now { &FOLDS[..] } else { &[1.0] } {
+            if old.1 * new.1 > 0.0 && new.1.abs() >= 1e-5 * length {
+                (old, new) = (new, (end, miss(end)));
+            }
+        }
+        if old.1 * new.1 > 0.0 {
+            return if new.1.abs() < old.1.abs() { new.0 } else { old.0 };
         }
         for _ in 0..12 {
             if new.1.abs() < 1e-5 * length {

@@ -1,0 +1,15 @@
+//! Creatures' bodies: the rig, the spine, the legs and the posture.
+#![cfg(feature = "scenery")]
+
+mod animal;
+mod authoring;
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../synthetic/counting.rs"]
+mod counting;
+mod faithful;
+mod fidelity;
+mod footholds;
+mod outing;
+mod state;
+mod turning;
