@@ -20,7 +20,7 @@ fn library(animal: &Animal, outing: &Outing) -> Library {
 }
 
 fn set_weight(outing: &Outing, curve: &str, weight: f32) {
-    outing.world.set_curve(outing.object, curve, Some(weight)).unwrap();
+    outing.world.set_curves(outing.object, [(NameId::of(curve), weight)]).unwrap();
 }
 
 #[test]

@@ -16,6 +16,8 @@ pub const SINEW_QUERY_OVERLAP: u32 = 2;
 
 /// The first tag of the ground probes of feet.
 pub const SINEW_QUERY_TAG_FEET: u32 = 65536;
+/// The first tag of a creature's probes for footholds.
+pub const SINEW_QUERY_TAG_CREATURE_LEGS: u32 = 655360;
 
 /// A filled box around the origin.
 pub const SINEW_SHAPE_BOX: u32 = 0;
@@ -24,6 +26,7 @@ pub const SINEW_SHAPE_TRIANGLES: u32 = 1;
 /// A grid of heights, whose middle is over the origin.
 pub const SINEW_SHAPE_HEIGHT_FIELD: u32 = 2;
 
+const _: () = assert!(SINEW_QUERY_TAG_CREATURE_LEGS == SceneQuery::CREATURE_LEGS);
 const _: () = assert!(SINEW_QUERY_TAG_FEET == SceneQuery::FEET && SINEW_QUERY_OVERLAP == QueryKind::Overlap as u32);
 
 /// A ray, sweep or overlap in the world.

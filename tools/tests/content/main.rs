@@ -1,6 +1,7 @@
 //! The built-in content, judged by its sources alone.
 
 mod animals;
+mod creatures;
 mod face;
 mod meshes;
 mod motion;

@@ -9,7 +9,7 @@ use crate::{ik::*, scene_queries::*};
 const LEFT_ANKLE: u32 = 3;
 
 /// A world with a pair of legs that has this component.
-fn legs_with(kind: &std::ffi::CStr, json: &str) -> (SinewWorld, SinewObject) {
+pub(super) fn legs_with(kind: &std::ffi::CStr, json: &str) -> (SinewWorld, SinewObject) {
     let mut joints = vec![Joint::new("hips", None, Transform::from_translation(Vec3::Y * 0.9))];
     for (side, x) in [("l", 0.1), ("r", -0.1)] {
         let bones = [("thigh", [x, 0.0, 0.0]), ("shin", [0.0, -0.41, 0.1]), ("foot", [0.0, -0.41, -0.1])];
@@ -32,7 +32,7 @@ fn legs_with(kind: &std::ffi::CStr, json: &str) -> (SinewWorld, SinewObject) {
     (world, object)
 }
 
-fn ankle(world: SinewWorld, object: SinewObject) -> DVec3 {
+pub(super) fn ankle(world: SinewWorld, object: SinewObject) -> DVec3 {
     one(|out| unsafe { sinew_objects_locate_joint(world, &object, 1, 0, LEFT_ANKLE, out, 0) }).position.into()
 }
 

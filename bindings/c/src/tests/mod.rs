@@ -14,6 +14,7 @@ mod cloth;
 #[cfg(feature = "import")]
 mod chains;
 mod cooking;
+mod creature_body;
 mod crowds;
 mod dual_quaternions;
 mod files;

@@ -4,6 +4,7 @@
 
 use glam::Vec3;
 
+use super::foothold::Foothold;
 use super::gait::{Gait, Observation, Pace, yaw_of};
 use super::limb::{Leg, Sole};
 use super::search::{FARTHEST, Search};
@@ -262,7 +263,7 @@ impl Foot {
 
         // The farther the step is from the clip's, the less of the clip's flourish is safe.
         let natural = (sole.tip + self.offset.value).with_y(self.place.y);
-        let way = self.way(rules);
+        let way = self.way();
         let uneven = self.shift.length() + way.from.step_to(&way.to);
         let wanted = rules.format.directness * smoothstep(0.03 * size, 0.15 * size, uneven);
         self.directness += (wanted * f32::from(self.left > 0.0) - self.directness) * lag(0.06, dt);
@@ -288,7 +289,7 @@ impl Foot {
     }
 
     /// A sound foothold, or else the least bad once all have been tried.
-    pub fn usable_hold(&self) -> Option<super::foothold::Foothold> {
+    pub fn usable_hold(&self) -> Option<Foothold> {
         self.search.sound_hold().or(self.search.hold.filter(|_| self.search.is_exhausted()))
     }
 
@@ -306,9 +307,8 @@ impl Foot {
         if self.stage == Stage::Swinging { self.search.natural + self.shift } else { self.place }
     }
 
-    pub fn way(&self, rules: &Rules) -> DirectWay {
-        let hold = self.search.hold.filter(|hold| hold.spot.normal.y >= rules.flattest);
-        let to = match (hold, self.below) {
+    pub fn way(&self) -> DirectWay {
+        let to = match (self.search.hold.filter(Foothold::is_ground), self.below) {
             (Some(hold), _) => hold.spot,
             (None, Below::Ground { spot }) => Spot::flat(self.aim().with_y(spot.point.y)),
             (None, _) => Spot::flat(self.aim().with_y(0.0)),
@@ -318,26 +318,31 @@ impl Foot {
 
     /// Asks about the ground below it and, unless it is planted, on its way and where it will land.
     pub fn probe(&mut self, first: usize, leg: &Leg, rules: &Rules, tick: &mut Tick) {
-        let (format, size) = (rules.format, rules.size);
-        let (top, down) = (self.place.y.max(0.0) + 0.7 * size, Vec3::NEG_Y * (2.0 * size));
-        tick.cast(first, [self.place.with_y(top), down], 0.0, format.layers);
-        if self.stage == Stage::Planted {
-            return;
+        let (format, above, down) = (rules.format, Vec3::Y * (0.7 * rules.size), Vec3::NEG_Y * (2.0 * rules.size));
+        tick.cast(first, [self.place.with_y((self.place.y + self.over).max(0.0)) + above, down], 0.0, format.layers);
+        let mut aim = self.aim();
+        match self.stage {
+            Stage::Planted => return,
+            Stage::Settling => aim.y = self.place.y.max(0.0),
+            Stage::Swinging => {
+                // Each ray starts above the ground that those before it have found, so that they feel their way uphill.
+                let mut last = self.ground;
+                for (index, sample) in self.samples.iter().enumerate() {
+                    let point = self.ground.point.lerp(aim, (index + 1) as f32 / (SAMPLES + 1) as f32);
+                    let layers = format.layers | format.obstacle_layers;
+                    tick.cast(
+                        first + FIRST_SAMPLE + index,
+                        [point.with_y(guess(&last, point)) + above, down],
+                        0.0,
+                        layers,
+                    );
+                    last = sample.filter(|it| rules.can_step(&last, it)).unwrap_or(last);
+                }
+                aim.y = guess(&last, aim);
+            }
         }
-        // A slope may go on or end, and half of it keeps the probes above the ground either way.
-        let aim = self.aim();
-        let guess = 0.5 * (self.ground.point.y + self.ground.height_at(aim));
-        let aim = aim.with_y(match (self.stage, self.search.hold) {
-            (_, Some(hold)) => hold.spot.point.y,
-            (Stage::Swinging, None) => guess.max(0.5 * (guess + self.place.y)),
-            (_, None) => self.place.y.max(0.0),
-        });
         let inward = if leg.home.x > 0.0 { Vec3::NEG_X } else { Vec3::X };
         self.search.ask(first + FIRST_SEARCH, aim, inward, rules, tick);
-        for index in (0..SAMPLES).filter(|_| self.stage == Stage::Swinging) {
-            let point = self.ground.point.lerp(aim, (index + 1) as f32 / (SAMPLES + 1) as f32) + Vec3::Y * (0.7 * size);
-            tick.cast(first + FIRST_SAMPLE + index, [point, down], 0.0, format.layers | format.obstacle_layers);
-        }
     }
 
     pub fn is_finite(&self) -> bool {
@@ -353,4 +358,9 @@ fn arrive(state: &mut Spring<Vec3>, goal: Vec3, seconds: f32, dt: f32) {
     let rest = 1.0 - share;
     state.value += gap * (share * share * (3.0 - 2.0 * share)) + push * (share * rest * rest);
     state.velocity = (gap * (6.0 * share * rest) + push * (rest * (1.0 - 3.0 * share))) / seconds;
+}
+
+/// The height of the ground some way from a known spot. Its slope may go on or end, and half of it is near either.
+fn guess(known: &Spot, point: Vec3) -> f32 {
+    0.5 * (known.point.y + known.height_at(point))
 }

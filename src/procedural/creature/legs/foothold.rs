@@ -14,12 +14,16 @@ pub(super) const PROBES_PER_PLACE: usize = 7;
 /// How much ground there must be round the tip, and how far it may be from even, in leg lengths.
 const RIM: f32 = 0.06;
 const EVEN: f32 = 0.025;
+/// A surface whose normal is less upright than this is not stood on even as a last resort.
+const WALL: f32 = 0.45;
 
 /// What is wrong with a place, from the least to the worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Flaw {
     #[default]
     None,
+    /// The foot fits, but steep or higher ground is close by.
+    Cramped,
     /// Only the heel is past an edge.
     Overhang,
     Edge,
@@ -28,12 +32,13 @@ pub(super) enum Flaw {
     OutOfSight,
 }
 
-persist_enum!(Flaw { 0 => None, 1 => Overhang, 2 => Edge, 3 => Steep, 4 => Obstructed, 5 => OutOfSight });
+persist_enum!(Flaw { 0 => None, 1 => Cramped, 2 => Overhang, 3 => Edge, 4 => Steep, 5 => Obstructed, 6 => OutOfSight });
 
 impl Flaw {
     pub fn words(self) -> &'static str {
         match self {
             Self::None => "sound",
+            Self::Cramped => "close to steep or higher ground",
             Self::Overhang => "past an edge at the heel",
             Self::Edge => "on an edge",
             Self::Steep => "too steep",
@@ -59,6 +64,11 @@ impl Foothold {
         Self { spot, sole_normal: spot.normal, flaw: Flaw::None }
     }
 
+    /// Whether its height and slope are anything to go by. What is out of sight may be the floor under a ramp.
+    pub fn is_ground(&self) -> bool {
+        self.spot.normal.y >= WALL && self.flaw != Flaw::OutOfSight
+    }
+
     pub fn carry(&mut self, by: &Transform) {
         self.spot.carry(by);
         self.sole_normal = by.rotation * self.sole_normal;
@@ -79,6 +89,12 @@ persist_struct!(Print { span, hip });
 impl Print {
     fn radius(&self, rules: &Rules) -> f32 {
         rules.format.wall_margin * rules.size + 0.5 * self.span.length()
+    }
+
+    /// Whether a point, given from the tip, is a margin away from the foot.
+    fn is_clear_of(&self, point: Vec3, margin: f32) -> bool {
+        let along = (point.dot(self.span) / (self.span.length_squared() + 1e-12)).clamp(-1.0, 0.0);
+        apart(point, self.span * along) > margin
     }
 
     /// Asks about the place below `top`, with the tags from `first`.
@@ -109,24 +125,25 @@ impl Print {
         let Some(spot) = tick.ground(&centre, drift) else { return Some(None) };
         let mut hold = Foothold::on(spot);
         if spot.normal.y < rules.flattest {
-            return Some(Some(Foothold { flaw: Flaw::Steep, ..hold }));
+            hold.flaw = if spot.normal.y < WALL { Flaw::Obstructed } else { Flaw::Steep };
         }
         let (even, radius) = (EVEN * rules.size, self.radius(rules));
         for index in 1..PROBES_PER_PLACE {
             let Some(reply) = tick.answer(first + index).filter(|reply| reply.frame == centre.frame) else { continue };
             let found = tick.ground(&reply, drift);
             let flaw = match (index, found) {
-                (1..=4, Some(rim)) if rim.normal.y >= rules.flattest && spot.step_to(&rim) <= even => {
+                (1..=4, Some(rim)) if rim.normal.y >= WALL && spot.step_to(&rim) <= even => {
                     if index == 1 {
                         hold.sole_normal = spanning(&spot, rim.point);
                     }
-                    Flaw::None
+                    if rim.normal.y < rules.flattest { Flaw::Cramped } else { Flaw::None }
                 }
                 (1, _) if found.is_none_or(|rim| rim.point.y < spot.height_at(rim.point)) => Flaw::Overhang,
                 (1..=4, _) => Flaw::Edge,
                 (_, _) if reply.hit.is_none() => Flaw::None,
                 // In a crease the sphere rests a little above the plane.
                 (5, Some(rest)) if rest.point.y - spot.height_at(rest.point) < even + 0.15 * radius => Flaw::None,
+                (5, Some(rest)) if self.is_clear_of(rest.point - spot.point, RIM * rules.size) => Flaw::Cramped,
                 (5, _) => Flaw::Obstructed,
                 _ => Flaw::OutOfSight,
             };

@@ -19,14 +19,15 @@ const OVERDUE: f32 = 0.08;
 pub(in crate::procedural::creature) struct Pace {
     pub velocity: Vec3,
     pub yaw_rate: f32,
+    measured: bool,
 }
 
-persist_struct!(Pace { velocity, yaw_rate });
+persist_struct!(Pace { velocity, yaw_rate, measured });
 
 impl Pace {
     /// `carry` takes what is fixed to the ground from the last frame's base space to this one's.
     pub fn follow(&mut self, carry: &Transform, dt: f32) {
-        let share = lag(0.04, dt);
+        let share = if std::mem::replace(&mut self.measured, true) { lag(0.04, dt) } else { 1.0 };
         self.velocity += (-carry.translation.with_y(0.0) / dt - self.velocity) * share;
         self.yaw_rate += (-yaw_of(carry.rotation) / dt - self.yaw_rate) * share;
     }

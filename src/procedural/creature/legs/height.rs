@@ -116,7 +116,7 @@ impl Foot {
     }
 
     fn find_height(&mut self, rules: &Rules, dt: f32) {
-        let (size, way, place) = (rules.size, self.way(rules), self.place);
+        let (size, way, place) = (rules.size, self.way(), self.place);
         let level = |point: Vec3| match self.stage {
             Stage::Planted => self.ground.height_at(point),
             Stage::Settling => way.to.height_at(point),
@@ -129,7 +129,7 @@ impl Foot {
         let behind = if self.placed { sink(self.before.y - level(self.before)) } else { 0.0 };
         self.place.y = level(place) + behind;
 
-        let hold = self.search.hold.filter(|hold| hold.spot.normal.y >= rules.flattest);
+        let hold = self.search.hold.filter(Foothold::is_ground);
         let share = if self.stage == Stage::Swinging { way.share(place) } else { 1.0 };
         let tilt = if self.placed { lag(0.025, dt) } else { 1.0 };
         for (normal, to) in
@@ -159,7 +159,7 @@ impl Foot {
                 // The foot may not have tilted to that ground yet, and on a slope its tip must be higher to be as clear.
                 let steeper = (self.normals[1].y / spot.normal.y.max(0.5) - 1.0).max(0.0);
                 let room = steeper * (clearance + (self.sole.tip.y - self.sole.lift) / self.normals[1].y.max(0.5));
-                (spot.height_at(place) + room - self.place.y).min(rules.highest_lift())
+                (spot.height_at(place) + room - self.place.y).min(self.over + rules.highest_lift())
             }
             _ => 0.0,
         };

@@ -71,9 +71,10 @@ impl Search {
         places[1] = self.hold.map_or(self.natural, |hold| hold.spot.point);
         self.asked = if self.troubled { 2 } else { 1 };
         if self.troubled && self.sound_hold().is_none() {
-            let ahead = rules.size * Vec3::Z;
+            // Each pass through the rounds tries between the places of the last.
+            let spread = rules.size * [1.0, 0.6, 0.8][self.rounds as usize / ROUNDS.len() % 3];
             for (place, [z, x]) in places[2..].iter_mut().zip(ROUNDS[self.rounds as usize % ROUNDS.len()]) {
-                *place = self.natural + ahead * z + inward * (rules.size * x);
+                *place = self.natural + (Vec3::Z * z + inward * x) * spread;
             }
             (self.asked, self.rounds) = (places.len() as u8, self.rounds.saturating_add(1));
         }
