@@ -33,12 +33,15 @@ struct Herd {
 impl Herd {
     const SLOPE: f64 = 0.25;
 
-    fn new(walk: &Arc<Clip>, rig: &Arc<CreatureRig>, weight: f32) -> Self {
+    fn new(walk: &Arc<Clip>, rig: &Arc<CreatureRig>, off: &[&str]) -> Self {
         let mut world = World::default();
         let create = |index: usize| {
             let object = world.create(walk.skeleton(), WorldTransform::IDENTITY).unwrap();
             world.set_layers(object, &[Layer::new(walk).at(0.37 * index as f32)]).unwrap();
-            world.add_component(object, rig).and(world.set_curves(object, [("creature".into(), weight)])).unwrap();
+            world
+                .add_component(object, rig)
+                .and(world.set_curves(object, off.iter().map(|&curve| (curve.into(), 0.0))))
+                .unwrap();
             object
         };
         let (objects, speed) = ((0..COUNT).map(create).collect(), rig.clip_velocity(walk).unwrap().z);
@@ -96,8 +99,9 @@ fn creatures(criterion: &mut Criterion) {
         rig["head"]["catch"]["jaw"] = jaw.into();
         let rig = Library::new().load_json(name, rig.to_string().as_bytes()).unwrap().downcast().unwrap();
 
-        for (case, weight) in [("every module", 1.0), ("weight 0", 0.0)] {
-            let mut herd = Herd::new(&walk, &rig, weight);
+        let head = ["creature_ceiling", "creature_look", "creature_catch"];
+        for (case, off) in [("every module", &[][..]), ("all but the head", &head), ("weight 0", &["creature"])] {
+            let mut herd = Herd::new(&walk, &rig, off);
             let _warming: Duration = (0..90).map(|_| herd.frame()).sum();
             println!("{name}, {case}: {} queries a frame for each", herd.queries.len() / COUNT);
             group.bench_function(format!("{name}, {case}"), |bencher| {

@@ -65,6 +65,7 @@ impl Transform {
     }
 
     /// Moves a point from this frame into its parent's.
+    #[inline]
     pub fn transform_point(&self, point: Vec3) -> Vec3 {
         self.translation + self.rotation * (self.scale * point)
     }
@@ -86,6 +87,7 @@ impl Transform {
 impl std::ops::Mul for Transform {
     type Output = Self;
 
+    #[inline]
     fn mul(self, child: Self) -> Self {
         Self {
             translation: self.transform_point(child.translation),
@@ -124,11 +126,13 @@ impl WorldTransform {
     }
 
     /// Moves a point from this frame into the world.
+    #[inline]
     pub fn transform_point(&self, point: Vec3) -> DVec3 {
         self.position + (self.rotation * (point * self.scale)).as_dvec3()
     }
 
     /// Moves a point from the world into this frame.
+    #[inline]
     pub fn inverse_transform_point(&self, point: DVec3) -> Vec3 {
         self.rotation.conjugate() * (point - self.position).as_vec3() / self.scale
     }

@@ -18,6 +18,7 @@ pub(crate) fn joint_in_base(skeleton: &Skeleton, pose: &Pose, joint: usize) -> T
 }
 
 /// A joint in the frame of an ancestor, or with `None` in base space.
+#[inline]
 pub(crate) fn joint_below(skeleton: &Skeleton, pose: &Pose, ancestor: Option<usize>, joint: usize) -> Transform {
     let above = skeleton.chain_to_top(joint).skip(1).take_while(|&joint| Some(joint) != ancestor);
     above.fold(pose.get(joint), |below, joint| pose.get(joint) * below)

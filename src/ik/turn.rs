@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 
 /// The shortest turn from one direction to another. They need not be unit, and it stays exact for tiny angles.
+#[inline]
 pub fn between(from: Vec3, to: Vec3) -> Quat {
     let (Some(from), Some(to)) = (from.try_normalize(), to.try_normalize()) else { return Quat::IDENTITY };
     match (from + to).try_normalize().filter(|_| from.dot(to) > -0.999_999) {
@@ -25,6 +26,7 @@ pub fn from_vector(vector: Vec3) -> Quat {
 }
 
 /// A turn about a unit axis.
+#[inline]
 pub fn about(axis: Vec3, angle: f32) -> Quat {
     let (sine, cosine) = libm::sincosf(0.5 * angle);
     Quat::from_vec4((axis * sine).extend(cosine))
@@ -45,6 +47,7 @@ pub fn blend(from: Quat, to: Quat, weight: f32) -> Quat {
 }
 
 /// Rises smoothly from 0 at `low` to 1 at `high`.
+#[inline]
 pub fn smoothstep(low: f32, high: f32, value: f32) -> f32 {
     let share = ((value - low) / (high - low)).clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)

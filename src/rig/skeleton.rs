@@ -119,6 +119,7 @@ impl Skeleton {
     }
 
     /// The index of a joint's parent.
+    #[inline]
     pub fn parent(&self, joint: usize) -> Option<usize> {
         self.joints.get(joint)?.parent.map(usize::from)
     }

@@ -50,11 +50,30 @@ impl Geometry {
         (positions, triangles.into_flattened())
     }
 
+    /// The point, normal and depth of a sphere's deepest contact. One centred on the surface has the normal `fallback`.
+    fn sphere_contact(&self, centre: Vec3, radius: f32, fallback: Vec3) -> Option<(Vec3, Vec3, f32)> {
+        let solid = self.0.as_cuboid().is_some();
+        let near = self.0.project_local_point_with_max_dist(centre, false, if solid { f32::MAX } else { radius })?;
+        let sign = if solid && near.is_inside { -1.0 } else { 1.0 };
+        let (way, fallback) = ((centre - near.point) * sign, fallback.normalize_or(Vec3::Y));
+        let depth = radius - way.length() * sign;
+        (depth >= 0.0).then(|| (near.point, way.normalize_or(fallback), depth))
+    }
+
     /// The point, normal and distance of a hit. The query is in the shape's own frame.
     pub fn cast(&self, query: &SceneQuery) -> Option<(Vec3, Vec3, f32)> {
         let SceneQuery { direction, distance, radius, half_axis, .. } = *query;
         let (shape, origin) = (&*self.0, query.origin.as_vec3());
         let (capsule, start) = (Capsule::new(-half_axis, half_axis, radius), Pose::from_translation(origin));
+        // Parry allocates to find the contact of shapes that overlap, which a sphere has no need of.
+        if query.kind != QueryKind::Ray && half_axis == Vec3::ZERO {
+            let contact = self.sphere_contact(origin, radius, -direction);
+            match query.kind {
+                QueryKind::Overlap => return contact,
+                _ if contact.is_some() => return contact.map(|(point, normal, _)| (point, normal, 0.0)),
+                _ => {}
+            }
+        }
         match query.kind {
             QueryKind::Ray => {
                 // The triangle test can let a ray slip between two neighbours, so a miss is tried again just aside.

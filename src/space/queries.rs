@@ -6,7 +6,8 @@
 use super::query::{QueryKind, SceneAnswer, SceneHit, SceneQuery};
 use super::scenery::Scenery;
 use crate::base::debug::{DebugDraw, Overlay};
-use crate::base::persist::persist_struct;
+use crate::base::error::Result;
+use crate::base::persist::{Persist, Reader, Writer, persist_struct};
 
 /// A host's answer is used for at most this many frames after its query.
 pub(crate) const MAX_AGE: u64 = 4;
@@ -41,9 +42,21 @@ struct Asker {
     ignore: u64,
     /// Sorted by tag.
     slots: Vec<Slot>,
+    /// The slots' tags, so that a search reads few cache lines. Derived.
+    tags: Vec<u32>,
 }
 
-persist_struct!(Asker { layers, ignore, slots });
+impl Persist for Asker {
+    fn save(&self, writer: &mut Writer) {
+        writer.put(&(self.layers, self.ignore));
+        writer.put(&self.slots);
+    }
+
+    fn load(reader: &mut Reader) -> Result<Self> {
+        let ((layers, ignore), slots): (_, Vec<Slot>) = reader.get()?;
+        Ok(Self { layers, ignore, tags: slots.iter().map(|slot| slot.query.tag).collect(), slots })
+    }
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct Queries {
@@ -54,16 +67,18 @@ persist_struct!(Queries { asker });
 
 impl Queries {
     fn asker(&mut self) -> &mut Asker {
-        self.asker.get_or_insert_with(|| Box::new(Asker { layers: u32::MAX, ignore: 0, slots: Vec::new() }))
+        self.asker
+            .get_or_insert_with(|| Box::new(Asker { layers: u32::MAX, ignore: 0, slots: Vec::new(), tags: Vec::new() }))
     }
 
     fn slots(&self) -> &[Slot] {
         self.asker.as_ref().map_or(&[], |asker| &asker.slots)
     }
 
+    #[inline]
     fn slot(&mut self, tag: u32) -> Option<&mut Slot> {
-        let slots = &mut self.asker.as_mut()?.slots;
-        slots.binary_search_by_key(&tag, |slot| slot.query.tag).ok().map(|index| &mut slots[index])
+        let Asker { slots, tags, .. } = &mut **self.asker.as_mut()?;
+        tags.binary_search(&tag).ok().map(|index| &mut slots[index])
     }
 
     pub fn set_filter(&mut self, layers: u32, ignore: u64) {
@@ -73,16 +88,20 @@ impl Queries {
 
     /// Makes room for `count` more tags, so that asking need not allocate.
     pub fn reserve(&mut self, count: usize) {
-        self.asker().slots.reserve(count);
+        let Asker { slots, tags, .. } = self.asker();
+        slots.reserve(count);
+        tags.reserve_exact(slots.capacity() - tags.len());
     }
 
     /// Opens a query, whose object, tag and frame are set, in place of the last one with its tag.
+    #[inline]
     pub fn ask(&mut self, query: SceneQuery) {
         let asker = self.asker();
         let query = SceneQuery { layers: query.layers & asker.layers, ignore: asker.ignore, ..query };
-        match asker.slots.binary_search_by_key(&query.tag, |slot| slot.query.tag) {
+        match asker.tags.binary_search(&query.tag) {
             Ok(index) => asker.slots[index].query = query,
             Err(index) => {
+                asker.tags.insert(index, query.tag);
                 asker.slots.insert(index, Slot { query, reply: None, timely: false, first_frame: query.frame })
             }
         }
@@ -90,7 +109,8 @@ impl Queries {
 
     /// Drops a system's queries with their answers, also those still on their way. `system` is its first tag.
     pub fn forget(&mut self, system: u32) {
-        if let Some(asker) = &mut self.asker {
+        if let Some(asker) = self.asker.as_mut().filter(|it| it.tags.iter().any(|tag| tag >> 16 == system >> 16)) {
+            asker.tags.retain(|tag| tag >> 16 != system >> 16);
             asker.slots.retain(|slot| slot.query.tag >> 16 != system >> 16);
         }
     }

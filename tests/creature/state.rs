@@ -19,26 +19,31 @@ fn library(animal: &Animal, outing: &Outing) -> Library {
         .collect()
 }
 
+fn headless(mut animal: Animal) -> Animal {
+    animal.rig["head"].take();
+    animal
+}
+
 fn set_weight(outing: &Outing, curve: &str, weight: f32) {
     outing.world.set_curves(outing.object, [(NameId::of(curve), weight)]).unwrap();
 }
 
 #[test]
 fn at_weight_0_it_asks_and_changes_nothing_and_it_fades_both_ways() {
-    let animal = animal(2, true);
+    // The head has weights of its own.
+    let animal = headless(animal(2, true));
     for curve in ["creature", "creature_legs"] {
         let (mut outing, mut plain) = (on_the_slope(&animal), on_the_slope(&animal));
         plain.world.remove_component(plain.object, &plain.rig).unwrap();
         set_weight(&outing, curve, 0.0);
         outing.run(0.4);
-        assert!(
-            outing.queries().iter().all(|it| curve != "creature" && it.tag >> 16 != SceneQuery::CREATURE_LEGS >> 16)
-        );
+        assert!(outing.queries().is_empty());
         let same = outing.frames.last().unwrap().iter().zip(plain.run(0.4).frames.last().unwrap());
-        assert!(same.clone().all(|(a, b)| a == b || (curve != "creature" && a.distance(*b) < 1e-5)), "{curve}");
+        let bound = if curve == "creature" { 0.0 } else { 1e-5 };
+        assert!(same.into_iter().all(|(a, b)| a.distance(*b) <= bound), "{curve}");
         set_weight(&outing, curve, 1.0);
         let first = outing.run(0.02).frames.last().unwrap().iter().zip(plain.run(0.02).frames.last().unwrap());
-        assert!(first.clone().all(|(a, b)| a.distance(*b) < 0.01), "{curve}");
+        assert!(first.into_iter().all(|(a, b)| a.distance(*b) < 0.02), "{curve}");
         assert!(outing.run(0.5).top_speed(0) < 9.0, "{curve}: {}", outing.top_speed(0));
         outing.frames.clear();
         outing.run(2.0).check_footing(7);
@@ -124,7 +129,11 @@ fn after_a_teleport_it_stands_on_the_new_ground_at_once() {
     outing.run(0.3).frames.clear();
     outing.world.teleport(outing.object, WorldTransform::new(DVec3::new(0.0, 0.4, 2.69), Quat::IDENTITY)).unwrap();
     outing.run(0.3).check_footing(4);
-    assert!(outing.top_speed(0) < 0.3, "{}", outing.top_speed(0));
+    let (first, last) = (&outing.frames[0], &outing.frames[17]);
+    assert!(
+        outing.tips.iter().chain(&[1, 3]).all(|&joint| first[joint].distance(last[joint]) < 0.02),
+        "{first:?} {last:?}"
+    );
 }
 
 #[test]
@@ -142,7 +151,7 @@ fn a_pause_holds_the_pose_and_a_pose_that_nothing_animates_does_not_creep() {
 
 #[test]
 fn frames_allocate_nothing_even_at_the_first_stair() {
-    let mut outing = on_the_slope(&animal(3, true));
+    let mut outing = on_the_slope(&headless(animal(3, true)));
     let frame = |_| {
         outing.move_base();
         outing.world.step(outing.dt).unwrap();

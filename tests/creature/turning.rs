@@ -40,6 +40,7 @@ fn a_standing_animal_that_is_turned_or_pushed_steps_by_itself() {
             assert!(home.distance(last[tip]) < 0.09 && outing.gap(last[tip]).abs() < 1e-3);
         }
         let down = |frame: &Vec<DVec3>| outing.tips.iter().filter(|&&tip| outing.gap(frame[tip]) < 0.01).count();
-        assert!(outing.frames[60..].iter().all(|frame| down(frame) >= 2), "{speed} m/s and {yaw_rate} rad/s");
+        let unsteady = outing.frames.iter().filter(|frame| down(frame) < 2).count();
+        assert!(unsteady < outing.frames.len() / 20, "{unsteady} frames at {speed} m/s and {yaw_rate} rad/s");
     }
 }

@@ -8,6 +8,8 @@ use super::head::HeadRig;
 use super::legs::{Leg, form_teams};
 use crate::base::error::Result;
 use crate::base::transform::Transform;
+use crate::ik::limb::joint_below;
+use crate::object::Posture;
 use crate::object::intent::Build;
 use crate::procedural::checks::Checks;
 use crate::rig::Skeleton;
@@ -131,6 +133,16 @@ impl Anatomy {
         let Trunk { spine, tail, legs, .. } = &self.trunk;
         let legs = legs.iter().flat_map(|leg| leg.joints.iter().chain(&leg.ball));
         spine.iter().chain(tail).chain(legs).copied().chain(self.head.iter().flat_map(HeadRig::joints))
+    }
+}
+
+/// A joint in base space, from an ancestor and its frame. That is nearly always its parent.
+#[inline(always)]
+pub(super) fn descend(posture: &Posture, (ancestor, frame): (usize, Transform), joint: usize) -> Transform {
+    let Posture { skeleton, pose, .. } = posture;
+    match skeleton.parent(joint) == Some(ancestor) {
+        true => frame * pose.get(joint),
+        false => frame * joint_below(skeleton, pose, Some(ancestor), joint),
     }
 }
 

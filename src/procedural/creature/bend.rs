@@ -1,6 +1,6 @@
 //! Lays the spine and the tail along the path.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::Tick;
 use super::anatomy::Trunk;
@@ -56,18 +56,23 @@ impl Bend {
         let (most, chest) = (format.max_degrees.to_radians(), trunk.spine.len() - 1);
         let [rear, front] = [0, chest].map(|index| heading(trunk.stations[index]));
         let share = most / (front - rear).abs().max(front.abs()).max(rear.abs()).max(most);
+        let decay = libm::expf(-RATE * dt);
         for (index, (spring, &station)) in self.headings.iter_mut().zip(&trunk.stations).enumerate() {
             let limit = if index > chest { 2.0 * most } else { most };
-            spring.advance((heading(station) * share).max(-limit).min(limit), RATE, dt);
+            spring.advance_with((heading(station) * share).max(-limit).min(limit), RATE, dt, decay);
         }
         if !self.headings.iter().all(|spring| (spring.value + spring.velocity).is_finite()) {
             self.stop();
         }
     }
 
+    /// What one bone is turned by.
     #[inline]
-    pub fn heading(&self, index: usize, tick: &Tick) -> f32 {
-        self.headings[index].value * tick.weights[Module::Bend]
+    pub fn turn(&self, index: usize, tick: &Tick) -> Quat {
+        // A rational tangent needs no library call, and is within 0.1 degrees up to a right angle.
+        let half = 0.5 * self.headings[index].value * tick.weights[Module::Bend];
+        let squared = half * half;
+        Quat::from_xyzw(0.0, half * (1.0 - squared / 15.0), 0.0, 1.0 - 0.4 * squared).normalize()
     }
 
     /// How far the chest is turned against the hips.
@@ -80,7 +85,7 @@ impl Bend {
         moves.clear();
         let (mut last, mut shift) = (Transform::IDENTITY, Vec3::ZERO);
         for (index, frame) in spine.iter().enumerate() {
-            let (point, rotation) = (frame.translation, turn::about(Vec3::Y, self.heading(index, tick)));
+            let (point, rotation) = (frame.translation, self.turn(index, tick));
             last = Transform::new(last.transform_point(point) - rotation * point, rotation);
             moves.push(last);
             if point.z <= 0.0 {

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::Tick;
-use super::anatomy::Trunk;
+use super::anatomy::{Trunk, descend};
 use super::bend::Bend;
 use super::format::RigFormat;
 use super::legs::{Legs, PROBES_PER_LEG, Rules, turn_joint};
@@ -14,8 +14,7 @@ use crate::base::debug::{DebugDraw, Decision};
 use crate::base::error::Result;
 use crate::base::persist::{Persist, Reader, Writer};
 use crate::base::transform::{Transform, WorldTransform};
-use crate::ik::limb::{joint_below, joint_in_base};
-use crate::ik::turn;
+use crate::ik::limb::joint_in_base;
 use crate::object::Posture;
 use crate::space::query::SceneQuery;
 
@@ -69,10 +68,9 @@ impl Body {
 
     fn read_spine(&mut self, trunk: &Trunk, posture: &Posture) {
         self.spine.clear();
-        let mut above = (None, Transform::IDENTITY);
-        for &joint in &trunk.spine {
-            above = (Some(joint), above.1 * joint_below(&posture.skeleton, &posture.pose, above.0, joint));
-            self.spine.push(above.1);
+        self.spine.push(joint_in_base(&posture.skeleton, &posture.pose, trunk.spine[0]));
+        for (index, pair) in trunk.spine.windows(2).enumerate() {
+            self.spine.push(descend(posture, (pair[0], self.spine[index]), pair[1]));
         }
     }
 
@@ -116,11 +114,12 @@ impl Body {
             format: &format.posture,
             weight: tick.weights[Module::Posture] * self.legs.weight(tick),
             crouch,
+            max_step: format.footing.max_step * trunk.leg_length,
             climbed: -tick.motion.translation.y,
             dt: tick.situation.dt,
             snap: tick.situation.teleported,
         };
-        let carriage = self.carriage.advance(self.legs.props(), &bearing);
+        let carriage = self.carriage.advance(&self.legs, &bearing);
         if !walks && tick.weights[Module::Bend] == 0.0 && crouch == [0.0; 2] {
             return;
         }
@@ -151,9 +150,9 @@ impl Body {
         let (mut root, mut points, mut heights) =
             (Transform::IDENTITY, [Vec3::ZERO; tail::PROBES], [0.0; tail::PROBES]);
         for (index, &joint) in trunk.tail.iter().enumerate() {
-            frame = frame * joint_below(&tick.posture.skeleton, &tick.posture.pose, Some(joint_above), joint);
+            frame = descend(tick.posture, (joint_above, frame), joint);
             let (point, above) = (moved.transform_point(frame.translation), moved.rotation);
-            let rotation = turn::about(Vec3::Y, self.bend.heading(trunk.spine.len() + index, tick));
+            let rotation = self.bend.turn(trunk.spine.len() + index, tick);
             turn_joint(&mut tick.posture.pose, joint, frame.rotation, above.conjugate() * rotation);
             (joint_above, moved) = (joint, Transform::new(point - rotation * frame.translation, rotation));
             if index == 0 {

@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::anatomy::Trunk;
 use super::format::PostureFormat;
+use super::legs::Legs;
 use crate::base::persist::persist_struct;
 use crate::base::transform::Transform;
 use crate::ik::turn::{self, smoothstep};
@@ -19,8 +20,7 @@ const RISE_RATE: f32 = 7.0;
 pub(super) struct Prop {
     /// As animated.
     pub hip: Vec3,
-    /// The ground that the foot is on or passing over, and where the ankle is when it stands there.
-    pub ground: Vec3,
+    /// Where the ankle is when the foot stands on the ground that it is on or passing over.
     pub ankle: Vec3,
     /// How long the leg is from the hip to the ankle, and how much longer it would be if straight.
     pub span: f32,
@@ -47,6 +47,8 @@ pub(super) struct Bearing<'a> {
     pub weight: f32,
     /// How far to lower the hips and the shoulders.
     pub crouch: [f32; 2],
+    /// The highest step that a foot takes.
+    pub max_step: f32,
     /// How far the base has risen since the last frame.
     pub climbed: f32,
     pub dt: f32,
@@ -69,7 +71,7 @@ persist_struct!(Carriage { plane, sunk, climb, started });
 
 impl Carriage {
     /// Returns what moves the trunk.
-    pub fn advance(&mut self, props: impl Iterator<Item = Prop> + Clone, bearing: &Bearing) -> Transform {
+    pub fn advance(&mut self, legs: &Legs, bearing: &Bearing) -> Transform {
         let Bearing { trunk, weight, crouch, dt, .. } = *bearing;
         if weight == 0.0
             || trunk.legs.is_empty()
@@ -78,7 +80,9 @@ impl Carriage {
             *self = Self::default();
             return lowered(trunk, crouch);
         }
-        let plane = fit_plane(props.clone().map(|prop| prop.ground), trunk);
+        let mut plane = fit_plane(legs.grounds(), trunk);
+        // A base that jumps takes the trunk along.
+        plane.y = plane.y.max(-bearing.max_step - 0.1 * trunk.leg_length);
         let snap = !self.started || (bearing.snap && plane.distance(self.plane.value) > 0.1 * trunk.leg_length);
         let dt = if snap { 10.0 } else { dt };
         if !snap && dt > 1e-6 {
@@ -92,16 +96,15 @@ impl Carriage {
         let stood = lowered(trunk, crouch) * tilted;
 
         // On flat ground the trunk stays as it was animated, and a leg that is too short lets go instead.
-        let (low, high) =
-            props.clone().fold((0.0_f32, 0.0_f32), |(low, high), it| (low.min(it.ground.y), high.max(it.ground.y)));
+        let (low, high) = legs.grounds().fold((0.0_f32, 0.0_f32), |(low, high), it| (low.min(it.y), high.max(it.y)));
         let most = (2.0 * (high - low)).min(0.35 * trunk.leg_length);
         let (mut wanted, mut needed) = ([0.0_f32; 2], [0.0_f32; 2]);
-        for (prop, leg) in props.zip(&trunk.legs) {
+        for (prop, leg) in legs.props().zip(&trunk.legs).take_while(|_| most > 0.0).filter(|it| it.0.load > 0.0) {
             let (hip, along) = (stood.transform_point(prop.hip), trunk.along(leg.hip.z));
             let soon = hip + (prop.velocity + Vec3::Y * prop.velocity.dot(plane.with_y(0.0))) * 0.05;
+            let (easy, least) = (prop.sinking(soon, 0.5).min(most), prop.sinking(hip, 0.85).min(most));
             for end in (0..2).filter(|&end| (along - end as f32).abs() < 0.7) {
-                wanted[end] = wanted[end].max(prop.sinking(soon, 0.5).min(most));
-                needed[end] = needed[end].max(prop.sinking(hip, 0.85).min(most));
+                (wanted[end], needed[end]) = (wanted[end].max(easy), needed[end].max(least));
             }
         }
         for (end, sunk) in self.sunk.iter_mut().enumerate() {
@@ -142,7 +145,8 @@ fn tilted(plane: Vec3, bearing: &Bearing) -> Transform {
 
 fn lowered(trunk: &Trunk, [rear, front]: [f32; 2]) -> Transform {
     let sine = ((front - rear) / trunk.wheelbase.max(0.5 * trunk.leg_length)).clamp(-0.7, 0.7);
-    about(trunk.middle, turn::about(Vec3::X, libm::asinf(sine)), -0.5 * (rear + front))
+    let pitch = Quat::from_xyzw(sine, 0.0, 0.0, 1.0 + (1.0 - sine * sine).sqrt()).normalize();
+    about(trunk.middle, pitch, -0.5 * (rear + front))
 }
 
 fn about(pivot: Vec3, rotation: Quat, rise: f32) -> Transform {

@@ -1,6 +1,6 @@
 //! Scene queries in base space.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::Tick;
 use crate::base::persist::persist_struct;
@@ -40,10 +40,16 @@ impl Spot {
         self.point.y + self.slope().dot(point - self.point)
     }
 
-    /// The height of the step between two spots. It is 0 if their planes meet in a crease between them.
+    /// The least height of a step between two spots.
     pub fn step_to(&self, other: &Self) -> f32 {
+        self.steps_to(other).min_element()
+    }
+
+    /// The height of a step between two spots, if it is at the one or at the other. There is none if their planes
+    /// meet in a crease between them.
+    pub fn steps_to(&self, other: &Self) -> Vec2 {
         let (there, here) = (other.point.y - self.height_at(other.point), self.point.y - other.height_at(self.point));
-        if there * here > 0.0 { 0.0 } else { there.abs().min(here.abs()) }
+        if there * here > 0.0 { Vec2::ZERO } else { Vec2::new(here, there).abs() }
     }
 
     #[inline]

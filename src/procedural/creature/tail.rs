@@ -28,7 +28,8 @@ impl Tail {
         let Some((root, points)) = self.points else { return };
         for (index, point) in points.into_iter().enumerate() {
             let point = if index == PROBES - 1 { point + velocity * LOOK_AHEAD } else { point };
-            let top = root.y.max(point.y) + 0.2 * trunk.size;
+            // No higher than it has to, or a low ceiling would be taken for the ground.
+            let top = root.y.max(point.y + self.raised.value * point.distance(root) + 0.1 * trunk.size);
             tick.cast(first + index, [point.with_y(top), Vec3::Y * (point.y - trunk.size - top)], 0.0, layers);
         }
     }

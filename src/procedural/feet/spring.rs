@@ -14,7 +14,13 @@ pub(in crate::procedural) struct Spring<T> {
 impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Spring<T> {
     /// Moves toward `goal`, which it all but reaches in `5 / rate` seconds.
     pub fn advance(&mut self, goal: T, rate: f32, dt: f32) {
-        let (gap, decay) = (self.value - goal, libm::expf(-rate * dt));
+        self.advance_with(goal, rate, dt, libm::expf(-rate * dt));
+    }
+
+    /// The same, for springs that share a `decay` of e to the power of `-rate * dt`.
+    #[inline]
+    pub fn advance_with(&mut self, goal: T, rate: f32, dt: f32, decay: f32) {
+        let gap = self.value - goal;
         let slope = self.velocity + gap * rate;
         self.value = goal + (gap + slope * dt) * decay;
         self.velocity = (self.velocity - slope * (rate * dt)) * decay;

@@ -22,7 +22,7 @@ fn its_feet_stand_on_what_the_host_answers() {
             object: query.object,
             tag: query.tag,
             frame: query.frame,
-            hit: (query.direction.z < -0.99).into(),
+            hit: (query.direction.z < -0.99 && query.origin.z as f32 - 12.0 < query.distance).into(),
             position: DVec3::from(query.origin).with_z(12.0).into(),
             normal: sinew::glam::Vec3::Z.into(),
             distance: query.origin.z as f32 - 12.0 - query.radius,

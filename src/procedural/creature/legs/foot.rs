@@ -10,7 +10,7 @@ use super::limb::{Leg, Sole};
 use super::search::{FARTHEST, Search};
 use super::support::Support;
 use super::way::{DirectWay, SAMPLES};
-use super::{FIRST_SAMPLE, FIRST_SEARCH, Rules};
+use super::{FIRST_SAMPLE, FIRST_SEARCH, HEEL, Rules};
 use crate::base::persist::{persist_enum, persist_struct};
 use crate::base::transform::Transform;
 use crate::ik::turn::{self, smoothstep};
@@ -45,6 +45,12 @@ pub(super) enum Below {
 }
 
 persist_enum!(Below { 0 => Unanswered, 1 => Nothing, 2 => Ground { spot } });
+
+impl Below {
+    pub fn spot(self) -> Option<Spot> {
+        if let Self::Ground { spot } = self { Some(spot) } else { None }
+    }
+}
 
 /// A step that the clip does not take.
 #[derive(Clone, Copy, Debug, Default)]
@@ -131,8 +137,8 @@ pub(super) struct Animated<'a> {
     /// The tip before the spine bends, and what the bend does to it.
     pub tip: Vec3,
     pub bend: &'a Transform,
-    /// Whether the other team is on the ground.
-    pub may_shuffle: bool,
+    /// For how long its own team, and the other, have had a foot in the air, if they have.
+    pub lifted: [Option<f32>; 2],
 }
 
 impl Foot {
@@ -215,11 +221,18 @@ impl Foot {
         }
         let (stray, most) = ((self.offset.value - self.shift).length(), rules.format.max_drift * rules.size);
         let twisted = self.twist.abs() / MAX_TWIST;
-        let steps = if self.gait.elapsed > rules.size.sqrt() {
+        let steps = if self.gait.stands(rules.size) {
             // A clip that stands gets its feet back under it, a team at a time while that will do.
             let at_rest = self.pace.velocity_at(self.place).length() < 0.05 * rules.size;
-            let patience = if animated.may_shuffle { 0.4 - 0.15 * f32::from(at_rest) } else { 1.0 };
-            (stray / most).max(twisted) > patience || (self.strained && stray > 0.3 * most)
+            let patience = match animated.lifted {
+                [None, None] if at_rest => 0.25,
+                [None, None] => 0.35,
+                [Some(seconds), None] if seconds < 0.05 && !at_rest => 0.1,
+                [Some(_), None] => 0.6,
+                [_, Some(_)] => 1.4,
+            };
+            (stray / most).max(twisted) > patience
+                || (self.strained && stray > 0.3 * most && animated.lifted[1].is_none())
         } else {
             // One that walks will soon lift the foot. Where it slides, the pinned foot may well be the better placed.
             let outstretched = apart(self.place, animated.bend.transform_point(animated.leg.home)) > 1.5 * most;
@@ -319,12 +332,19 @@ impl Foot {
     /// Asks about the ground below it and, unless it is planted, on its way and where it will land.
     pub fn probe(&mut self, first: usize, leg: &Leg, rules: &Rules, tick: &mut Tick) {
         let (format, above, down) = (rules.format, Vec3::Y * (0.7 * rules.size), Vec3::NEG_Y * (2.0 * rules.size));
-        tick.cast(first, [self.place.with_y((self.place.y + self.over).max(0.0)) + above, down], 0.0, format.layers);
+        let top = self.place.with_y((self.place.y + self.over).max(0.0)) + above;
+        tick.cast(first, [top, down], 0.0, format.layers);
         let mut aim = self.aim();
         match self.stage {
             Stage::Planted => return,
             Stage::Settling => aim.y = self.place.y.max(0.0),
             Stage::Swinging => {
+                tick.cast(
+                    first + HEEL,
+                    [top + (self.sole.ankle - self.sole.tip).with_y(0.0), down],
+                    0.0,
+                    format.layers,
+                );
                 // Each ray starts above the ground that those before it have found, so that they feel their way uphill.
                 let mut last = self.ground;
                 for (index, sample) in self.samples.iter().enumerate() {

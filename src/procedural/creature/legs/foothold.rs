@@ -132,7 +132,7 @@ impl Print {
             let Some(reply) = tick.answer(first + index).filter(|reply| reply.frame == centre.frame) else { continue };
             let found = tick.ground(&reply, drift);
             let flaw = match (index, found) {
-                (1..=4, Some(rim)) if rim.normal.y >= WALL && spot.step_to(&rim) <= even => {
+                (1..=4, Some(rim)) if rim.normal.y >= WALL && spot.steps_to(&rim).max_element() <= even => {
                     if index == 1 {
                         hold.sole_normal = spanning(&spot, rim.point);
                     }

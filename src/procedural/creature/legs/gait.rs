@@ -46,7 +46,8 @@ impl Pace {
 /// The angle of a turn that is mostly about the vertical.
 #[inline]
 pub(super) fn yaw_of(turn: Quat) -> f32 {
-    if turn.y == 0.0 { 0.0 } else { turn::to_vector(turn).y }
+    // One frame's turn is small, and then its sine will do.
+    if turn.w > 0.999 { 2.0 * turn.y } else { turn::to_vector(turn).y }
 }
 
 /// A swing of the clip's.
@@ -81,6 +82,8 @@ pub(super) struct Gait {
     /// The seconds and the base's travel since it last lifted or landed.
     pub elapsed: f32,
     travelled: f32,
+    /// The seconds for which the clip has held the foot still under the body.
+    idle: f32,
     /// The least lift of this stance.
     lowest: f32,
     expected: Stride,
@@ -90,7 +93,7 @@ pub(super) struct Gait {
     watched: bool,
 }
 
-persist_struct!(Gait { down, elapsed, travelled, lowest, expected, learned, watched });
+persist_struct!(Gait { down, elapsed, travelled, idle, lowest, expected, learned, watched });
 
 impl Gait {
     pub fn start(seen: &Observation, home: Vec3) -> Self {
@@ -102,6 +105,7 @@ impl Gait {
     pub fn advance(&mut self, seen: &Observation, home: Vec3, dt: f32) {
         self.elapsed += dt;
         self.travelled += seen.pace.length() * dt;
+        self.idle = if (seen.velocity - seen.pace).length() < 0.1 * seen.size { self.idle + dt } else { 0.0 };
         self.lowest = self.lowest.min(seen.lift);
         let down = seen.marked.unwrap_or_else(|| if self.down { !self.lifts(seen) } else { self.lands(seen) });
         if down == self.down {
@@ -114,6 +118,11 @@ impl Gait {
             self.expected = Stride { landing: 2.0 * home - seen.tip, seconds: 0.4 * seen.size.sqrt(), travel: 0.0 };
         }
         (self.down, self.watched, self.lowest, self.elapsed, self.travelled) = (down, true, seen.lift, 0.0, 0.0);
+    }
+
+    /// Whether the clip is not about to lift the foot.
+    pub fn stands(&self, size: f32) -> bool {
+        self.elapsed > size.sqrt() || self.idle > 0.2
     }
 
     fn lifts(&self, seen: &Observation) -> bool {

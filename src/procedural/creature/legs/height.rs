@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::foot::{Below, Foot, Stage};
 use super::foothold::Foothold;
 use super::way::SAMPLES;
-use super::{FIRST_SAMPLE, FIRST_SEARCH, Rules};
+use super::{FIRST_SAMPLE, FIRST_SEARCH, HEEL, Rules};
 use crate::ik::turn::smoothstep;
 use crate::procedural::creature::Tick;
 use crate::procedural::creature::probes::{Spot, apart};
@@ -13,6 +13,8 @@ use crate::procedural::feet::spring::lag;
 
 /// How far from the tested place a foot may be planted, and how far the ground may change under it, in leg lengths.
 const SLACK: f32 = 0.02;
+/// The most leg lengths in a second that a foot rises to clear the ground.
+const CLIMB: f32 = 7.0;
 
 impl Foot {
     /// Takes the answers to [`probe`](Self::probe). Returns the height of what is below it, however far down.
@@ -45,7 +47,10 @@ impl Foot {
             self.shift =
                 if self.search.cause.is_some() || self.search.troubled { self.offset.value } else { self.shift };
         }
-        self.find_height(rules, tick.situation.dt);
+        let heel = (self.stage == Stage::Swinging).then(|| tick.answer(first + HEEL)).flatten();
+        let heel =
+            heel.filter(|it| it.frame >= self.search.since).and_then(|it| tick.ground(&it, self.support.velocity));
+        self.find_height(heel, rules, tick.situation.dt);
         self.placed = true;
         depth
     }
@@ -115,7 +120,8 @@ impl Foot {
         self.search.listen(first + FIRST_SEARCH, &from, drift, rules, tick);
     }
 
-    fn find_height(&mut self, rules: &Rules, dt: f32) {
+    /// `heel` is the ground under the heel of a foot that swings.
+    fn find_height(&mut self, heel: Option<Spot>, rules: &Rules, dt: f32) {
         let (size, way, place) = (rules.size, self.way(), self.place);
         let level = |point: Vec3| match self.stage {
             Stage::Planted => self.ground.height_at(point),
@@ -132,13 +138,18 @@ impl Foot {
         let hold = self.search.hold.filter(Foothold::is_ground);
         let share = if self.stage == Stage::Swinging { way.share(place) } else { 1.0 };
         let tilt = if self.placed { lag(0.025, dt) } else { 1.0 };
+        let hold = hold.or(self.below.spot().map(Foothold::on).filter(Foothold::is_ground));
         for (normal, to) in
             self.normals.iter_mut().zip(hold.map_or([Vec3::Y; 2], |it| [it.sole_normal, it.spot.normal]))
         {
             *normal = normal.lerp(self.ground.normal.lerp(to, share), tilt).normalize_or(Vec3::Y);
         }
+        // Ground that turns up late is climbed quickly, but not in one frame.
+        let highest = if self.placed { self.lift + CLIMB * size * dt } else { f32::MAX };
         if self.stage == Stage::Planted {
-            self.lift = sink(self.lift.min(self.sole.lift.max(0.0) + 2.0 * rules.clearance())).max(-behind).max(0.0);
+            self.lift = sink(self.lift.min(self.sole.lift.max(0.0) + 2.0 * rules.clearance()))
+                .max((-behind).min(highest))
+                .max(0.0);
             return;
         }
 
@@ -163,7 +174,10 @@ impl Foot {
             }
             _ => 0.0,
         };
-        self.over = self.over.max(floor);
+        let sole = Spot { point: place.with_y(self.place.y), normal: self.normals[0] };
+        let heel =
+            heel.map(|it| it.point.y - sole.height_at(it.point)).filter(|&it| it < self.over + rules.highest_lift());
+        self.over = self.over.max(floor).max(heel.unwrap_or(0.0)).min(highest);
         // High ground takes the place of some of the clip's arc, so that the foot does not prance.
         self.lift = arc.max(self.over + (0.4 * arc).max(clearance));
     }

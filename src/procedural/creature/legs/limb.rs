@@ -6,10 +6,9 @@ use crate::base::error::Result;
 use crate::base::name::NameId;
 use crate::base::persist::persist_struct;
 use crate::base::transform::Transform;
-use crate::ik::limb::joint_below;
 use crate::object::Posture;
 use crate::procedural::checks::Checks;
-use crate::procedural::creature::anatomy::chain;
+use crate::procedural::creature::anatomy::{chain, descend};
 use crate::procedural::creature::format::LegFormat;
 use crate::rig::Skeleton;
 
@@ -104,16 +103,16 @@ impl Leg {
     /// The leg as the pose has it, below the spine's joint `girdle` and that joint's frame.
     pub fn read(&self, posture: &Posture, girdle: usize, frame: &Transform) -> Frames {
         let mut above = (girdle, *frame);
-        let mut descend = |joint: usize| {
+        let mut next = |joint: usize| {
             if joint != above.0 {
-                above = (joint, above.1 * joint_below(&posture.skeleton, &posture.pose, Some(above.0), joint));
+                above = (joint, descend(posture, above, joint));
             }
             above.1
         };
         let mut joints = [Transform::IDENTITY; MAX_LEG_JOINTS];
-        joints.iter_mut().zip(&self.joints).for_each(|(frame, &joint)| *frame = descend(joint));
-        let ball = descend(self.ball.unwrap_or(self.tip));
-        Frames { joints, ball, tip: descend(self.tip).translation }
+        joints.iter_mut().zip(&self.joints).for_each(|(frame, &joint)| *frame = next(joint));
+        let ball = next(self.ball.unwrap_or(self.tip));
+        Frames { joints, ball, tip: next(self.tip).translation }
     }
 
     pub(super) fn sole(&self, frames: &Frames, bend: &Transform) -> Sole {

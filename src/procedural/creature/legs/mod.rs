@@ -28,8 +28,9 @@ use crate::base::persist::persist_struct;
 use crate::base::transform::Transform;
 use crate::ik::turn::{self, smoothstep};
 
-/// A leg's tags: the ray below it, those along its way, and its search's.
-const FIRST_SAMPLE: usize = 1;
+/// A leg's tags: the rays below its tip and its heel, those along its way, and its search's.
+const HEEL: usize = 1;
+const FIRST_SAMPLE: usize = 2;
 const FIRST_SEARCH: usize = FIRST_SAMPLE + way::SAMPLES;
 pub(super) const PROBES_PER_LEG: usize = FIRST_SEARCH + search::PROBES;
 
@@ -99,18 +100,25 @@ impl Legs {
 
     /// Follows the animated pose, and asks about the ground. `spine` is in base space, and `bends` are yet to move it.
     pub fn plan(&mut self, trunk: &Trunk, spine: &[Transform], bends: &[Transform], rules: &Rules, tick: &mut Tick) {
-        let mut lifted = [false; 2];
-        for (leg, foot) in trunk.legs.iter().zip(&self.feet) {
-            lifted[leg.team] |= foot.stage == Stage::Swinging;
-        }
+        let mut teams = [None; 2];
+        let note = |team: &mut Option<f32>, foot: &Foot| {
+            if foot.started && (foot.stage == Stage::Swinging || (foot.stage == Stage::Planted && foot.lift > 0.0)) {
+                *team = Some(team.unwrap_or(0.0).max(if foot.stage == Stage::Swinging { foot.elapsed } else { 1.0 }));
+            }
+        };
+        trunk.legs.iter().zip(&self.feet).for_each(|(leg, foot)| note(&mut teams[leg.team], foot));
         for (index, (leg, foot)) in trunk.legs.iter().zip(&mut self.feet).enumerate() {
             let (frames, bend) =
                 (leg.read(tick.posture, trunk.spine[leg.girdle], &spine[leg.girdle]), &bends[leg.girdle]);
             let sole = leg.sole(&frames, bend);
             foot.started &= foot.is_finite();
-            foot.plan(&Animated { leg, sole, tip: frames.tip, bend, may_shuffle: !lifted[1 - leg.team] }, rules, tick);
+            foot.plan(
+                &Animated { leg, sole, tip: frames.tip, bend, lifted: [teams[leg.team], teams[1 - leg.team]] },
+                rules,
+                tick,
+            );
             foot.probe(index * PROBES_PER_LEG, leg, rules, tick);
-            lifted[leg.team] |= foot.stage == Stage::Swinging;
+            note(&mut teams[leg.team], foot);
         }
     }
 
@@ -127,18 +135,22 @@ impl Legs {
         self.grounded = if fresh { wanted } else { wanted.max(self.grounded - most).min(self.grounded + most) };
     }
 
+    /// The ground that each foot is on or passing over.
+    pub fn grounds(&self) -> impl Iterator<Item = Vec3> + Clone {
+        self.feet.iter().map(|foot| foot.place)
+    }
+
     /// What each leg asks of the trunk.
-    pub fn props(&self) -> impl Iterator<Item = Prop> + Clone {
+    pub fn props(&self) -> impl Iterator<Item = Prop> {
         self.feet.iter().map(|foot| {
             let sole = &foot.sole;
             let ankle = sole.ankle - Vec3::Y * sole.lift.max(0.0);
-            let instep = turn::between(Vec3::Y, foot.normals[0]) * (sole.ankle - sole.tip);
+            let instep = tilt_to(foot.normals[0]) * (sole.ankle - sole.tip);
             let span = ankle.distance(sole.hip);
             // A trailing leg gains by lifting its heel.
             let trailing = smoothstep(0.0, 0.4 * sole.length, (sole.hip - foot.place).dot(sole.heading * Vec3::Z));
             Prop {
                 hip: sole.hip,
-                ground: foot.place,
                 ankle: foot.place + Vec3::Y * (sole.tip.y - sole.lift) + instep,
                 span: span + 0.15 * trailing * instep.length(),
                 slack: (sole.length - span).max(0.0),
@@ -154,9 +166,8 @@ impl Legs {
         let weight = self.weight(tick);
         for (leg, foot) in trunk.legs.iter().zip(&mut self.feet).filter(|_| weight > 0.0) {
             let frames = leg.read(tick.posture, trunk.spine[leg.girdle], &spine[leg.girdle]);
-            let twist = turn::about(Vec3::Y, foot.twist);
-            let turned =
-                |normal: Vec3| Quat::IDENTITY.lerp(turn::between(Vec3::Y, normal) * twist * tilt.conjugate(), weight);
+            let level = turn::about(Vec3::Y, foot.twist) * tilt.conjugate();
+            let turned = |normal: Vec3| turn::blend(Quat::IDENTITY, tilt_to(normal) * level, weight);
             let tip = foot.place + Vec3::Y * (foot.lift + leg.tip_height / foot.normals[1].y.max(0.5));
             let goal = Goal {
                 tip: frames.tip.lerp(tip, weight),
@@ -170,4 +181,10 @@ impl Legs {
             }
         }
     }
+}
+
+/// The shortest turn from up to a unit normal that does not point down.
+#[inline]
+fn tilt_to(normal: Vec3) -> Quat {
+    Quat::from_xyzw(normal.z, 0.0, -normal.x, 1.0 + normal.y.max(0.0)).normalize()
 }

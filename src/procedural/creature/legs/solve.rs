@@ -78,6 +78,7 @@ impl Folding {
     }
 
     /// From the hip to the foot.
+    #[inline]
     fn span(&self, amount: f32) -> Vec3 {
         let last = self.count - 1;
         (1..=last).rev().fold(self.bones[last], |below, index| {
