@@ -101,6 +101,25 @@ fn the_head_stays_out_of_walls_that_it_looks_or_walks_into_and_does_not_tremble(
 }
 
 #[test]
+fn a_turned_head_faces_ahead_to_pass_a_jamb_and_then_turns_back() {
+    let mut animal = Animal::new(HEAD);
+    animal.block(1, [0.4, 0.0, 4.0], [9.0, 4.0, 4.6]);
+    animal.look(Some(Vec3::new(90.0, 1.5, 30.0)));
+    animal.run(1.0);
+    for frame in 0..360 {
+        let before = animal.pivot();
+        animal.walk(Vec3::Z * 1.2 * DT);
+        animal.run(DT);
+        let pivot = animal.pivot();
+        assert!(
+            pivot.distance(before) < 0.07 && (pivot.x < 0.28 || !(3.9..4.7).contains(&pivot.z)),
+            "{pivot} in frame {frame}"
+        );
+    }
+    assert!(animal.pivot().x > 0.45);
+}
+
+#[test]
 fn a_lowered_nose_stays_on_top_of_the_ground() {
     let mut animal = Animal::new(r#""look": {"pitch_degrees": [-80, 45], "follow": 1}"#);
     animal.block(1, [-9.0, 0.0, 0.9], [9.0, 0.9, 9.0]);

@@ -28,13 +28,20 @@ pub(super) struct Look {
     eye_weight: Spring<f32>,
     /// Where it last wanted the pivot, from the neck's root.
     pivot: Vec3,
+    /// Whether it is walking toward something that its turned head would catch on. Only the eyes look then.
+    pub hemmed: bool,
 }
 
-persist_struct!(Look { sight, weight, glance, nearness, eye_weight, pivot });
+persist_struct!(Look { sight, weight, glance, nearness, eye_weight, pivot, hemmed });
 
 impl Look {
     pub fn is_idle(&self) -> bool {
         self.weight.value == 0.0 && self.eye_weight.value == 0.0
+    }
+
+    /// Where its pivot is from the neck's root with the head fully turned, if that is well to one side.
+    pub fn aside(&self, rig: &HeadRig) -> Option<Vec3> {
+        (!self.is_idle() && self.pivot.x.abs() > rig.radius).then_some(self.pivot)
     }
 
     /// Where the head goes to look at `target`, which is in base space.
@@ -54,7 +61,7 @@ impl Look {
             target.and_then(|it| Some((it - neck.root).try_normalize()? * it.distance(neck.root).max(1.3 * rig.reach)));
         let (sight, interest) = target.map_or((self.sight.value, 0.0), |target| self.wanted(rig, neck, target, pivot));
         self.sight.advance(sight, look.rate, dt);
-        settle(&mut self.weight, interest, look.rate, dt);
+        settle(&mut self.weight, if self.hemmed { 0.0 } else { interest }, look.rate, dt);
         if let Some(target) = target {
             let (direction, nearness) = (target.normalize(), target.length_recip());
             if self.eye_weight.value == 0.0 {

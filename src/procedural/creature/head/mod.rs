@@ -15,7 +15,7 @@ mod rig;
 mod sensors;
 mod walls;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 pub use catch::CatchStage;
 pub(super) use format::HeadFormat;
@@ -64,14 +64,20 @@ impl Head {
         if tick.fresh {
             (self.ceiling, self.look, self.walls) = Default::default();
         }
-        let dt = tick.situation.dt;
-        let speed = if dt > 0.0 { (tick.motion.translation.length() / dt).min(30.0 * rig.size) } else { 0.0 };
+        let speed = speed(rig, tick);
         if tick.weights[Module::Ceiling] > 0.0 {
             self.ceiling.probe(rig, tick, speed);
         }
         if tick.weights[Module::Look] > 0.0 {
             self.walls.probe(rig, tick, speed);
+            if let Some(aside) = self.walking_aside(rig, tick) {
+                self.walls.probe_aside(rig, tick, aside, speed);
+            }
         }
+    }
+
+    fn walking_aside(&self, rig: &HeadRig, tick: &Tick) -> Option<Vec3> {
+        self.look.aside(rig).filter(|_| speed(rig, tick) > 0.1 * rig.size)
     }
 
     /// How far to lower the hips and the shoulders, in base space, with the ceiling's weight applied.
@@ -119,6 +125,7 @@ impl Head {
             let held = |&point: &DVec3| base.inverse_transform_point(point).distance(neck.root) < 1.2 * rig.reach;
             self.target =
                 tick.intent.look.or(watched).filter(|it| self.catch.stage != CatchStage::Holding || !held(it));
+            self.look.hemmed = self.walking_aside(rig, tick).is_some() && Walls::is_hemmed(tick);
             face = self.look.turn_head(rig, &neck, self.target.map(|it| base.inverse_transform_point(it)), look, dt);
         }
         if let Some(catcher) = catcher {
@@ -149,4 +156,9 @@ impl Head {
         self.look.turn_eyes(rig, neck.root, face, look, tick.posture);
         tick.intent.busy = self.catch.is_busy();
     }
+}
+
+fn speed(rig: &HeadRig, tick: &Tick) -> f32 {
+    let dt = tick.situation.dt;
+    if dt > 0.0 { (tick.motion.translation.length() / dt).min(30.0 * rig.size) } else { 0.0 }
 }

@@ -17,10 +17,11 @@ pub(super) enum Sensor {
     Neck,
     Skull,
     Nose,
+    Aside,
 }
 
 impl Sensor {
-    pub const COUNT: usize = 8;
+    pub const COUNT: usize = 9;
 }
 
 /// What a sensor met.

@@ -57,6 +57,17 @@ impl Walls {
         Sensor::Nose.ask(tick, rig.layers, [face.point(rig.pivot); 2], rig.radius + slack, Vec3::ZERO);
     }
 
+    /// Sweeps a head that is turned `aside` along the way that the body is going, as toward a door's jamb.
+    pub fn probe_aside(&self, rig: &HeadRig, tick: &mut Tick, aside: Vec3, speed: f32) {
+        let way = -tick.motion.translation.normalize_or_zero() * (rig.radius + speed * 6.0 / rig.look.rate);
+        let Some(last) = self.last else { return };
+        Sensor::Aside.ask(tick, rig.layers, [last.root + 0.5 * aside, last.root + aside], rig.radius, way);
+    }
+
+    pub fn is_hemmed(tick: &mut Tick) -> bool {
+        Sensor::Aside.read(tick).is_some_and(|hit| hit.normal.y < GROUND)
+    }
+
     pub fn sense(&mut self, rig: &HeadRig, tick: &mut Tick) -> Near {
         let Some(last) = self.last else { return [None; 4] };
         let neck = Sensor::Neck.read(tick).filter(|hit| hit.distance > 0.0);
