@@ -8,7 +8,7 @@
 #include <thread>
 #include <vector>
 
-#include "check.hpp"
+#include "helpers.hpp"
 #include "rig.hpp"
 
 namespace {
@@ -16,7 +16,6 @@ namespace {
 constexpr uint32_t crowd_size = 1000;
 constexpr uint32_t row_length = 40;
 constexpr uint32_t frame_count = 120;
-constexpr float dt = 1.0F / 60;
 
 // The game's own record of a character. Batch calls read and write its members in place.
 struct Actor {
@@ -67,12 +66,6 @@ public:
         for (size_t mesh = 0; mesh < palettes.size(); ++mesh) {
             check(world.get_palettes(objects(), rig_.meshes[mesh], palettes[mesh]));
         }
-    }
-
-    uint64_t state_hash() const {
-        uint64_t hash = 0;
-        check(world.get_state_hash(hash));
-        return hash;
     }
 
     sinew::World world;
@@ -144,8 +137,8 @@ int main(int argc, char **argv) {
     Crowd crowd(rig);
 
     std::vector<uint8_t> start;
-    check(sinew::fill(start, [&](auto &bytes, uint32_t *needed) { return crowd.world.snapshot(bytes, needed); }));
-    const uint64_t first_hash = crowd.state_hash();
+    save(crowd.world, start);
+    const uint64_t first_hash = state_hash(crowd.world);
 
     Stopwatch submitting;
     Stopwatch stepping;
@@ -156,14 +149,14 @@ int main(int argc, char **argv) {
     for (uint32_t frame = 0; frame < frame_count; ++frame) {
         crowd.play(frame);
         submitting.time([&] { crowd.submit(); });
-        stepping.time([&] { check(crowd.world.step(dt)); });
+        stepping.time([&] { check(crowd.world.step(frame_time)); });
         fetching.time([&] { crowd.fetch(); });
         uint32_t count = 0;
         check(crowd.world.get_events(events, &count));
         loops += std::count_if(events.begin(), events.begin() + count,
                                [](const SinewEvent &event) { return event.kind == SINEW_EVENT_LAYER_LOOPED; });
     }
-    const uint64_t last_hash = crowd.state_hash();
+    const uint64_t last_hash = state_hash(crowd.world);
     expect(last_hash != first_hash, "nothing moved");
     check_joints(crowd);
 
@@ -173,10 +166,10 @@ int main(int argc, char **argv) {
     for (uint32_t frame = 0; frame < frame_count; ++frame) {
         crowd.play(frame);
         crowd.submit();
-        check(crowd.world.step(dt, two_threads));
+        check(crowd.world.step(frame_time, two_threads));
     }
     crowd.fetch();
-    expect(crowd.state_hash() == last_hash, "the replay ended in another state");
+    expect(state_hash(crowd.world) == last_hash, "the replay ended in another state");
     for (size_t mesh = 0; mesh < palettes.size(); ++mesh) {
         const auto same = [](const SinewMatrix &a, const SinewMatrix &b) { return std::equal(a.m, a.m + 16, b.m); };
         expect(std::equal(palettes[mesh].begin(), palettes[mesh].end(), crowd.palettes[mesh].begin(), same),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "../../samples/cpp/vectors.hpp"
 #include "gpu.hpp"
 #include "subjects.hpp"
 
@@ -35,14 +36,6 @@ struct PaddedDual {
     SinewDualQuaternion entry;
     float unused;
 };
-
-SinewVec3 add(SinewVec3 a, SinewVec3 b, float factor) {
-    return {a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor};
-}
-float length(SinewVec3 v) { return std::hypot(v.x, v.y, v.z); }
-SinewVec3 cross(SinewVec3 a, SinewVec3 b) {
-    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
 
 // Two objects in one world.
 struct Pair {
@@ -161,15 +154,13 @@ std::vector<Vertex> on_the_cpu(const Pair &pair, const std::vector<SinewFeatherI
     for (size_t at = 0; at < hairs.size() / 2; ++at) {
         Vertex &vertex = vertices[at];
         const SinewShellOffset &hair = hairs[vertices.size() + at];
-        const SinewVec3 upright = add({}, vertex.normal, hair.length / length(vertex.normal));
-        vertex.position = add(add(vertex.position, upright, 0.25F * 0.75F), hair.tip, 0.75F * 0.75F);
-        vertex.tangent = add(add({}, upright, -0.5F), hair.tip, 1.5F);
+        const SinewVec3 upright = direction(vertex.normal) * hair.length;
+        vertex.position = vertex.position + upright * (0.25F * 0.75F) + hair.tip * (0.75F * 0.75F);
+        vertex.tangent = hair.tip * 1.5F - upright * 0.5F;
     }
     for (size_t at = feathers.size() / 2; at < feathers.size(); ++at) {
-        const SinewQuat q = feathers[at].rotation;
-        const SinewVec3 axis = {q.x, q.y, q.z}, corner = {0.2F, -0.1F, 1};
-        const SinewVec3 turned = add(corner, cross(axis, add(cross(axis, corner), corner, q.w)), 2);
-        vertices.push_back({add(feathers[at].position, turned, feathers[at].length), 0, turned, 0, turned, 0});
+        const SinewVec3 turned = rotate(feathers[at].rotation, {0.2F, -0.1F, 1});
+        vertices.push_back({feathers[at].position + turned * feathers[at].length, 0, turned, 0, turned, 0});
     }
     return vertices;
 }
@@ -201,10 +192,9 @@ float compare(const Subject &subject, uint32_t axes) {
     const auto found = compute<Vertex>(RESULTS, static_cast<uint32_t>(wanted.size()));
     float worst = 0;
     for (size_t at = 0; at < wanted.size(); ++at) {
-        const float error = length(add(found[at].position, wanted[at].position, -1)) / pair.metre();
+        const float error = length(found[at].position - wanted[at].position) / pair.metre();
         const auto agree = [&](SinewVec3 Vertex::*part) {
-            return length(add(found[at].*part, wanted[at].*part, -1)) <=
-                   tolerance * std::max(1.0F, length(wanted[at].*part));
+            return length(found[at].*part - wanted[at].*part) <= tolerance * std::max(1.0F, length(wanted[at].*part));
         };
         if (!(error <= tolerance && agree(&Vertex::normal) && agree(&Vertex::tangent))) {
             std::fprintf(stderr, "%s, axes %u: vertex %zu is %g m off\n", subject.name.c_str(), axes, at, error);
