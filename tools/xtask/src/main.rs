@@ -21,6 +21,8 @@ bindings [--check]  Generates the C, C++ and C# bindings from bindings/c/src.
                     With --check it writes nothing, and fails if one is out of date.
 dist [OPTIONS]      Builds the SDK archive, in target/sdk.
 libraries [OPTIONS] Builds its static and shared library alone.
+unity [--libraries TARGET=DIR]... [--out DIR]
+                    Assembles the Unity package, in target/unity. With no libraries it builds this machine's.
 
 --target T    a Rust target other than this machine's
 --features F  the library's, between commas; `none` gives the smallest run time
@@ -35,6 +37,7 @@ fn main() -> ExitCode {
         ["bindings", "--check"] => bindings(true),
         ["dist", ref options @ ..] => root().and_then(|root| dist::sdk(&root, options)),
         ["libraries", ref options @ ..] => root().and_then(|root| dist::libraries(&root, options)),
+        ["unity", ref options @ ..] => root().and_then(|root| dist::unity::package(&root, options)),
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::from(2);

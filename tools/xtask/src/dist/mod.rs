@@ -4,6 +4,7 @@ mod libraries;
 mod licences;
 mod options;
 mod system;
+pub mod unity;
 
 use std::path::Path;
 use std::process::Command;
