@@ -80,8 +80,10 @@ impl<'a> Method<'a> {
         let group = format!("SINEW_{}_", parameter.name.to_uppercase());
         let group = [group.replace("S_", "_"), group].into_iter().rfind(|group| self.api.groups.contains(group));
         let named = group.map(|group| self.api.enum_name(&group));
-        let described =
-            self.api.enum_in(&self.call.comment).filter(|_| ["which", "kind", "mode"].contains(&&*parameter.name));
+        let described = self
+            .api
+            .enum_in(&self.call.comment)
+            .filter(|_| ["which", "kind", "mode", "behavior"].contains(&&*parameter.name));
         named.or(described).filter(|_| parameter.item == "u32")
     }
 
