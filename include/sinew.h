@@ -601,7 +601,7 @@ typedef struct SinewMeshDesc {
     // Four floats: linear RGBA.
     SinewArray colors;
     // Unsigned integers of `index_size` bytes: three for each triangle. Deforming needs none.
-    // Front faces are counter-clockwise in right-handed axes, and clockwise in left-handed ones.
+    // Front faces are counter-clockwise, except in Unity's axes, where they are clockwise.
     SinewArray indices;
     // 1, 2 or 4 (the default).
     uint32_t index_size;
@@ -3361,6 +3361,9 @@ SinewStatus sinew_clip_retarget(SinewAsset clip,
 
 // The first tag of the ground probes of feet.
 #define SINEW_QUERY_TAG_FEET 65536
+
+// The first tag of a creature's probes for footholds.
+#define SINEW_QUERY_TAG_CREATURE_LEGS 655360
 
 // A filled box around the origin.
 #define SINEW_SHAPE_BOX 0

@@ -425,6 +425,8 @@ namespace Sinew
         MindSpace = 524288,
         /// <summary>The first tag of the ground probes of feet.</summary>
         Feet = 65536,
+        /// <summary>The first tag of a creature's probes for footholds.</summary>
+        CreatureLegs = 655360,
     }
 
     /// <summary>SINEW_RAGDOLL_*</summary>
@@ -1222,7 +1224,7 @@ namespace Sinew
         /// <summary>Four floats: linear RGBA.</summary>
         public Items Colors { get; set; }
         /// <summary>Unsigned integers of `index_size` bytes: three for each triangle. Deforming needs none.
-        /// Front faces are counter-clockwise in right-handed axes, and clockwise in left-handed ones.</summary>
+        /// Front faces are counter-clockwise, except in Unity's axes, where they are clockwise.</summary>
         public Items Indices { get; set; }
         /// <summary>1, 2 or 4 (the default).</summary>
         public uint IndexSize { get; set; }
@@ -4911,10 +4913,10 @@ namespace Sinew
 
         /// <summary>Sets what an object's ragdoll does, as a `SINEW_RAGDOLL_*`, until this call or its graph next changes that. An
         /// animated ragdoll watches the animation for one frame before it starts, to take over its velocities. Shared.</summary>
-        public void SetRagdollBehavior(SinewObject obj, uint behavior)
+        public void SetRagdollBehavior(SinewObject obj, SinewRagdoll behavior)
         {
             int _status;
-            _status = Native.sinew_object_set_ragdoll_behavior(Handle, obj, behavior);
+            _status = Native.sinew_object_set_ragdoll_behavior(Handle, obj, (uint)behavior);
             Check.Status(_status);
         }
 
@@ -5427,7 +5429,7 @@ namespace Sinew.Interop
         /// <summary>Four floats: linear RGBA.</summary>
         public SinewArray Colors;
         /// <summary>Unsigned integers of `index_size` bytes: three for each triangle. Deforming needs none.
-        /// Front faces are counter-clockwise in right-handed axes, and clockwise in left-handed ones.</summary>
+        /// Front faces are counter-clockwise, except in Unity's axes, where they are clockwise.</summary>
         public SinewArray Indices;
         /// <summary>1, 2 or 4 (the default).</summary>
         public uint IndexSize;

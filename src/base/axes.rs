@@ -60,10 +60,17 @@ impl AxisMap {
     pub const IDENTITY: Self =
         Self { source: [0, 1, 2], sign: [1.0; 3], unit: 1.0, mirrors: false, shift: DVec3::ZERO };
 
-    /// Whether handedness changes, which reverses triangle winding and the sense of angles.
+    /// Whether handedness changes, which reverses the sense of angles.
     #[inline]
     pub fn mirrors(&self) -> bool {
         self.mirrors
+    }
+
+    /// Whether a triangle's corners go in the opposite order. Unity's front faces are clockwise. Unreal's are
+    /// counter-clockwise as glTF's are, though its axes are left-handed too.
+    #[inline]
+    pub fn reverses_winding(&self) -> bool {
+        self.source == [0, 1, 2] && self.mirrors
     }
 
     /// Whether it changes nothing.

@@ -62,7 +62,7 @@ pub struct SinewMeshDesc {
     /// Four floats: linear RGBA.
     pub colors: SinewArray,
     /// Unsigned integers of `index_size` bytes: three for each triangle. Deforming needs none.
-    /// Front faces are counter-clockwise in right-handed axes, and clockwise in left-handed ones.
+    /// Front faces are counter-clockwise, except in Unity's axes, where they are clockwise.
     pub indices: SinewArray,
     /// 1, 2 or 4 (the default).
     pub index_size: u32,

@@ -184,7 +184,7 @@ unsafe fn mesh_array(mesh: &Mesh, which: u32, index: u32, map: &AxisMap, buffer:
         SINEW_ARRAY_UVS => buffer.write(source.uvs.iter().copied()),
         SINEW_ARRAY_COLORS => buffer.write(source.colors.iter().copied()),
         SINEW_ARRAY_INDICES => {
-            let corners = if map.mirrors() { [0, 2, 1] } else { [0, 1, 2] };
+            let corners = if map.reverses_winding() { [0, 2, 1] } else { [0, 1, 2] };
             buffer.write((0..source.indices.len()).map(|at| source.indices[at - at % 3 + corners[at % 3]]))
         }
         SINEW_ARRAY_INVERSE_BINDS => {

@@ -218,7 +218,7 @@ impl MeshSource {
         Self { name: name.into(), positions, indices, frame_curve: "frame".into(), ..Self::default() }
     }
 
-    /// Changes its axes and unit. A change of handedness reverses the winding, so that front faces stay in front.
+    /// Changes its axes and unit. The winding follows each engine's own, so that front faces stay in front.
     pub fn convert(&mut self, map: &AxisMap) {
         if map.is_identity() {
             return;
@@ -231,7 +231,7 @@ impl MeshSource {
             normals.iter_mut().for_each(|normal| *normal = map.direction(*normal));
         }
         self.tangents.iter_mut().for_each(|tangent| *tangent = map.tangent(*tangent));
-        if map.mirrors() {
+        if map.reverses_winding() {
             self.indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
         }
         if let MeshBinding::Skinned { skin } = &mut self.binding {

@@ -33,7 +33,8 @@ fn assets_read_back_in_any_axes() {
     let position = sources.mesh.positions[5];
     let unreal: Vec<Vec3> = asset_array(*mesh, SINEW_ARRAY_POSITIONS, 0, SINEW_AXES_UNREAL);
     assert_eq!(unreal[5], 100.0 * Vec3::new(position.z, -position.x, position.y));
-    assert_eq!(asset_array::<u32>(*mesh, SINEW_ARRAY_INDICES, 0, SINEW_AXES_UNREAL), [0, 2, 1, 2, 3, 1]);
+    assert_eq!(asset_array::<u32>(*mesh, SINEW_ARRAY_INDICES, 0, SINEW_AXES_UNREAL), [0, 1, 2, 2, 1, 3]);
+    assert_eq!(asset_array::<u32>(*mesh, SINEW_ARRAY_INDICES, 0, SINEW_AXES_UNITY), [0, 2, 1, 2, 3, 1]);
     let weights = [0, 1, 2, 3].map(|slot| asset_array::<f32>(*mesh, SINEW_ARRAY_SKIN_WEIGHTS, slot, 0));
     assert!((0..VERTICES).all(|vertex| (weights.iter().map(|slot| slot[vertex]).sum::<f32>() - 1.0).abs() < 1e-5));
     let info: SinewMeshInfo = sized(|out, size| unsafe { sinew_mesh_get_info(*mesh, out, size) });
