@@ -21,6 +21,7 @@ pub(crate) struct Edits {
 
 persist_struct!(Edits { edits });
 
+#[inline(always)]
 fn read(pose: &Pose, joint: u16) -> (Quat, Vec3) {
     (pose.rotation(joint.into()), pose.translation(joint.into()))
 }

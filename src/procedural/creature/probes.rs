@@ -66,6 +66,7 @@ pub(super) fn apart(a: Vec3, b: Vec3) -> f32 {
 
 impl Tick<'_> {
     /// Asks a ray, or with a `radius` a sphere's sweep. `number` is its place among the body's tags.
+    #[inline]
     pub(super) fn cast(&mut self, number: usize, [from, way]: [Vec3; 2], radius: f32, layers: u32) {
         let (situation, (direction, length)) = (&self.situation, way.normalize_and_length());
         let base = &situation.base;
@@ -84,16 +85,19 @@ impl Tick<'_> {
     }
 
     /// The answer to what [`cast`](Self::cast) asked, in this frame or a little before.
+    #[inline]
     pub(super) fn answer(&mut self, number: usize) -> Option<Reply> {
         self.queries.reply(SceneQuery::CREATURE_LEGS + number as u32, self.situation.frame, self.scenery)
     }
 
+    #[inline]
     pub(super) fn spot(&self, hit: &SceneHit) -> Spot {
         let base = &self.situation.base;
         Spot { point: base.inverse_transform_point(hit.position), normal: base.rotation.conjugate() * hit.normal }
     }
 
     /// What a ray met, unless it began inside something. Ground that moves at `velocity` has gone on since it was asked.
+    #[inline]
     pub(super) fn ground(&self, reply: &Reply, velocity: Vec3) -> Option<Spot> {
         let mut spot = self.spot(&reply.hit.filter(|hit| hit.distance > 0.0)?);
         spot.point += velocity * (self.situation.frame.wrapping_sub(reply.frame) as f32 * self.situation.dt);

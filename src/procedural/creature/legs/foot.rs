@@ -20,6 +20,8 @@ use crate::procedural::feet::spring::{Spring, lag};
 
 /// The most that a planted foot is turned against its leg, in radians.
 const MAX_TWIST: f32 = 0.7;
+/// In mid-swing, a sound foothold is tested again after this many seconds.
+const RETEST: f32 = 0.06;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Stage {
@@ -94,6 +96,9 @@ pub(super) struct Foot {
     pub below: Below,
     pub samples: [Option<Spot>; SAMPLES],
     pub search: Search,
+    /// The seconds since its way and its foothold were asked about, and whether answers come in the frame that asks.
+    pub untested: f32,
+    pub timely: bool,
     /// The seconds until it lands.
     pub left: f32,
     pub shuffle: Shuffle,
@@ -124,6 +129,8 @@ persist_struct!(Foot {
     below,
     samples,
     search,
+    untested,
+    timely,
     left,
     shuffle,
     directness,
@@ -147,6 +154,7 @@ impl Foot {
         self.normals = self.normals.map(|normal| by.rotation * normal);
         self.ground.carry(by);
         self.search.carry(by);
+        self.samples.iter_mut().flatten().for_each(|sample| sample.carry(by));
         self.twist += if self.stage == Stage::Swinging { 0.0 } else { yaw_of(by.rotation) };
     }
 
@@ -334,7 +342,11 @@ impl Foot {
         let (format, above, down) = (rules.format, Vec3::Y * (0.7 * rules.size), Vec3::NEG_Y * (2.0 * rules.size));
         let top = self.place.with_y((self.place.y + self.over).max(0.0)) + above;
         tick.cast(first, [top, down], 0.0, format.layers);
-        let mut aim = self.aim();
+        let (mut aim, dt) = (self.aim(), tick.situation.dt);
+        let calm =
+            self.timely && !self.search.troubled && self.search.sound_hold().is_some() && self.elapsed > 2.5 * dt;
+        self.untested =
+            if calm && self.left > 1.5 * RETEST && self.untested + dt < RETEST { self.untested + dt } else { 0.0 };
         match self.stage {
             Stage::Planted => return,
             Stage::Settling => aim.y = self.place.y.max(0.0),
@@ -345,6 +357,9 @@ impl Foot {
                     0.0,
                     format.layers,
                 );
+                if self.untested > 0.0 {
+                    return;
+                }
                 // Each ray starts above the ground that those before it have found, so that they feel their way uphill.
                 let mut last = self.ground;
                 for (index, sample) in self.samples.iter().enumerate() {

@@ -60,6 +60,7 @@ impl Foot {
             (self.below, self.support) = (Below::Unanswered, Default::default());
             return Some(0.0);
         };
+        self.timely = reply.frame == tick.situation.frame;
         // Something that passes over a planted foot is not what it stands on.
         let passes = |hit: &crate::SceneHit| {
             hit.id != self.support.id() && tick.spot(hit).point.y > self.place.y + rules.format.max_step * rules.size
@@ -104,6 +105,9 @@ impl Foot {
         if matches!(self.below, Below::Unanswered) {
             (self.search.hold, self.search.troubled) = (Some(Foothold::on(Spot::flat(self.aim().with_y(0.0)))), false);
             self.samples = [None; SAMPLES];
+            return;
+        }
+        if self.untested > 0.0 {
             return;
         }
         let drift = self.support.velocity;

@@ -71,8 +71,8 @@ impl Search {
         places[1] = self.hold.map_or(self.natural, |hold| hold.spot.point);
         self.asked = if self.troubled { 2 } else { 1 };
         if self.troubled && self.sound_hold().is_none() {
-            // Each pass through the rounds tries between the places of the last.
-            let spread = rules.size * [1.0, 0.6, 0.8][self.rounds as usize / ROUNDS.len() % 3];
+            // Each pass through the rounds tries beyond or between the places of the others.
+            let spread = rules.size * [1.0, 1.35, 0.6, 0.8][self.rounds as usize / ROUNDS.len() % 4];
             for (place, [z, x]) in places[2..].iter_mut().zip(ROUNDS[self.rounds as usize % ROUNDS.len()]) {
                 *place = self.natural + (Vec3::Z * z + inward * x) * spread;
             }

@@ -154,9 +154,6 @@ impl Meter for BodyMeter {
                     self.tally.footholds += 1;
                     let bad = self.settings.is_bad(stage, it.actor, &ground, scale)?;
                     self.tally.bad += u32::from(bad);
-                    if bad {
-                        dbg(stage, it.actor, foot.joint, "bad", 0.0, ground.position);
-                    } //DBG
                 }
             }
             self.tally.penetrations += it.enter_level(&joints, scale, stage)?;
@@ -182,9 +179,6 @@ impl Foot {
         tally.samples += 1;
         if still || gap < -TOUCH * size {
             tally.heights.push(gap.abs().min(1e3));
-            if gap.abs() > 0.012 {
-                dbg(stage, 0, self.joint, "height", gap, position);
-            } //DBG
         }
         let Some(ground) = ground.filter(|_| gap < TOUCH * size) else {
             self.touch = None;
@@ -193,9 +187,6 @@ impl Foot {
         tally.touches += 1;
         let (start, since, judged) = self.touch.get_or_insert((position, stage.time(), false));
         tally.drift = tally.drift.max((position - *start).with_y(0.0).length());
-        if (position - *start).with_y(0.0).length() > 0.007 {
-            dbg(stage, 0, self.joint, "drift", (position - *start).with_y(0.0).length(), position);
-        } //DBG
         let is_new = !*judged && stage.time() - *since >= FOOTHOLD_SECONDS - 1e-9;
         *judged |= is_new;
         Ok(is_new.then_some(ground))
@@ -219,22 +210,8 @@ impl Watched {
             };
             let inside = stage.world.cast(&query)?.is_some();
             entered += u32::from(inside && !*was_inside);
-            if inside && !*was_inside {
-                dbg(stage, self.actor, joint, "penetration", 0.0, joints[joint]);
-            } //DBG
             *was_inside = inside;
         }
         Ok(entered)
     }
 }
-fn dbg(stage: &Stage, actor: usize, joint: usize, what: &str, value: f64, at: DVec3) {
-    if std::env::var_os("BODY_DEBUG").is_some() {
-        let s = stage.world.skeleton(stage.object(actor)).unwrap();
-        eprintln!(
-            "DBG f{} t={:.2} {what} {joint} {} {value:.4} at {at:.3}",
-            stage.frame,
-            stage.time(),
-            s.joints().get(joint).map_or("", |j| &j.name)
-        );
-    }
-} //DBG
