@@ -100,13 +100,13 @@ void step_by_tasks(const sinew::World &world, Workers &workers) {
 uint64_t play(const Rig &rig, const std::function<void(const sinew::World &)> &step) {
     sinew::World world;
     check(world.create());
-    for (int index = 0; index < 300; ++index) {
+    for (int index = 0; index < 100; ++index) {
         SinewLayer layer{};
         check(sinew::init_layer(layer, rig.clips[index % rig.clips.size()]));
-        layer.time = static_cast<float>(index) / 300;
+        layer.time = static_cast<float>(index) / 100;
         check(world.set_layers(spawn(world, "stalk", standing(index, 0), {rig.meshes[0]}), sinew::one(layer)));
     }
-    for (int frame = 0; frame < 10; ++frame) {
+    for (int frame = 0; frame < 4; ++frame) {
         step(world);
     }
     return state_hash(world);

@@ -6,12 +6,12 @@
 
 namespace {
 
-constexpr int frame_count = 60;
+constexpr int frame_count = 24;
 // The frames that an input takes to arrive.
-constexpr int latency = 6;
+constexpr int latency = 4;
 
 // How fast the remote player really wants to go in each frame.
-float real_input(int frame) { return frame < 10 ? 0 : frame < 35 ? 3.2F : 1.3F; }
+float real_input(int frame) { return frame < 4 ? 0 : frame < 14 ? 3.2F : 1.3F; }
 
 // A runner with a cloak. Its clocks, its place and its cloth are all in a snapshot; the game saves only its own state.
 struct Game {
