@@ -28,6 +28,7 @@ unity [--libraries TARGET=DIR]... [--out DIR]
 --features F  the library's, between commas; `none` gives the smallest run time
 --profile P   `dist`, or `release` for a shorter build without link-time optimisation
 --static-crt  for MSVC's /MT, in place of /MD
+--built DIR   takes what cargo has built there, and builds nothing
 --out DIR     where to put it";
 
 fn main() -> ExitCode {

@@ -18,8 +18,8 @@ pub fn target_folder(root: &Path) -> PathBuf {
     root.join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
 }
 
-/// Puts the libraries in `out`, and returns the folder that cargo built in.
-pub fn build(root: &Path, options: &Options, out: &Path) -> Result<PathBuf> {
+/// Returns the folder that cargo built in.
+fn compile(root: &Path, options: &Options) -> Result<PathBuf> {
     let (mut command, mut built) = (cargo(root), target_folder(root));
     if options.has_command() {
         // The same as a plain build at the root, which it can therefore reuse.
@@ -38,8 +38,12 @@ pub fn build(root: &Path, options: &Options, out: &Path) -> Result<PathBuf> {
         command.args(["--config", &flags]);
     }
     output_of(&mut command)?;
-    built.push(if options.profile == "dev" { "debug" } else { &options.profile });
+    Ok(built.join(if options.profile == "dev" { "debug" } else { &options.profile }))
+}
 
+/// Puts the libraries in `out`, and returns the folder that cargo built in.
+pub fn build(root: &Path, options: &Options, out: &Path) -> Result<PathBuf> {
+    let built = options.built.clone().map_or_else(|| compile(root, options), Ok)?;
     let staged = built.join("staged");
     fs::create_dir_all(&staged)?;
     for name in options.library_names() {

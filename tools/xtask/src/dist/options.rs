@@ -16,6 +16,8 @@ pub struct Options {
     /// The C library's, between commas.
     pub features: String,
     pub static_crt: bool,
+    /// A folder that cargo has built in already.
+    pub built: Option<PathBuf>,
     pub out: Option<PathBuf>,
 }
 
@@ -27,6 +29,7 @@ impl Options {
             profile: "dist".into(),
             features: "default".into(),
             static_crt: false,
+            built: None,
             out: None,
         };
         let mut arguments = arguments.iter();
@@ -37,6 +40,7 @@ impl Options {
                 "--profile" => options.profile = value()?,
                 "--features" => options.features = value()?,
                 "--static-crt" => options.static_crt = true,
+                "--built" => options.built = Some(std::path::absolute(value()?)?),
                 "--out" => options.out = Some(std::path::absolute(value()?)?),
                 _ => return Err(format!("there is no option {flag}: `cargo xtask` lists them").into()),
             }
