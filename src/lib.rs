@@ -80,7 +80,7 @@ pub use object::ragdoll_behavior::RagdollBehavior;
 pub use procedural::creature::CreatureRig;
 pub use procedural::creature::head::{CatchRegion, CatchStage, CatchStatus, Projectile};
 pub use procedural::feet::FootPlacement;
-pub use procedural::ik_rig::{IkObstacle, IkRig, IkTarget};
+pub use procedural::ik_rig::{IkRig, IkTarget};
 pub use ragdoll::{
     BodyDescription, BodyDrive, BodyMode, BodyShape, BodyState, ControllerTask, Motor, Ragdoll, RagdollController,
     RagdollPart, RagdollPhysics, RagdollState,

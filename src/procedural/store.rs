@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::creature::{Around, Creature, CreatureRig};
 use super::edits::Edits;
 use super::feet::{self, Feet, FootPlacement};
-use super::ik_rig::{self, IkObstacle, IkRig, IkTarget, Rigged, Surroundings};
+use super::ik_rig::{self, IkRig, IkTarget, Rigged, Surroundings};
 use crate::base::asset::{Asset, AssetType};
 use crate::base::debug::{DebugDraw, Decision, Overlay};
 use crate::base::error::{Result, ensure, error};
@@ -22,6 +22,7 @@ use crate::ik::two_bone::{TwoBone, TwoBoneTurns};
 use crate::object::family::own_dt;
 use crate::object::intent::Intents;
 use crate::object::{Families, Placement, Posture, Store};
+use crate::space::obstacle::Obstacle;
 use crate::space::queries::Queries;
 use crate::space::query::SceneQuery;
 use crate::space::scenery::Scenery;
@@ -32,7 +33,7 @@ struct Adjusters {
     creature: Option<Box<Creature>>,
     feet: Option<Feet>,
     rigs: Vec<Rigged>,
-    obstacles: Vec<IkObstacle>,
+    obstacles: Vec<Obstacle>,
     edits: Edits,
     /// Every joint that may be changed. Derived.
     joints: Vec<u16>,
@@ -205,7 +206,7 @@ impl Adjustments {
         }
     }
 
-    pub fn set_obstacles(&mut self, obstacles: impl Iterator<Item = IkObstacle>) -> Result<()> {
+    pub fn set_obstacles(&mut self, obstacles: impl Iterator<Item = Obstacle>) -> Result<()> {
         let own = self.adjusters.as_mut().filter(|own| !own.rigs.is_empty() || own.creature.is_some());
         let own = own.ok_or_else(|| error!(NotFound, "the object has no IK rig and no creature rig"))?;
         own.obstacles.clear();

@@ -10,8 +10,9 @@ use crate::base::handle::Object;
 use crate::base::limits::MAX_IK_OBSTACLES;
 use crate::base::name::NameId;
 use crate::base::simd::FloatMode;
-use crate::procedural::ik_rig::{IkObstacle, IkTarget};
+use crate::procedural::ik_rig::IkTarget;
 use crate::procedural::{Adjusting, Adjustments};
+use crate::space::obstacle::Obstacle;
 
 impl Chunk {
     #[inline]
@@ -49,8 +50,8 @@ impl World {
 
     /// Replaces the obstacles in the world that an object's chains steer around, and that a creature's feet keep
     /// away from.
-    pub fn set_ik_obstacles(&self, object: Object, obstacles: impl IntoIterator<Item = IkObstacle>) -> Result<()> {
-        let (mut checked, _mode) = (SmallVec::<[IkObstacle; MAX_IK_OBSTACLES]>::new(), FloatMode::standard());
+    pub fn set_ik_obstacles(&self, object: Object, obstacles: impl IntoIterator<Item = Obstacle>) -> Result<()> {
+        let (mut checked, _mode) = (SmallVec::<[Obstacle; MAX_IK_OBSTACLES]>::new(), FloatMode::standard());
         for (index, obstacle) in obstacles.into_iter().enumerate() {
             ensure!(index < MAX_IK_OBSTACLES, LimitExceeded, "an object has at most {MAX_IK_OBSTACLES} obstacles");
             checked

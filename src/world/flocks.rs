@@ -160,8 +160,12 @@ impl World {
             Ok(Agent { position: base.position, rotation: base.rotation, ..agent })
         };
         let in_batch = |(index, agent)| check(agent).map_err(|error: Error| error.within(format_args!("item {index}")));
-        let agents: smallvec::SmallVec<[Agent; 16]> =
+        let mut agents: smallvec::SmallVec<[Agent; 16]> =
             agents.into_iter().enumerate().map(in_batch).collect::<Result<_>>()?;
+        agents.sort_unstable_by_key(|agent| agent.id);
+        if let Some(pair) = agents.windows(2).find(|pair| pair[0].id == pair[1].id) {
+            return Err(error!(InvalidArgument, "two of the agents have the id {}", pair[0].id));
+        }
         self.write(flock, |chunk, row| chunk.herd_mut(row)?.set(agents.iter().copied()))
     }
 

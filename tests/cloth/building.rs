@@ -108,6 +108,8 @@ fn mistakes_are_refused_by_name_and_place() {
         let error = load_cloth(&library, keys).unwrap_err();
         assert!(error.message().starts_with("cape.json:1:") && error.message().contains(words), "{error}");
     }
+    let loose = library_of([MeshSource::new("square", square().positions, vec![0, 1, 9])]);
+    assert!(load_cloth(&loose, json!({"anchor": "rail"})).unwrap_err().message().contains("is in base space"));
     let rig = Rig::new(json!({}));
     assert!(rig.cloth.painted(&[f32::NAN; SIDE * SIDE], &[]).is_err());
     let (before, stranger) =

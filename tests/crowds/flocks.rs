@@ -238,6 +238,7 @@ fn bad_input_is_refused_by_name_and_changes_nothing() {
     let (prop, good) = (world.create_prop(WorldTransform::IDENTITY).unwrap(), Agent::new(9000, DVec3::ZERO, Vec3::X));
     let hash = world.state_hash();
     assert_refused(world.set_agents(flock, [good, Agent::new(1, DVec3::ZERO, Vec3::NAN)]), "item 1: the velocity");
+    assert_refused(world.set_agents(flock, [good, good]), "two of the agents have the id 9000");
     assert_refused(world.set_agents(prop, [good]), "no flock");
     assert_refused(world.remove_agents(flock, &[1, 9000]), "id 9000");
     assert_refused(world.set_flock_goal(flock, FlockGoal::Direction { direction: Vec3::ZERO }), "direction");
@@ -245,7 +246,7 @@ fn bad_input_is_refused_by_name_and_changes_nothing() {
     assert_eq!(world.state_hash(), hash);
 
     world.remove_agents(flock, &[5, 5, 7]).unwrap();
-    world.set_agents(flock, [Agent::new(5, DVec3::X, Vec3::X), good, Agent::new(5, DVec3::Y, Vec3::X)]).unwrap();
+    world.set_agents(flock, [good, Agent::new(5, DVec3::Y, Vec3::X)]).unwrap();
     let all = agents(&world, flock);
     assert_eq!((all.len(), all[5].position, all[7].id), (600, DVec3::Y, 8));
 }

@@ -71,7 +71,7 @@ fn a_bad_target_changes_nothing_and_a_reloaded_rig_keeps_its_targets() {
     {
         assert!(world.set_ik_targets([good, bad]).unwrap_err().message().starts_with("item 1"));
     }
-    assert!(world.set_ik_obstacles(object, [IkObstacle::sphere(DVec3::ZERO, 1.0); 33]).is_err());
+    assert!(world.set_ik_obstacles(object, [Obstacle::sphere(DVec3::ZERO, 1.0); 33]).is_err());
     let old = body::authored("ik_rig", &keys).unwrap();
     assert!(world.add_component(object, &old).unwrap_err().message().contains("already"));
     assert_eq!(world.state_hash(), hash);

@@ -70,7 +70,7 @@ fn chains_steer_around_obstacles_smoothly() {
     for solver in ["ccd", "jacobian"] {
         let path =
             |frame: u16| DVec3::new(0.6, 1.3, 0.15).lerp(DVec3::new(0.2, 1.35, 0.42), f64::from(frame.min(60)) / 60.0);
-        let run = |obstacles: &[IkObstacle]| {
+        let run = |obstacles: &[Obstacle]| {
             let (mut world, object) = body::rigged(&limited_rig(solver, "upper_arm_l", &["hand_l"]));
             world.set_ik_obstacles(object, obstacles.iter().copied()).unwrap();
             let frames = (0..90).map(|frame| {
@@ -88,7 +88,7 @@ fn chains_steer_around_obstacles_smoothly() {
             along.map(|point| point.distance(center) - 0.04 - 0.07).fold(f64::MAX, f64::min)
         };
         assert!(clearance(&run(&[])[89]) < -0.02);
-        let frames = run(&[IkObstacle::sphere(center, 0.07)]);
+        let frames = run(&[Obstacle::sphere(center, 0.07)]);
         for (frame, pair) in frames.windows(2).enumerate() {
             assert!(clearance(&pair[1]) > -1e-3, "{solver} is inside at frame {frame}");
             assert!(pair[0][1].distance(pair[1][1]) < 0.04, "{solver} jumps at frame {frame}");

@@ -286,9 +286,7 @@ fn drive(world: &mut World, objects: &[Object], frames: std::ops::Range<u32>, jo
             world.set_base(object, at(place)).unwrap();
             let target = |name| IkTarget::new(object, name, place + DVec3::new(0.3 * sway, 1.3, 0.35));
             world.set_ik_targets(["head", "hand_r", "neck", "hand_l"].map(target)).unwrap();
-            world
-                .set_ik_obstacles(object, [IkObstacle::sphere(place + DVec3::new(0.4, 1.2, 0.2 + sway), 0.1)])
-                .unwrap();
+            world.set_ik_obstacles(object, [Obstacle::sphere(place + DVec3::new(0.4, 1.2, 0.2 + sway), 0.1)]).unwrap();
         }
         world.step_with(DT, jobs).unwrap();
     }
@@ -343,7 +341,7 @@ fn wild_input_leaves_poses_finite() {
                 IkTarget::new(object, name, position + DVec3::ONE * f64::from(near)).with_rotation(Quat::IDENTITY)
             };
             world.set_ik_targets(["head", "hand_r", "neck", "hand_l"].map(target)).unwrap();
-            world.set_ik_obstacles(object, [IkObstacle::sphere(position, radius)]).unwrap();
+            world.set_ik_obstacles(object, [Obstacle::sphere(position, radius)]).unwrap();
         }
         world.step([0.0, 1e-9, DT, 3600.0][random.below(4)]).unwrap();
         for local in objects.iter().flat_map(|&object| body::pose(&world, object)) {

@@ -52,7 +52,7 @@ impl Herd {
         Self { rules, agents, obstacles, threats, goal: FlockGoal::None, sensed }
     }
 
-    /// Adds checked agents, each in the place of any with its id. Of two with one id, the later wins.
+    /// Adds checked agents of different ids, each in the place of any with its id.
     pub fn set(&mut self, agents: impl Iterator<Item = Agent> + Clone) -> Result<()> {
         let is_new = |agent: &Agent| self.agents.binary_search_by_key(&agent.id, |own| own.id).is_err();
         let (old, added) = (self.agents.len(), agents.clone().filter(is_new).count());
@@ -67,8 +67,7 @@ impl Herd {
             }
         }
         if !self.agents[old.saturating_sub(1)..].is_sorted_by(|a, b| a.id < b.id) {
-            self.agents.sort_by_key(|agent| agent.id);
-            self.agents.dedup_by(|later, earlier| (later.id == earlier.id).then(|| *earlier = *later).is_some());
+            self.agents.sort_unstable_by_key(|agent| agent.id);
             self.sensed.clear();
         }
         Ok(())

@@ -98,10 +98,9 @@ pub(crate) enum Medium {
 /// Metres a second.
 #[derive(Debug, Deserialize, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, default)]
 pub(crate) struct SpeedFormat {
     /// The slowest.
-    #[serde(default)]
     pub min: f32,
     /// What they return to.
     pub cruise: f32,

@@ -194,8 +194,9 @@ fn check(format: &LevelsFormat, checks: Checks) -> Result<()> {
         checks.that(at("importance"), falls, "each level needs a lower importance than the one before it")?;
         let rule = "only the last level has the importance 0, and takes all that is left";
         checks.that(at("importance"), is_last == (level.importance == 0.0), rule)?;
-        let slowest = if level.interpolate { LONGEST_PERIOD.recip() } else { 0.0 };
-        level.rate.iter().try_for_each(|&rate| checks.within(at("rate"), rate, slowest..=1000.0))?;
+        let is_followed = !level.interpolate || level.rate.is_none_or(|rate| rate * LONGEST_PERIOD >= 1.0);
+        checks.that(at("rate"), is_followed, "a rate below 4 needs \"interpolate\": false")?;
+        level.rate.iter().try_for_each(|&rate| checks.within(at("rate"), rate, 0.0..=1000.0))?;
         let rule = "a level that does not interpolate needs a rate";
         checks.that(at("interpolate"), level.interpolate || level.rate.is_some(), rule)?;
         let rule = "a level cannot interpolate after one that does not";

@@ -24,7 +24,6 @@ use self::body::Body;
 use self::head::Head;
 use self::weights::Weights;
 use super::feet::Situation;
-use super::ik_rig::IkObstacle;
 use crate::base::debug::{DebugDraw, Decision};
 use crate::base::error::Result;
 use crate::base::event::Reports;
@@ -33,6 +32,7 @@ use crate::base::transform::{Transform, WorldTransform};
 use crate::object::Posture;
 use crate::object::intent::{Build, Intent};
 use crate::rig::Skeleton;
+use crate::space::obstacle::Obstacle;
 use crate::space::queries::Queries;
 use crate::space::scenery::Scenery;
 
@@ -42,7 +42,7 @@ pub(crate) struct Around<'a> {
     pub posture: &'a mut Posture,
     pub queries: &'a mut Queries,
     pub scenery: &'a Scenery,
-    pub obstacles: &'a [IkObstacle],
+    pub obstacles: &'a [Obstacle],
     pub intent: &'a mut Intent,
     pub reports: &'a mut Reports,
 }
@@ -59,7 +59,7 @@ struct Tick<'a> {
     posture: &'a mut Posture,
     queries: &'a mut Queries,
     scenery: &'a Scenery,
-    obstacles: &'a [IkObstacle],
+    obstacles: &'a [Obstacle],
     intent: &'a mut Intent,
     reports: &'a mut Reports,
 }

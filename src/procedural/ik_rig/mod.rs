@@ -6,7 +6,6 @@ mod inspect;
 mod run;
 mod target;
 
-pub use crate::space::obstacle::Obstacle as IkObstacle;
 pub(crate) use run::{Rigged, Surroundings, Workspace};
 pub use target::IkTarget;
 

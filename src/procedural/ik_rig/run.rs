@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, Quat, Vec3};
 
 use super::bind::{Anchor, BoundLimb, Chain, Solver, bind};
-use super::{IkObstacle, IkRig, IkTarget};
+use super::{IkRig, IkTarget};
 use crate::base::error::Result;
 use crate::base::handle::Object;
 use crate::base::limits::MAX_IK_OBSTACLES;
@@ -20,6 +20,7 @@ use crate::ik::turn;
 use crate::ik::two_bone::{TwoBone, TwoBoneTurns};
 use crate::object::Posture;
 use crate::rig::Skeleton;
+use crate::space::obstacle::Obstacle;
 use crate::space::shape::Capsule;
 
 /// A solve starts from the last one's answer, which fades toward the animation over about this many seconds. So a
@@ -62,7 +63,7 @@ persist_struct!(Memory { changes, iterations });
 pub(crate) struct Surroundings<'a> {
     pub base: WorldTransform,
     pub dt: f32,
-    pub obstacles: &'a [IkObstacle],
+    pub obstacles: &'a [Obstacle],
 }
 
 /// Working memory for chain after chain.

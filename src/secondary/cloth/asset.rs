@@ -203,6 +203,9 @@ impl Recipe {
         let particle = |(&pinned, depth): (&bool, &f32)| (f32::from(!pinned), fabric.thickness.min(depth * THICKENING));
         let properties = Properties::new(painted.pinned.iter().zip(&depths).map(particle));
         let sides: Vec<_> = sheet.edges.keys().map(|&edge| (edge, sheet.length(edge))).collect();
+        let rule =
+            "the mesh is in base space, so its pins cannot follow a joint: skin it, or attach its object to the joint";
+        checks.that("anchor", format.anchor.is_none() || !skin.palette_joints().is_empty(), rule)?;
         let anchor = format.anchor.clone().or_else(|| heaviest_joint(&skin, &painted.pinned));
         if let Some((skeleton, anchor)) = skeleton.zip(anchor.as_ref()) {
             checks.joint("anchor", skeleton, anchor)?;

@@ -69,7 +69,10 @@ impl Check {
             }
         }
         failures.iter().for_each(|error| tell(format_args!("error: {error}")));
-        if alone && !waiting.is_empty() && failures.iter().any(|error| error.kind() == sinew::ErrorKind::NotFound) {
+        let lacks_model = |error: &sinew::Error| {
+            error.kind() == sinew::ErrorKind::NotFound && !error.message().contains("kind of asset")
+        };
+        if alone && !waiting.is_empty() && failures.iter().any(lacks_model) {
             tell("note: no model was given, so no clip or joint can be found: list its file too");
         }
         Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
