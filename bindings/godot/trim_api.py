@@ -1,6 +1,6 @@
 """Prints Godot's extension_api.json with only the classes that this extension and the `godot` crate name.
 
-The crate generates Rust for every class, which takes minutes to check. What stays is unchanged.
+The crate generates Rust for every class, which is slow to check. What stays is unchanged.
 """
 
 import json
