@@ -243,7 +243,7 @@ impl Builder<'_> {
     fn steady_the_light(&mut self) {
         let heaviest = self.bodies.iter().map(|body| body.inertia.max_element()).fold(0.0, f32::max);
         for body in &mut self.bodies {
-            let least = (k!("ROUND", 0.4) * body.inertia.max_element()).max(k!("LIGHT", 0.15) * heaviest);
+            let least = (0.4 * body.inertia.max_element()).max(0.15 * heaviest);
             body.inertia = body.inertia.max(Vec3::splat(least));
         }
     }

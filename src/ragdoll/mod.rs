@@ -1,14 +1,5 @@
 //! Ragdolls: rigid bodies with muscles, which the host's physics or the built-in back end moves.
 
-macro_rules! k {
-    ($name:literal, $default:expr) => {{
-        static VALUE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| {
-            std::env::var(concat!("RD_", $name)).ok().and_then(|it| it.parse().ok()).unwrap_or($default)
-        });
-        *VALUE
-    }};
-}
-
 mod anatomy;
 mod asset;
 mod body;

@@ -10,6 +10,9 @@ use crate::ik::turn::to_vector;
 const BEST_LENGTH: f32 = 0.4;
 /// How much more a muscle holds when it is stretched fast.
 const ECCENTRIC_GAIN: f32 = 0.4;
+/// The shares of its strength with which a slack joint resists at rest, and further at its top speed.
+const FRICTION: f32 = 0.008;
+const VISCOSITY: f32 = 0.08;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Muscle {
@@ -95,7 +98,7 @@ pub(super) fn motor(body: &Body, parent: &Motion, own: &Motion, effort: &Effort)
     let capacity = |axis: usize| {
         let (shortened, speed) =
             if pull[axis] >= 0.0 { (along[axis], speed[axis]) } else { (1.0 - along[axis], -speed[axis]) };
-        let passive = k!("FRICTION", 0.008) * effort.friction + k!("VISCOUS", 0.08) * speed.abs() / muscle.top_speed;
+        let passive = FRICTION * effort.friction + VISCOSITY * speed.abs() / muscle.top_speed;
         effort.strength * muscle.capacity(shortened, speed) + passive
     };
     let lever = Vec3::ONE.with_x(if limits.is_hinge { 1.0 } else { bend.swing.w });

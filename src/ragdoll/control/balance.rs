@@ -54,6 +54,17 @@ const LONGEST: f32 = 0.95;
 const UNTIDY: f32 = 0.16;
 /// In the time of a fall: how long it tries to shift its weight for that step.
 const TIDY_PATIENCE: f32 = 5.0;
+/// In legs: how near the other foot the capture point must have come by then.
+const TIDY_LIFT: f32 = 0.09;
+/// How much longer that step takes than others.
+const TIDY_TIME: f32 = 1.4;
+/// The phases from which a touch ends a step, and from which its aim no longer changes.
+const EARLIEST_LANDING: f32 = 0.7;
+const LAST_AIM: f32 = 0.8;
+/// The share of the weight that keeps a planted foot on the ground.
+const LEAST_LOAD: f32 = 0.05;
+/// How near its edge a sole presses. Any nearer, it would tip.
+const SOLE_SHARE: f32 = 0.8;
 
 /// What the network wants, for one side and in that side's terms.
 #[derive(Clone, Copy)]
@@ -133,32 +144,6 @@ pub(in crate::ragdoll) fn balance(
         commands = [0, 1].map(|side| moment.command(side, stepper));
     }
     moment.act(stepper, &commands, seconds);
-    if k!("TRACE", 0.0) > 0.0 {
-        let (f, s) = (&moment.figure, &moment.support);
-        let touch = f.parts.legs.map(|l| f.links[l[2]].touching as u8);
-        let up = f.motion(0).rotation * Vec3::Y;
-        let cu = f.motion(f.parts.chest).rotation * Vec3::Y;
-        eprintln!(
-            "sw {} td {} ph {:.2} com {:.3} cap {:.2},{:.2} L {:.3} R {:.3} t{:?} to {:.2} up {:.2},{:.2} ch {:.2},{:.2} yaw {:.2} tilt {:.2},{:.2}",
-            stepper.swinging.map_or(9, |it| it),
-            stepper.tidying.map_or(9, |it| it),
-            stepper.phase,
-            moment.senses.center,
-            s.capture.x,
-            s.capture.z,
-            s.soles[0].center,
-            s.soles[1].center,
-            touch,
-            stepper.to,
-            up.x,
-            up.z,
-            cu.x,
-            cu.z,
-            2.0 * moment.heading.y,
-            (f.motion(f.parts.legs[0][2]).rotation * Vec3::Y).y.acos(),
-            (f.motion(f.parts.legs[1][2]).rotation * Vec3::Y).y.acos()
-        );
-    }
 }
 
 impl Moment<'_, '_> {
@@ -190,7 +175,7 @@ impl Moment<'_, '_> {
         let left =
             if swinging { (1.0 - stepper.phase).max(0.0) * support.pace / stepper.rate.max(1e-3) } else { STEP_TIME };
         let offset = (support.capture - other.center).with_y(0.0);
-        let pressed = other.within(offset, k!("PREDICT", 0.7));
+        let pressed = other.within(offset, 0.7);
         let ahead = self.seen(pressed + (offset - pressed) * libm::expf(left.min(2.0)), side);
         let capture = self.seen(support.capture - self.goal(stepper), side);
         let velocity = self.seen(self.senses.velocity / support.pace, side);
@@ -225,7 +210,7 @@ impl Moment<'_, '_> {
         let Some(side) = stepper.swinging else { return };
         stepper.phase += stepper.rate * seconds;
         let touching = self.figure.links[self.figure.parts.legs[usize::from(side)][2]].touching;
-        if stepper.phase > if touching { k!("LAND", 0.7) } else { 2.0 } {
+        if stepper.phase > if touching { EARLIEST_LANDING } else { 2.0 } {
             *stepper = Stepper { tidied: stepper.tidying.is_some(), ..Stepper::default() };
         }
     }
@@ -249,21 +234,19 @@ impl Moment<'_, '_> {
             if stepper.phase > TIDY_PATIENCE {
                 *stepper = Stepper { tidied: true, ..Stepper::default() };
                 return false;
-            } else if offset.length() > k!("TIDYGO", 0.09) {
+            } else if offset.length() > TIDY_LIFT {
                 return false;
             }
         } else {
             let apart = self.seen(support.soles[0].center - support.soles[1].center, 0);
-            if stepper.calm > 0.1 && !stepper.tidied && apart.distance(self.usual_step(0)) > UNTIDY * k!("UNTIDY", 1.0)
-            {
+            if stepper.calm > 0.1 && !stepper.tidied && apart.distance(self.usual_step(0)) > UNTIDY {
                 stepper.phase = 0.0;
                 (stepper.tidying, stepper.calm) = (Some(u8::from(support.right_share(support.capture) < 0.5)), 0.0);
             }
             return false;
         }
         let from = self.figure.joint(self.figure.parts.legs[side][2]);
-        let rate =
-            support.pace / commands[side].step_time / if stepper.tidying.is_some() { k!("TIDYTIME", 1.4) } else { 1.0 };
+        let rate = support.pace / commands[side].step_time / if stepper.tidying.is_some() { TIDY_TIME } else { 1.0 };
         *stepper = Stepper {
             swinging: Some(side as u8),
             rate,
@@ -288,7 +271,7 @@ impl Moment<'_, '_> {
         for (side, command) in commands.iter().enumerate() {
             let arm = self.figure.parts.arms[side][0];
             self.figure.aim(arm, side, |aim| aim + command.arm.with_x(command.arm.x.max(0.0)));
-            *self.figure.effort(arm) = self.figure.effort(arm).with_gain(k!("ARMGAIN", 0.15));
+            *self.figure.effort(arm) = self.figure.effort(arm).with_gain(0.15);
         }
         if let Some(side) = swinging {
             self.step(side, stepper, &commands[side], gains.x, seconds);
@@ -298,29 +281,21 @@ impl Moment<'_, '_> {
         let touching = self.figure.parts.legs.map(|leg| self.figure.links[leg[2]].touching);
         let right_share = match (swinging, touching) {
             (Some(side), _) => 1.0 - side as f32,
-            _ => support.right_share(wanted).clamp(k!("SHARE", 0.05), 1.0 - k!("SHARE", 0.05)),
+            _ => support.right_share(wanted).clamp(LEAST_LOAD, 1.0 - LEAST_LOAD),
         };
         let (offset, shares) = (support.offset(wanted, right_share), [1.0 - right_share, right_share]);
-        let points = support.soles.map(|sole| sole.center + sole.within(offset, k!("EDGE", 0.8)));
+        let points = support.soles.map(|sole| sole.center + sole.within(offset, SOLE_SHARE));
         // The ground's push passes through the centre of mass, so that it does not spin the body.
         let line = senses.center - points[0].lerp(points[1], right_share);
         let force = line * (senses.mass * GRAVITY / line.y.max(0.5 * support.leg).max(0.8 * line.length()));
-        let lead = (force / senses.mass * k!("LEADA", 0.2) / support.pace + senses.velocity * k!("LEADV", 0.15))
-            .with_y(0.0)
-            / support.pace;
-        let carriage = self.carriage(
-            stepper,
-            tilt,
-            crouch,
-            if swinging.is_some() { lead * k!("LEADSWING", 0.0) } else { lead },
-            gains,
-        );
+        let lead = (force / senses.mass * 0.2 / support.pace + senses.velocity * 0.15).with_y(0.0) / support.pace;
+        let carriage = self.carriage(stepper, tilt, crouch, if swinging.is_some() { Vec3::ZERO } else { lead }, gains);
         for side in (0..2).filter(|&side| swinging != Some(side)) {
             self.figure.stand(side, &carriage, &support, shares[side]);
             self.figure.press(
                 side,
                 points[side],
-                force * if touching[side] { shares[side] } else { k!("AIR", 0.3) * shares[side] },
+                force * if touching[side] { shares[side] } else { 0.3 * shares[side] },
             );
         }
     }
@@ -335,15 +310,14 @@ impl Moment<'_, '_> {
         let heading = self.heading * self.stance.1.conjugate() * self.stance.0[side].heading;
         let foot = &self.figure.bodies[self.figure.parts.legs[side][2]];
         let ankle = heading * foot.anchor + Vec3::Y * foot.shape.extent(foot.shape_axes).y;
-        if stepper.phase < k!("AIM", 0.8) {
+        if stepper.phase < LAST_AIM {
             stepper.to = other.center
                 + ankle
                 + self.in_world(step.with_x(step.x.max(NARROWEST)).clamp_length_max(LONGEST), side);
         }
         let at = |phase: f32| {
             let height = if phase < 1.0 { libm::sinf(std::f32::consts::PI * phase) } else { 2.5 * (1.0 - phase) };
-            stepper.from.lerp(stepper.to, smoothstep(0.0, k!("ARRIVE", 0.9), phase))
-                + Vec3::Y * (height * command.lift * leg)
+            stepper.from.lerp(stepper.to, smoothstep(0.0, 0.9, phase)) + Vec3::Y * (height * command.lift * leg)
         };
         let middle = stepper.phase + 0.5 * stepper.rate * seconds;
         let path = [at(middle), at(middle + 0.05)];
@@ -360,7 +334,7 @@ impl Moment<'_, '_> {
         let mut height = floor + usual.max(0.85 * leg) - crouch * leg;
         for side in 0..2 {
             let swinging = stepper.swinging == Some(side as u8);
-            if !swinging || stepper.phase > k!("SINK", 0.5) {
+            if !swinging || stepper.phase > 0.5 {
                 let ankle = if swinging { stepper.to } else { figure.joint(figure.parts.legs[side][2]) };
                 height = height.min(figure.highest_hips(side, ankle - lead, leg));
             }
@@ -368,7 +342,7 @@ impl Moment<'_, '_> {
         let upright = self.stance.1.conjugate() * posed.rotation;
         Carriage {
             rotation: self.heading * from_vector(Vec3::new(tilt.z, 0.0, -tilt.x)) * upright,
-            hips: hips.with_y(height.max(hips.y - k!("DOWN", 0.03) * leg).min(hips.y + k!("UP", 0.02) * leg)),
+            hips: hips.with_y(height.max(hips.y - 0.03 * leg).min(hips.y + 0.02 * leg)),
             lead,
             hip_gain: gains.y,
             knee_gain: gains.z,

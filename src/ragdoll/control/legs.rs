@@ -61,19 +61,21 @@ impl Figure<'_> {
         let ([thigh, shin, foot], sole) = (self.parts.legs[side], &support.soles[side]);
         let (pelvis, touching) = (self.motion(0).rotation, self.links[foot].touching);
         // A hip can turn the pelvis only as firmly as its foot is planted.
-        let grip = if touching { (k!("GRIP0", 0.3) + k!("GRIP1", 2.0) * share).min(1.0) } else { 0.0 };
+        let grip = if touching { (0.3 + 2.0 * share).min(1.0) } else { 0.0 };
         let held = blend(pelvis, carriage.rotation, grip);
         let middle = self.parts.legs.map(|leg| self.bodies[leg[0]].parent_anchor);
         let hip = carriage.hips + held * (middle[side] - middle[0].midpoint(middle[1]));
-        let ankle = self.joint(foot) - Vec3::Y * if touching { 0.0 } else { k!("SEEK", 0.02) * support.leg };
+        // A foot that has lost the ground feels for it.
+        let ankle = self.joint(foot) - Vec3::Y * if touching { 0.0 } else { 0.02 * support.leg };
         let offset = (ankle - hip).normalize_or_zero() * ankle.distance(hip + carriage.lead);
         let reach = self.reach(side, offset, sole.heading * Vec3::X);
         *self.effort(thigh) = Effort::toward(held.conjugate() * reach.thigh, Vec3::ZERO).with_gain(carriage.hip_gain);
-        self.effort(thigh).damping *= k!("HIPDAMP", 0.5);
+        self.effort(thigh).damping *= 0.5;
         *self.effort(shin) = Effort::toward(reach.shin, Vec3::ZERO).with_gain(carriage.knee_gain);
-        self.effort(shin).damping *= k!("KNEEDAMP", 0.5);
+        self.effort(shin).damping *= 0.5;
+        // The ankle is all but free, so that the wanted pressure decides its torque.
         let flat = Effort::toward(self.motion(shin).rotation.conjugate() * sole.heading, Vec3::ZERO);
-        *self.effort(foot) = Effort { stiffness: k!("ANKLE", 0.08), damping: k!("ANKLEDAMP", 0.1), ..flat };
+        *self.effort(foot) = Effort { stiffness: 0.08, damping: 0.1, ..flat };
     }
 
     /// Adds the torques with which a leg holds itself up, and holds `force` from the ground at a point.
@@ -106,12 +108,7 @@ impl Figure<'_> {
             *self.effort(body) = Effort::toward(now, to_vector(soon * now.conjugate()) / seconds).with_gain(gain);
         }
         let level = self.motion(shin).rotation.conjugate() * heading;
-        *self.effort(foot) = Effort {
-            turn: level,
-            stiffness: k!("SWINGANKLE", 0.2),
-            damping: k!("SWINGANKLEDAMP", 0.1),
-            ..*self.effort(foot)
-        };
+        *self.effort(foot) = Effort { turn: level, stiffness: 0.2, damping: 0.1, ..*self.effort(foot) };
         self.press(side, hip, Vec3::ZERO);
     }
 }

@@ -16,6 +16,8 @@ use crate::ragdoll::{BodyDrive, BodyMode, BodyState, ControllerTask, RagdollPhys
 const ASLEEP_AFTER: f32 = 0.4;
 /// Nor is one that has hardly moved for this long. A wedged limb could fidget for ever.
 const FIDGETING: f32 = 1.2;
+/// How much a limp body's joints stiffen once it has stopped.
+const SET_FRICTION: f32 = 20.0;
 
 impl Doll {
     /// Sets the motors for a step of this length, and places the kinematic bodies.
@@ -51,10 +53,7 @@ impl Doll {
         }
         let tone = if self.acting == RagdollBehavior::Limp { 0.0 } else { 1.0 };
         // A limp body that has stopped sets, and so does not creep on and topple seconds later.
-        let friction = 1.0
-            + (1.0 - tone)
-                * k!("SET", 20.0)
-                * smoothstep(k!("SET0", 0.4), k!("SET1", 1.2), self.slow / self.scale.sqrt());
+        let friction = 1.0 + (1.0 - tone) * SET_FRICTION * smoothstep(0.4, 1.2, self.slow / self.scale.sqrt());
         for (index, body) in self.bodies.iter().enumerate().skip(1) {
             let (parent, link) = (self.links[body.parent].motion, &mut self.links[index]);
             if link.dynamic {

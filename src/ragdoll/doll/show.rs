@@ -61,7 +61,7 @@ impl Doll {
             && Senses::of(&self.bodies, &self.links).velocity.length() < STILL * self.scale.sqrt();
         self.slow = if slow { (self.slow + self.dt).min(1e6) } else { 0.0 };
         let longer = |seconds: f32, below: f32| if speed < below { (seconds + self.dt).min(1e6) } else { 0.0 };
-        (self.still, self.resting) = (longer(self.still, STILL), longer(self.resting, RESTING * k!("RESTING", 1.0)));
+        (self.still, self.resting) = (longer(self.still, STILL), longer(self.resting, RESTING));
     }
 
     /// The height of the lowest point of any body.

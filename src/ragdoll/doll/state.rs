@@ -10,6 +10,8 @@ use crate::ragdoll::control::{Senses, Support};
 
 /// Seconds of calm after which a standing body counts as steady.
 const STEADY_AFTER: f32 = 0.3;
+/// In legs: how far the centre of mass can be outside the feet before no step can save it.
+const PAST_SAVING: f32 = 0.42;
 
 /// What a ragdoll is doing, and what it senses. All but `behavior`, `active` and `hit` are 0 unless it is `simulated`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -94,8 +96,8 @@ impl Doll {
         if let Some(parts) = parts {
             let support = Support::of(parts, &self.bodies, &self.links, &senses);
             state.imbalance = support.outside(support.capture);
-            state.falling |= support.height < 0.72 * support.leg
-                || support.outside(senses.center) > k!("FALLING", 0.42) * support.leg;
+            state.falling |=
+                support.height < 0.72 * support.leg || support.outside(senses.center) > PAST_SAVING * support.leg;
             state.stepping = self.stepper.swinging.is_some();
             let balances = matches!(self.acting, RagdollBehavior::Balance | RagdollBehavior::Stagger);
             let calm = if balances { self.stepper.calm } else { self.still };

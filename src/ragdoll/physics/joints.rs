@@ -9,6 +9,10 @@ use rapier3d::pipeline::PhysicsWorld;
 use crate::ragdoll::body::Body;
 use crate::ragdoll::doll::Link;
 
+/// The natural frequency of a joint's locks and limits.
+const JOINT_HERTZ: f32 = 1000.0;
+/// The radians a second that an impact may add to a joint within a step.
+const JOLT: f32 = 20.0;
 const ANGULAR: [JointAxesMask; 3] = [JointAxesMask::ANG_X, JointAxesMask::ANG_Y, JointAxesMask::ANG_Z];
 
 pub(super) fn joint(body: &Body, parent: &Link, own: &Link, seconds: f32, substep: f32) -> GenericJoint {
@@ -21,7 +25,7 @@ pub(super) fn joint(body: &Body, parent: &Link, own: &Link, seconds: f32, subste
     let in_body = if is_hinge { body.limits.in_body } else { own.motion.rotation.conjugate() * motor.axes };
     joint.local_frame1 = Pose::from_parts(body.parent_anchor, parent.motion.rotation.conjugate() * motor.axes);
     joint.local_frame2 = Pose::from_parts(body.anchor, in_body);
-    joint.softness = SpringCoefficients::new(k!("JOINTHZ", 1000.0), k!("JOINTZETA", 1.0));
+    joint.softness = SpringCoefficients::new(JOINT_HERTZ, 1.0);
     let speed = motor.axes.conjugate() * (own.motion.spin - parent.motion.spin);
     for axis in 0..if is_hinge { 1 } else { 3 } {
         let [limit_force, motor_force] = own.forces.angular[axis];
@@ -39,7 +43,7 @@ pub(super) fn joint(body: &Body, parent: &Link, own: &Link, seconds: f32, subste
         }
         // A limit that is out of reach in this step would only cost time.
         let (min, max) = (motor.lowest[axis], motor.highest[axis]);
-        if max.min(-min) < (k!("NEAR", 20.0) + speed[axis].abs()) * seconds {
+        if max.min(-min) < (JOLT + speed[axis].abs()) * seconds {
             joint.limit_axes |= ANGULAR[axis];
             let holds = max.min(-min) <= 0.0;
             joint.limits[3 + axis] = JointLimits { min, max, impulse: if holds { limit_force * substep } else { 0.0 } };

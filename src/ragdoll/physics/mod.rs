@@ -20,6 +20,7 @@ use super::{Doll, GRAVITY};
 use crate::space::scenery::Scenery;
 
 const STEPS_PER_SECOND: f32 = 60.0;
+const SUBSTEPS_PER_SECOND: f32 = 480.0;
 /// A longer frame is simulated only in part.
 const MOST_STEPS: usize = 15;
 
@@ -41,7 +42,7 @@ pub(crate) fn simulate(dolls: &mut [&mut Doll], scenery: &Scenery) {
 
 fn step(dolls: &mut [&mut Doll], level: &Level, seconds: f32) {
     let (origin, left) = (dolls[0].origin, dolls[0].left);
-    let substeps = (seconds * k!("RATE", 480.0) - 0.05).ceil().max(1.0);
+    let substeps = (seconds * SUBSTEPS_PER_SECOND - 0.05).ceil().max(1.0);
     let substep = seconds / substeps;
     let mut world = PhysicsWorld::new();
     let (mut members, mut handles, mut memory) = (Vec::new(), Vec::new(), Vec::new());
@@ -73,11 +74,10 @@ fn step(dolls: &mut [&mut Doll], level: &Level, seconds: f32) {
 
     let settings = &mut world.integration_parameters;
     (settings.dt, settings.num_solver_iterations) = (seconds, substeps as usize);
-    settings.num_internal_pgs_iterations = k!("PGS", 2.0) as usize;
-    settings.num_internal_stabilization_iterations = k!("RELAX", 1.0) as usize;
+    settings.num_internal_pgs_iterations = 2;
 
-    settings.normalized_max_corrective_velocity = k!("CORRECT", 20.0);
-    settings.warmstart_coefficient = k!("WARM", 1.0);
+    // It also caps how fast a limit pushes back, in radians a second.
+    settings.normalized_max_corrective_velocity = 20.0;
     settings.normalized_prediction_distance = members.iter().map(Member::margin).fold(0.0, f32::max);
     // Contacts are speculative instead. Stopping one body at an impact would tear it from the others.
     settings.max_ccd_substeps = 0;

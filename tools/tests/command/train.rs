@@ -2,7 +2,7 @@
 
 use crate::{Folder, json};
 
-const SCENE: &str = r#"{"version": 1, "characters": [], "assets": [
+const SCENE: &str = r#"{"version": 1, "characters": [{"name": "prop"}], "assets": [
     {"builtin": {"name": "NAME", "clips": ["idle"]}},
     {"inline": {"kind": "ragdoll", "version": 1, "name": "NAME", "skeleton": "NAME"}}]}"#;
 
