@@ -204,7 +204,7 @@ int main(int argc, char **argv) {
 
     // The host's script chooses behaviours from what the ragdoll senses.
     game.behave(SINEW_RAGDOLL_STAGGER);
-    game.push({0, 0, 70});
+    game.push({0, 0, 55});
     expect(game.run(1, SINEW_SENSED_STEPPING), "it takes no step");
     expect(game.run(6, SINEW_SENSED_STEADY), "it does not regain its balance");
     std::printf("a shove makes it stagger %.2f m\n", game.locate(0).z - standing.z);

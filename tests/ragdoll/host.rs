@@ -84,7 +84,8 @@ fn bad_bodies_and_calls_are_refused_and_change_nothing() {
     let mut stage = hosted(Axes::Gltf, RagdollBehavior::Limp);
     let good = frame(&mut stage, |_| ()).map(|drive| drive.state);
     let (world, hero, hash) = (&stage.world, stage.hero, stage.world.state_hash().unwrap());
-    let spoilers: [(fn(&mut BodyState), &str); 5] = [
+    type Spoiler = fn(&mut BodyState);
+    let spoilers: [(Spoiler, &str); 5] = [
         (|it| it.position.y = f64::NAN, "position"),
         (|it| it.position.x = 1e12, "too far"),
         (|it| it.rotation = Quat::from_array([0.0; 4]), "rotation"),

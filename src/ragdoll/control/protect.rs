@@ -82,13 +82,13 @@ pub(in crate::ragdoll) fn protect_head(figure: &mut Figure) {
     figure.forget_animation(0.3);
     figure.bend_spine(0.0, 0.7);
     parts.head.into_iter().for_each(|head| figure.lean(head, 0.0, 0.6));
-    for side in 0..2 {
+    for (side, sign) in SIGNS.into_iter().enumerate() {
         let ([upper_arm, forearm], [thigh, shin, _]) = (parts.arms[side], parts.legs[side]);
         figure.pose_limb([upper_arm, forearm], side, Vec3::new(0.1, 0.4, 0.9), 2.2, 0.5);
         // The forearm rises past the face, to the crown.
         let limits = &figure.bodies[forearm].limits;
         let hinge = frame(figure.bodies[upper_arm].limits.in_body * Vec3::X, limits.in_parent * Vec3::X);
-        let axis = sided(Vec3::new(-1.0, -0.35, 0.0), side) * SIGNS[side];
+        let axis = sided(Vec3::new(-1.0, -0.35, 0.0), side) * sign;
         figure.effort(upper_arm).turn = frame(sided(Vec3::new(0.1, 0.4, 0.9), side), axis) * hinge.conjugate();
         figure.pose_limb([thigh, shin], side, Vec3::new(0.15, -0.3, 1.0), 1.8, 0.08);
     }

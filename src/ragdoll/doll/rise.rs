@@ -16,7 +16,7 @@ use crate::space::query::SceneQuery;
 use crate::space::scenery::Scenery;
 
 /// The seconds in which the lying pose gives way.
-const GATHERING: f32 = 0.7;
+const GATHERING: f32 = 0.9;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Rise {

@@ -57,7 +57,13 @@ pub const DEMOS: &[Demo] = &[
     demo!("feathers", "feathers and shell fur in a breeze, a gale and a blast, in anger and in fear", "beast.fur.json"),
     demo!("face", "52 morph targets, driven by clips and by the host"),
     demo!("outfit", "hair, a cloak, a skirt and a flap, which collide with whichever trousers are worn"),
-    demo!("ragdoll", "shoved characters flinch, stagger, brace, tumble down stairs and get up", "ragdoll.graph.json"),
+    demo!(
+        "ragdoll",
+        "shoved characters flinch, stagger, brace, tumble down stairs and get up",
+        "ragdoll.graph.json",
+        "mannequin_balance.json",
+        "mannequin_brace.json"
+    ),
     demo!("retarget", "one take on bodies of other sizes and joint counts, live and baked"),
     demo!(
         "moves",

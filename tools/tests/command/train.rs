@@ -27,3 +27,12 @@ fn training_is_the_same_on_any_threads_and_its_controller_fits_only_its_ragdoll(
     assert_eq!(folder.list(""), ["a.json", "b.json", "one", "three"]);
     assert_eq!(json(folder.run("ragdoll b.json", 0).0)["bodies"][13]["name"], "foot_r");
 }
+
+#[test]
+fn the_mannequins_bracing_spares_its_head() {
+    let folder = Folder::new("brace");
+    folder.run("train ragdoll --task brace --clip idle --from mannequin_brace --generations 0 --test 3 --threads 1", 0);
+    assert_eq!(folder.list("out"), ["mannequin_brace.report.json"]);
+    let test = &json(folder.read("out/mannequin_brace.report.json"))["test"];
+    assert!(test["impact_speeds"][0].as_f64() > Some(1.5) && test["cut"].as_f64() > Some(0.3), "{test}");
+}
