@@ -35,7 +35,7 @@ impl Weights {
 
 /// The axis of a loft. Its sections lie across the other two, in alphabetical order.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Along {
+pub(crate) enum Along {
     X,
     Y,
     Z,
