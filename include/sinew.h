@@ -256,12 +256,12 @@ SinewStatus sinew_asset_find(SinewAsset file, const char *kind, const char *name
 // Lists the assets of a loaded `file` in the file's order or, if that is null, of the library from the oldest.
 //
 // With a null `kind`, it lists every kind. The handles are not new ones. Any thread.
-SinewStatus sinew_asset_list(SinewAsset file,
-                             const char *kind,
-                             SinewAsset *assets,
-                             uint32_t capacity,
-                             uint32_t stride,
-                             uint32_t *out_count);
+SinewStatus sinew_assets_list(SinewAsset file,
+                              const char *kind,
+                              SinewAsset *assets,
+                              uint32_t capacity,
+                              uint32_t stride,
+                              uint32_t *out_count);
 
 // Gives a hash that is equal for equal content, on every platform. Any thread.
 SinewStatus sinew_asset_get_hash(SinewAsset asset, uint64_t *out_hash);
@@ -337,7 +337,7 @@ SinewStatus sinew_load_desc_init(SinewLoadDesc *desc, uint32_t struct_size);
 // Loads a file, whose format is told by its content, and adds what it holds to the library.
 //
 // `out_file` is an asset of kind "file", which you release. Reach its contents with `sinew_asset_find` and
-// `sinew_asset_list`. A model gives one skeleton, its meshes and its clips. Any thread.
+// `sinew_assets_list`. A model gives one skeleton, its meshes and its clips. Any thread.
 SinewStatus sinew_file_load(const SinewLoadDesc *desc, SinewAsset *out_file);
 
 // Says how a file was read. `struct_size` is `sizeof(SinewFileInfo)`. Any thread.
@@ -3123,7 +3123,7 @@ typedef struct SinewRagdollPart {
 
 // What a ragdoll is doing, and what it senses. All but `behavior`, `flags` and `hit` are 0 unless it is simulated.
 typedef struct SinewRagdollState {
-    // Its centre of mass.
+    // Its centre of mass, while it is simulated.
     SinewPosition center;
     // The velocity of that.
     SinewVec3 velocity;

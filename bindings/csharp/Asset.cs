@@ -34,7 +34,7 @@ namespace Sinew
         public SinewAsset[] List(string kind = null)
         {
             var assets = new ItemList<SinewAsset>();
-            Library.ListAsset(Live(), kind, assets);
+            Library.ListAssets(Live(), kind, assets);
             return assets.ToArray();
         }
 

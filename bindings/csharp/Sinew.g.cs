@@ -2358,7 +2358,7 @@ namespace Sinew
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SinewRagdollState
     {
-        /// <summary>Its centre of mass.</summary>
+        /// <summary>Its centre of mass, while it is simulated.</summary>
         public SinewPosition Center;
         /// <summary>The velocity of that.</summary>
         public SinewVec3 Velocity;
@@ -2692,14 +2692,14 @@ namespace Sinew
 
         /// <summary>Lists the assets of a loaded `file` in the file's order or, if that is null, of the library from the oldest.
         /// With a null `kind`, it lists every kind. The handles are not new ones. Any thread.</summary>
-        public static int ListAsset(SinewAsset file, string kind, Slice<SinewAsset> assets)
+        public static int ListAssets(SinewAsset file, string kind, Slice<SinewAsset> assets)
         {
             uint _needed = 0;
             int _status;
             fixed (byte* _kind = Utf8.Bytes(kind))
             fixed (SinewAsset* _assets = assets)
             {
-                _status = Native.sinew_asset_list(file, _kind, assets.Count > 0 ? _assets : null, (uint)assets.Count, assets.Stride, &_needed);
+                _status = Native.sinew_assets_list(file, _kind, assets.Count > 0 ? _assets : null, (uint)assets.Count, assets.Stride, &_needed);
             }
             Check.Status(_status);
             return (int)_needed;
@@ -2707,7 +2707,7 @@ namespace Sinew
 
         /// <summary>Lists the assets of a loaded `file` in the file's order or, if that is null, of the library from the oldest.
         /// With a null `kind`, it lists every kind. The handles are not new ones. Any thread.</summary>
-        public static void ListAsset(SinewAsset file, string kind, ItemList<SinewAsset> assets)
+        public static void ListAssets(SinewAsset file, string kind, ItemList<SinewAsset> assets)
         {
             uint _needed = 0;
             int _status;
@@ -2716,7 +2716,7 @@ namespace Sinew
                 fixed (byte* _kind = Utf8.Bytes(kind))
                 fixed (SinewAsset* _assets = assets.Room)
                 {
-                    _status = Native.sinew_asset_list(file, _kind, assets.Room.Count > 0 ? _assets : null, (uint)assets.Room.Count, assets.Room.Stride, &_needed);
+                    _status = Native.sinew_assets_list(file, _kind, assets.Room.Count > 0 ? _assets : null, (uint)assets.Room.Count, assets.Room.Stride, &_needed);
                 }
             }
             while (assets.MustGrow(_status, _needed));
@@ -2735,7 +2735,7 @@ namespace Sinew
 
         /// <summary>Loads a file, whose format is told by its content, and adds what it holds to the library.
         /// `out_file` is an asset of kind "file", which you release. Reach its contents with `sinew_asset_find` and
-        /// `sinew_asset_list`. A model gives one skeleton, its meshes and its clips. Any thread.</summary>
+        /// `sinew_assets_list`. A model gives one skeleton, its meshes and its clips. Any thread.</summary>
         public static Asset LoadFile(LoadDesc desc)
         {
             SinewAsset _file;
@@ -5737,7 +5737,7 @@ namespace Sinew.Interop
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_asset_find(SinewAsset file, byte* kind, byte* name, SinewAsset* outAsset);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_asset_list(SinewAsset file, byte* kind, SinewAsset* assets, uint capacity, uint stride, uint* outCount);
+        public static extern int sinew_assets_list(SinewAsset file, byte* kind, SinewAsset* assets, uint capacity, uint stride, uint* outCount);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_asset_get_hash(SinewAsset asset, ulong* outHash);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

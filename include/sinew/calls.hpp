@@ -28,8 +28,8 @@ inline Status find_asset(SinewAsset file, const char *kind, const char *name, Si
 // Lists the assets of a loaded `file` in the file's order or, if that is null, of the library from the oldest.
 //
 // With a null `kind`, it lists every kind. The handles are not new ones. Any thread.
-inline Status list_asset(SinewAsset file, const char *kind, Span<SinewAsset> assets, uint32_t *needed = nullptr) {
-    return sinew_asset_list(file, kind, assets.data, assets.count, assets.stride, needed);
+inline Status list_assets(SinewAsset file, const char *kind, Span<SinewAsset> assets, uint32_t *needed = nullptr) {
+    return sinew_assets_list(file, kind, assets.data, assets.count, assets.stride, needed);
 }
 
 // Gives a hash that is equal for equal content, on every platform. Any thread.
@@ -40,7 +40,7 @@ inline Status get_asset_hash(SinewAsset asset, uint64_t &hash) {
 // Loads a file, whose format is told by its content, and adds what it holds to the library.
 //
 // `out_file` is an asset of kind "file", which you release. Reach its contents with `sinew_asset_find` and
-// `sinew_asset_list`. A model gives one skeleton, its meshes and its clips. Any thread.
+// `sinew_assets_list`. A model gives one skeleton, its meshes and its clips. Any thread.
 inline Status load_file(In<SinewLoadDesc> desc, Asset &file) {
     return sinew_file_load(desc.pointer, Asset::Receiver(file));
 }

@@ -99,8 +99,8 @@ GodotVariant start(void *arguments) {
     check(sinew_load_desc_init(&load, sizeof load));
     load.path = getenv("SINEW_MODEL");
     check(sinew_file_load(&load, &file));
-    check(sinew_asset_list(file, "skeleton", &skeleton, 1, 0, &count));
-    check(sinew_asset_list(file, "clip", clips, MOST_CLIPS, 0, &clip_count));
+    check(sinew_assets_list(file, "skeleton", &skeleton, 1, 0, &count));
+    check(sinew_assets_list(file, "clip", clips, MOST_CLIPS, 0, &clip_count));
     check(sinew_world_desc_init(&desc, sizeof desc));
     check(sinew_world_create(&desc, &world));
     check(sinew_object_create(world, skeleton, &base, &character));

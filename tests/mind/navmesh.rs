@@ -117,6 +117,11 @@ fn the_real_levels_bake_and_the_dungeon_can_be_crossed() {
         Navmesh::bake(file, &source.positions, &source.indices, &settings).unwrap()
     };
     assert!(bake("nav_test.obj").polygon_count() > 50);
+    // At this size of cell, every outline of this level crosses itself.
+    let model = import::load(data.join("levels/nav_test.obj"), &import::Options::default()).unwrap();
+    let (source, mut settings) = (model.meshes[0].mesh.source(), NavmeshSettings::new(0.5, 0.7));
+    settings.cell = 0.25;
+    assert!(Navmesh::bake("small", &source.positions, &source.indices, &settings).unwrap().polygon_count() > 50);
     let path = bake("dungeon.obj").find_path(Vec3::X * -12.0, Vec3::new(19.0, 15.0, -68.0), 1.0).unwrap();
     assert!((85.0..95.0).contains(&length(&path)), "{}", length(&path));
 }

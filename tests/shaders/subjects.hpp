@@ -47,7 +47,7 @@ template <typename Item, typename Fill> std::vector<Item> fetch(Fill fill) {
 
 inline std::vector<SinewAsset> list(SinewAsset file, const char *kind) {
     return fetch<SinewAsset>([&](auto items, uint32_t room, uint32_t *count) {
-        return sinew_asset_list(file, kind, items, room, 0, count);
+        return sinew_assets_list(file, kind, items, room, 0, count);
     });
 }
 

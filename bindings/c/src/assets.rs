@@ -38,7 +38,7 @@ pub unsafe extern "C" fn sinew_asset_find(
 ///
 /// With a null `kind`, it lists every kind. The handles are not new ones. Any thread.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn sinew_asset_list(
+pub unsafe extern "C" fn sinew_assets_list(
     file: SinewAsset,
     kind: *const c_char,
     assets: *mut SinewAsset,

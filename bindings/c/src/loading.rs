@@ -125,7 +125,7 @@ pub unsafe extern "C" fn sinew_load_desc_init(desc: *mut SinewLoadDesc, struct_s
 /// Loads a file, whose format is told by its content, and adds what it holds to the library.
 ///
 /// `out_file` is an asset of kind "file", which you release. Reach its contents with `sinew_asset_find` and
-/// `sinew_asset_list`. A model gives one skeleton, its meshes and its clips. Any thread.
+/// `sinew_assets_list`. A model gives one skeleton, its meshes and its clips. Any thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_file_load(desc: *const SinewLoadDesc, out_file: *mut SinewAsset) -> SinewStatus {
     guard(|| {

@@ -77,7 +77,7 @@ pub struct SinewRagdollPart {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SinewRagdollState {
-    /// Its centre of mass.
+    /// Its centre of mass, while it is simulated.
     pub center: SinewPosition,
     /// The velocity of that.
     pub velocity: SinewVec3,

@@ -23,7 +23,7 @@ pub struct RagdollState {
     pub active: bool,
     /// Whether its bodies are in a physics world.
     pub simulated: bool,
-    /// Its centre of mass.
+    /// Its centre of mass, while it is simulated.
     pub center: DVec3,
     /// The velocity of that.
     pub velocity: Vec3,

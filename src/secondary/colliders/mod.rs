@@ -18,7 +18,9 @@ pub(crate) use asset::{CapsuleFormat, CollidersFormat, PlaneFormat, ShapeFormat,
 pub(crate) use collect::{Collection, collect_family};
 pub(crate) use feed::{ShapeFeed, Shapes};
 pub use fit::{FitPart, FitSettings};
-pub(crate) use holder::{Holder, scale_of};
+pub(crate) use holder::Holder;
+#[cfg(feature = "import")]
+pub(crate) use holder::scale_of;
 pub use inspect::SharedCollider;
 pub(crate) use loans::Loans;
 pub use shape::ColliderShape;

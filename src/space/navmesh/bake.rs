@@ -28,11 +28,16 @@ fn failed(cause: impl Display) -> Error {
     error!(LimitExceeded, "it cannot be baked in cells of this size: {cause}")
 }
 
-pub(super) fn bake(
-    positions: &[Vec3],
-    indices: &[u32],
-    settings: &NavmeshSettings,
-) -> Result<(Vec<Polygon>, Vec<Triangle>)> {
+type Baked = (Vec<Polygon>, Vec<Triangle>);
+
+/// If every cut fails, slightly smaller cells give other outlines.
+pub(super) fn bake(positions: &[Vec3], indices: &[u32], settings: &NavmeshSettings) -> Result<Baked> {
+    let attempt =
+        |share: f32| bake_once(positions, indices, &NavmeshSettings { cell: settings.cell * share, ..*settings });
+    attempt(1.0).or_else(|error| [0.9, 0.8, 0.65, 0.5].into_iter().find_map(|share| attempt(share).ok()).ok_or(error))
+}
+
+fn bake_once(positions: &[Vec3], indices: &[u32], settings: &NavmeshSettings) -> Result<Baked> {
     let mut field = standing_room(positions, indices, settings)?;
     if !field.areas.iter().any(AreaType::is_walkable) {
         return Ok(Default::default());

@@ -32,22 +32,21 @@ fn assert_deterministic(name: &str, prepared: &Prepared) {
     assert_eq!(last_hash(restored), wanted, "{name} after a restore");
 }
 
-fn assert_as_expected(name: &str, prepared: &Prepared) {
-    let report = run(prepared, &RunOptions::default()).unwrap().report;
-    assert!(report.misses.is_empty(), "{name}: {:#?}", report.misses);
+/// Whole runs, which the `expect` blocks bound, are CI's `scenes` stage.
+fn assert_recordable(prepared: &Prepared) {
     let brief = RunOptions { seconds: Some(0.2), record: true, ..RunOptions::default() };
     run(prepared, &brief).unwrap().recording.unwrap().check().unwrap();
 }
 
 #[test]
-fn every_demo_is_deterministic_and_meets_its_expectations() {
+fn every_demo_is_deterministic_and_can_be_recorded() {
     // A thread for each, so that one failure hides no other and carries its demo's name.
     std::thread::scope(|scope| {
         for demo in DEMOS {
             let check = || {
                 let prepared = demo.prepare().unwrap();
                 assert_deterministic(demo.name, &prepared);
-                assert_as_expected(demo.name, &prepared);
+                assert_recordable(&prepared);
             };
             std::thread::Builder::new().name(demo.name.into()).spawn_scoped(scope, check).unwrap();
         }
@@ -55,10 +54,10 @@ fn every_demo_is_deterministic_and_meets_its_expectations() {
 }
 
 #[test]
-fn the_real_crowd_is_deterministic_and_meets_its_expectations() {
+fn the_real_crowd_is_deterministic_and_can_be_recorded() {
     let Some(data) = data_dir() else { return };
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/scenes/real-crowd.json");
     let prepared = Scene::load(&path).unwrap().prepare(Files::Folder(data)).unwrap();
     assert_deterministic("real-crowd", &prepared);
-    assert_as_expected("real-crowd", &prepared);
+    assert_recordable(&prepared);
 }

@@ -14,7 +14,7 @@ fn in_memory(bytes: &[u8]) -> SinewLoadDesc {
 }
 
 fn list(file: SinewAsset, kind: &std::ffi::CStr) -> Vec<SinewAsset> {
-    all(|items, room, out| unsafe { sinew_asset_list(file, kind.as_ptr(), items, room, 0, out) })
+    all(|items, room, out| unsafe { sinew_assets_list(file, kind.as_ptr(), items, room, 0, out) })
 }
 
 #[cfg(feature = "import")]
@@ -102,7 +102,7 @@ fn real_files_give_the_assets_that_rust_imports() {
         let expected = sinew::import::load(&path, &options).unwrap().assets(&Default::default()).unwrap();
         let path = c(path.to_str().unwrap());
         let file = one(|out| unsafe { sinew_file_load(&SinewLoadDesc { path: path.as_ptr(), ..defaults() }, out) });
-        let assets = all(|items, room, out| unsafe { sinew_asset_list(file, null(), items, room, 0, out) });
+        let assets = all(|items, room, out| unsafe { sinew_assets_list(file, null(), items, room, 0, out) });
         assert!(assets.into_iter().map(asset_hash).eq(expected.iter().map(sinew::Asset::content_hash)), "{name}");
         ok(sinew_asset_release(file));
     }
