@@ -31,14 +31,14 @@ fn stiffness_holds_a_strand_up_and_gravity_pulls_it_down() {
 
 #[test]
 fn limits_and_curves_act_bone_by_bone() {
-    let bends = bends(&settled(json!({"stiffness": 0, "limit_degrees": [5, 20]})).points());
+    let bends = bends(&settled(json!({"stiffness": 0, "limit_deg": [5, 20]})).points());
     assert!(bends.iter().zip([5.0, 10.0, 15.0, 20.0]).all(|(bend, limit)| (bend - limit).abs() < 1.0), "{bends:?}");
 }
 
 #[test]
 fn limits_hold_while_it_is_shaken() {
     for (bones, limit) in [(4, 25.0), (16, 10.0)] {
-        let set = json!({"roots": ["s0"], "bones": {"stiffness": 0, "limit_degrees": limit}});
+        let set = json!({"roots": ["s0"], "bones": {"stiffness": 0, "limit_deg": limit}});
         let (mut arm, mut widest) = (Rigged::new(&strand(Vec3::ZERO, Vec3::X * 0.1, bones), set, json!([])), 0.0_f32);
         for _ in 0..240 {
             arm.shake(1, DVec3::ZERO);

@@ -151,7 +151,7 @@ fn inertia_and_speed_caps_lessen_what_is_felt() {
         (0..20).map(frame).fold(0.0, f32::max)
     };
     for (turning, share, cap, limit) in
-        [(false, "linear_inertia", "max_speed", 0.5), (true, "angular_inertia", "max_turn_degrees", 30.0)]
+        [(false, "linear_inertia", "max_speed", 0.5), (true, "angular_inertia", "max_turn_deg", 30.0)]
     {
         let full = swing(json!({}), turning);
         assert!(full > 0.15 && swing(json!({share: 0}), turning) < 0.002, "{share}: {full}");

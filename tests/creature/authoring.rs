@@ -16,7 +16,7 @@ fn mistakes_are_refused_with_their_place_and_cause() {
         ("/legs/1/toes/0", json!("ball0"), "\"ball0\" does not hang from \"foot1\""),
         ("/legs/1", animal.rig["legs"][0].clone(), "which is in another part"),
         ("/tail", json!(["neck0"]), "the spine's first joint"),
-        ("/footing", json!({"max_slope": 30}), "max_slope_degrees"),
+        ("/footing", json!({"max_slope": 30}), "max_slope_deg"),
         ("/footing", json!({"max_step": -1}), "must be from 0.02 to 0.6"),
         ("/bend", json!({"weight": 2}), "must be from 0 to 1"),
     ];

@@ -10,7 +10,7 @@ fn the_spine_lies_along_a_curve_up_to_its_limit() {
     let animal = animal(3, true);
     for (radius, limit) in [(4.0_f32, 40.0_f32), (-4.0, 40.0), (1.5, 20.0)] {
         let (mut outing, mut rig) = (Outing::new(&animal, &[floor()], Host::BuiltIn), animal.rig.clone());
-        rig["bend"]["max_degrees"] = limit.into();
+        rig["bend"]["max_deg"] = limit.into();
         outing.world.add_component(outing.object, build(&rig).unwrap()).unwrap();
         outing.yaw_rate = outing.speed / radius;
         outing.run(3.0).check_footing(16);

@@ -66,7 +66,7 @@ fn bad_files_are_refused_with_their_place() {
         (r#""feathers": {"count": 0}"#, "feathers.count: it is 0"),
         (r#""feathers": {"count": 4000000}"#, "feathers.count"),
         (r#""feathers": {"lenght": 1}"#, "did you mean \"length\""),
-        (r#""feathers": {"lift_degrees": [20, 10, 50]}"#, "must ascend"),
+        (r#""feathers": {"lift_deg": [20, 10, 50]}"#, "must ascend"),
         (r#""shells": {}, "response": {"strong_wind": 0.1}"#, "response.strong_wind"),
         (
             r#""shells": {}, "regions": [{"joints": ["j1", "jj2"]}]"#,

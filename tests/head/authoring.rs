@@ -9,7 +9,7 @@ fn mistakes_in_the_head_are_named_with_their_place() {
         (r#""raduis": 1"#, "head", "did you mean \"radius\""),
         (r#""pivot": [0, 0, 0]"#, "head.pivot", "zero"),
         (r#""look": {"eyes": ["chest"]}"#, "head.look.eyes[0]", "does not hang from \"head\""),
-        (r#""look": {"pitch_degrees": [20, -20]}"#, "head.look.pitch_degrees", "less than"),
+        (r#""look": {"pitch_deg": [20, -20]}"#, "head.look.pitch_deg", "less than"),
         (r#""look": {"forward": [0, 1, 0]}"#, "head.look.forward", "ahead"),
         (r#""ceiling": {"crouch": 2}"#, "head.ceiling.crouch", "from 0 to 0.8"),
         (r#""catch": {}"#, "head.catch", "needs `jaw`"),

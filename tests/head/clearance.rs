@@ -121,7 +121,7 @@ fn a_turned_head_faces_ahead_to_pass_a_jamb_and_then_turns_back() {
 
 #[test]
 fn a_lowered_nose_stays_on_top_of_the_ground() {
-    let mut animal = Animal::new(r#""look": {"pitch_degrees": [-80, 45], "follow": 1}"#);
+    let mut animal = Animal::new(r#""look": {"pitch_deg": [-80, 45], "follow": 1}"#);
     animal.block(1, [-9.0, 0.0, 0.9], [9.0, 0.9, 9.0]);
     animal.look(Some(Vec3::new(0.0, -3.0, 3.0)));
     for frame in 0..120 {

@@ -77,7 +77,7 @@ pub fn limited_rig(solver: &str, root: &str, ends: &[&str]) -> String {
     let limit = |Range(name, axis, swing, twist): &Range| match swing {
         0.0 => format!(r#""{name}": {{"radius": 0.04, "hinge": {{"axis": {axis}, "degrees": {twist:?}}}}}"#),
         _ => format!(
-            r#""{name}": {{"radius": 0.04, "cone": {{"axis": {axis}, "swing_degrees": {swing}, "twist_degrees": {twist:?}}}}}"#
+            r#""{name}": {{"radius": 0.04, "cone": {{"axis": {axis}, "swing_deg": {swing}, "twist_deg": {twist:?}}}}}"#
         ),
     };
     let targets: Vec<String> = ends.iter().map(|end| format!(r#"{{"joint": "{end}"}}"#)).collect();

@@ -130,7 +130,7 @@ fn comfort_spares_a_joint() {
 fn aiming_shares_the_turn_and_lets_go_behind() {
     let rig = |more: &str| {
         body::rigged(&format!(
-            r#""joints": {{"neck": {{"cone": {{"swing_degrees": 10, "twist_degrees": [-10, 10]}}}}}},
+            r#""joints": {{"neck": {{"cone": {{"swing_deg": 10, "twist_deg": [-10, 10]}}}}}},
             "chains": [{{"solver": "aim", "root": "spine", "targets": [{{"joint": "head", "offset": [0, 0.1, 0.1]}}]{more}}}]"#
         ))
     };
@@ -144,7 +144,7 @@ fn aiming_shares_the_turn_and_lets_go_behind() {
         let share = joint(&world, object, "spine").rotation.xyz().length() / head.rotation.xyz().length();
         assert!((0.15..0.5).contains(&share), "{share}");
     }
-    let ((mut world, object), mut last) = (rig(r#", "max_degrees": 70"#), Vec3::Z);
+    let ((mut world, object), mut last) = (rig(r#", "max_deg": 70"#), Vec3::Z);
     for degrees in 0..360 {
         let target = Quat::from_rotation_y((degrees as f32).to_radians()) * Vec3::new(0.0, 1.67, 5.0);
         world.set_ik_targets([IkTarget::new(object, "head", target.as_dvec3())]).unwrap();

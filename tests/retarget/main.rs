@@ -76,7 +76,7 @@ fn in_base_space(skeleton: &Skeleton, pose: &[Transform]) -> Vec<Mat4> {
 }
 
 /// The worst angle between the source's and the target's upper arms, forearms, thighs and shins.
-fn limb_error_degrees(retargeter: &Retargeter, poses: [&[Transform]; 2]) -> f32 {
+fn limb_error_deg(retargeter: &Retargeter, poses: [&[Transform]; 2]) -> f32 {
     let [theirs, ours] = [0, 1].map(|rig| {
         let (body, matrices) = (
             &retargeter.bodies().unwrap()[rig],
@@ -102,7 +102,7 @@ fn a_t_pose_source_drives_a_rig_with_lowered_arms_and_other_axes() {
         assert_eq!((moved.name(), moved.duration(), moved.is_looping()), (clip.name(), clip.duration(), true));
         for time in [0.0, 0.31, 1.7] {
             let (theirs, ours) = (clip.local_pose(time), moved.local_pose(time));
-            assert!(limb_error_degrees(&retargeter, [&theirs, &ours]) < 0.1);
+            assert!(limb_error_deg(&retargeter, [&theirs, &ours]) < 0.1);
             // The head turns as far from its rest as the source's does, however many spine joints lead to it.
             let turn = |rig: usize, skeleton: &Skeleton, pose| {
                 let head = retargeter.bodies().unwrap()[rig].head().unwrap();
@@ -160,7 +160,7 @@ fn a_component_retargets_its_parent_live_and_survives_a_restore() {
     let (snapshot, mut pose) =
         (world.snapshot().unwrap(), vec![Transform::IDENTITY; retargeter.target().joint_count()]);
     world.step(0.4).and(world.read_pose(double, &mut pose)).unwrap();
-    assert!(limb_error_degrees(&retargeter, [&clip.local_pose(0.5), &pose]) < 0.1);
+    assert!(limb_error_deg(&retargeter, [&clip.local_pose(0.5), &pose]) < 0.1);
     let hash = world.state_hash();
     world.restore(&snapshot, &Library::new()).and(world.step(0.4)).unwrap();
     assert_eq!(world.state_hash(), hash);

@@ -1,7 +1,7 @@
 use sinew::import::{Model, Options};
 use sinew::*;
 
-use crate::{common, limb_error_degrees, synthetic};
+use crate::{common, limb_error_deg, synthetic};
 
 fn load(file: &str) -> Option<Model> {
     Some(import::load(common::data_dir()?.join(file), &Options::default()).unwrap())
@@ -63,7 +63,7 @@ fn mocap_plays_on_game_rigs_with_no_map() {
             for time in (1..20).map(|step| clip.duration() * step as f32 / 20.0) {
                 sampler.sample(time, &mut pose);
                 assert!(
-                    limb_error_degrees(&retargeter, [&pose, &clip.local_pose(time)]) < 1.0,
+                    limb_error_deg(&retargeter, [&pose, &clip.local_pose(time)]) < 1.0,
                     "{file} on {}",
                     target.name
                 );

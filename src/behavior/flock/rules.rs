@@ -35,7 +35,7 @@ pub(crate) struct FlockFormat {
     /// The most that the velocity changes in a second.
     pub acceleration: f32,
     /// The most degrees that an agent turns in a second.
-    pub turn_rate_degrees: f32,
+    pub turn_rate_deg: f32,
     /// Seconds ahead that it looks for obstacles.
     pub look_ahead: f32,
     pub weights: WeightsFormat,
@@ -44,7 +44,7 @@ pub(crate) struct FlockFormat {
     /// The lowest and the highest that they like to fly, above the probed ground or else the flock's object.
     pub altitude: Option<[f32; 2]>,
     /// The steepest that they climb and dive.
-    pub max_climb_degrees: f32,
+    pub max_climb_deg: f32,
     /// How much of a coordinated turn's lean they show in the air.
     pub bank: f32,
     /// The names of other flocks' rules, each with the distance within which these agents flee from theirs.
@@ -70,12 +70,12 @@ impl Default for FlockFormat {
             nearest: None,
             speed: SpeedFormat::default(),
             acceleration: 4.0,
-            turn_rate_degrees: 150.0,
+            turn_rate_deg: 150.0,
             look_ahead: 2.0,
             weights: WeightsFormat::default(),
             range: None,
             altitude: None,
-            max_climb_degrees: 35.0,
+            max_climb_deg: 35.0,
             bank: 1.0,
             flee: BTreeMap::new(),
             keep_from: BTreeMap::new(),
@@ -211,10 +211,10 @@ fn check(format: &FlockFormat, checks: Checks) -> Result<()> {
         ("speed.cruise", *cruise, 0.0..=*max),
         ("speed.min", *min, 0.0..=*cruise),
         ("acceleration", format.acceleration, 0.0..=1e4),
-        ("turn_rate_degrees", format.turn_rate_degrees, 0.0..=1e4),
+        ("turn_rate_deg", format.turn_rate_deg, 0.0..=1e4),
         ("look_ahead", format.look_ahead, 0.0..=60.0),
         ("range", format.range.unwrap_or(1.0), 0.001..=FAR),
-        ("max_climb_degrees", format.max_climb_degrees, 0.0..=85.0),
+        ("max_climb_deg", format.max_climb_deg, 0.0..=85.0),
         ("bank", format.bank, 0.0..=10.0),
         ("probes", format.probes as f32, 0.0..=MAX_PROBES as f32),
         ("nearest", format.nearest.unwrap_or(1) as f32, 1.0..=MAX_NEAREST as f32),

@@ -120,8 +120,8 @@ impl Flocking {
             views: &self.views,
             obstacles,
             threats,
-            most_turn: libm::sincosf((format.turn_rate_degrees * view.dt).min(180.0).to_radians()),
-            steepest: libm::sinf(format.max_climb_degrees.to_radians()),
+            most_turn: libm::sincosf((format.turn_rate_deg * view.dt).min(180.0).to_radians()),
+            steepest: libm::sinf(format.max_climb_deg.to_radians()),
             found: &mut [(0.0, 0); MOST_EXAMINED],
         };
         steps.extend(places.clone().map(|place| steering.step(place)));

@@ -67,7 +67,7 @@ pub(super) struct Movement {
     /// Metres a second that it gains or loses in a second.
     pub acceleration: f32,
     /// The most that it turns in a second. It slows down for curves that would need more.
-    pub turn_degrees: f32,
+    pub turn_deg: f32,
     /// Whether it waits for the host to give it each path.
     pub host_paths: bool,
     /// How long it waits for a path, or for its way to clear, before it gives up.
@@ -89,7 +89,7 @@ impl Default for Movement {
         Self {
             speed: 1.2,
             acceleration: 1.5,
-            turn_degrees: 60.0,
+            turn_deg: 60.0,
             host_paths: false,
             patience: 4.0,
             pursuit: 90.0,
@@ -251,7 +251,7 @@ impl MindFormat {
         all("movement", &[time("patience", movement.patience), time("pursuit", movement.pursuit)])?;
         all("movement", &[size("speed", Some(movement.speed)), size("clip_speed", movement.clip_speed)])?;
         checks.within("movement.acceleration", movement.acceleration, 0.01..=1e3)?;
-        checks.within("movement.turn_degrees", movement.turn_degrees, 1.0..=3600.0)?;
+        checks.within("movement.turn_deg", movement.turn_deg, 1.0..=3600.0)?;
         all("body", &[size("width", body.width), size("front", body.front), size("back", body.back)])?;
         all("body", &[size("standing_height", body.standing_height), size("turn_radius", body.turn_radius)])?;
         all("body", &[size("crouching_height", body.crouching_height)])?;

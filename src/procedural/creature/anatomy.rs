@@ -109,7 +109,7 @@ impl Trunk {
             crouching_height: high.y.max(back + 0.2 * self.size),
             front: high.z + 0.05 * self.size,
             back: 0.1 * self.size - low.z,
-            turn_radius: length / format.bend.max_degrees.to_radians(),
+            turn_radius: length / format.bend.max_deg.to_radians(),
         }
     }
 }

@@ -53,7 +53,7 @@ impl Bend {
             Some((way, lead, ahead)) => turn::angle_about(Vec3::Y, ahead, way.direction(station * scale + lead)),
             None => curvature * station,
         };
-        let (most, chest) = (format.max_degrees.to_radians(), trunk.spine.len() - 1);
+        let (most, chest) = (format.max_deg.to_radians(), trunk.spine.len() - 1);
         let [rear, front] = [0, chest].map(|index| heading(trunk.stations[index]));
         let share = most / (front - rear).abs().max(front.abs()).max(rear.abs()).max(most);
         let decay = libm::expf(-RATE * dt);

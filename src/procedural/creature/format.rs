@@ -59,12 +59,12 @@ pub(crate) struct BendFormat {
     /// From 0 to 1. The curve `creature_bend` multiplies it.
     pub weight: f32,
     /// The most that the chest turns against the hips.
-    pub max_degrees: f32,
+    pub max_deg: f32,
 }
 
 impl Default for BendFormat {
     fn default() -> Self {
-        Self { weight: 1.0, max_degrees: 40.0 }
+        Self { weight: 1.0, max_deg: 40.0 }
     }
 }
 
@@ -80,7 +80,7 @@ pub(crate) struct FootingFormat {
     /// The layers that feet keep away from and lift over, besides those.
     pub obstacle_layers: u32,
     /// No foot is put on steeper ground if it can be helped.
-    pub max_slope_degrees: f32,
+    pub max_slope_deg: f32,
     /// The highest step that a foot takes, up or down.
     pub max_step: f32,
     /// The gap between a foot and a wall or an object.
@@ -101,7 +101,7 @@ impl Default for FootingFormat {
             weight: 1.0,
             layers: u32::MAX,
             obstacle_layers: u32::MAX,
-            max_slope_degrees: 35.0,
+            max_slope_deg: 35.0,
             max_step: 0.35,
             wall_margin: 0.09,
             contact_height: 0.025,

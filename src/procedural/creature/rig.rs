@@ -97,9 +97,9 @@ fn check_values(format: &RigFormat, checks: Checks) -> Result<()> {
     }
     let values = [
         ("bend.weight", bend.weight, 0.0..=1.0),
-        ("bend.max_degrees", bend.max_degrees, 1.0..=120.0),
+        ("bend.max_deg", bend.max_deg, 1.0..=120.0),
         ("footing.weight", footing.weight, 0.0..=1.0),
-        ("footing.max_slope_degrees", footing.max_slope_degrees, 1.0..=60.0),
+        ("footing.max_slope_deg", footing.max_slope_deg, 1.0..=60.0),
         ("footing.max_step", footing.max_step, 0.02..=0.6),
         ("footing.wall_margin", footing.wall_margin, 0.01..=0.5),
         ("footing.contact_height", footing.contact_height, 0.001..=0.5),

@@ -200,7 +200,7 @@ impl Feet {
         let most = if fresh { 1.0 } else { dt / FADE };
         state.weight = wanted.max(state.weight - most).min(state.weight + most).min(situation.fades.feet);
 
-        let max_tilt = self.settings.format.max_tilt_degrees.to_radians();
+        let max_tilt = self.settings.format.max_tilt_deg.to_radians();
         self.goals = [0, 1].map(|side| Goal::new(&soles[side], &state.feet[side], max_tilt, size, state.weight));
         let clearance = self.settings.format.clearance;
         for (goal, foot) in self.goals.iter_mut().zip(&state.feet).filter(|_| clearance > 0.0) {

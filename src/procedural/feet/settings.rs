@@ -40,7 +40,7 @@ pub(crate) struct FeetFormat {
     /// How far above and below the base the ground is looked for. With 0 nothing is asked, and the ground is flat.
     pub max_step: f32,
     /// The most that a foot tilts to fit the ground.
-    pub max_tilt_degrees: f32,
+    pub max_tilt_deg: f32,
     /// The layers that count as ground, as a bit mask.
     pub layers: u32,
 }
@@ -58,7 +58,7 @@ impl Default for FeetFormat {
             clearance: 0.0,
             replant: true,
             max_step: 0.55,
-            max_tilt_degrees: 35.0,
+            max_tilt_deg: 35.0,
             layers: u32::MAX,
         }
     }
@@ -122,7 +122,7 @@ impl Authored for FootPlacement {
         checks.within("max_drift", format.max_drift, 0.01..=1.0)?;
         checks.within("clearance", format.clearance, 0.0..=0.5)?;
         checks.within("max_step", format.max_step, 0.0..=2.0)?;
-        checks.within("max_tilt_degrees", format.max_tilt_degrees, 0.0..=60.0)?;
+        checks.within("max_tilt_deg", format.max_tilt_deg, 0.0..=60.0)?;
         let content_hash = content_hash(|writer| {
             writer.put_slice(name.as_bytes());
             writer.put_slice(&serde_json::to_vec(&format).unwrap_or_default());

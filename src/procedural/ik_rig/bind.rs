@@ -141,8 +141,8 @@ impl Binder<'_> {
             Limit {
                 neutral: rest * cone.center.map_or(Quat::IDENTITY, |center| turn::between(axis, direction(center))),
                 axis,
-                swing: cone.swing_degrees.to_radians(),
-                twist: cone.twist_degrees.map_or([-PI, PI], |range| range.map(f32::to_radians)),
+                swing: cone.swing_deg.to_radians(),
+                twist: cone.twist_deg.map_or([-PI, PI], |range| range.map(f32::to_radians)),
             }
         });
         let mobility = if format.locked { 0.0 } else { 1.0 / format.comfort };
@@ -178,7 +178,7 @@ impl Binder<'_> {
             SolverFormat::Aim => Solver::Aim {
                 linkage: self.linkage(path, root, &ends)?,
                 forward: self.in_joint(ends[0].joint, format.forward.unwrap_or([0.0, 0.0, 1.0])).normalize(),
-                max_angle: format.max_degrees.map_or(f32::MAX, f32::to_radians),
+                max_angle: format.max_deg.map_or(f32::MAX, f32::to_radians),
             },
             SolverFormat::Ccd => search(Method::Ccd)?,
             SolverFormat::Jacobian => search(Method::Jacobian)?,

@@ -76,9 +76,9 @@ pub(crate) struct ConeFormat {
     /// Where the bone points in the middle of the cone. By default that is as in the rest pose.
     pub center: Option<[f32; 3]>,
     /// The cone's half angle.
-    pub swing_degrees: f32,
+    pub swing_deg: f32,
     /// The least and the greatest twist about the bone. By default it is free.
-    pub twist_degrees: Option<[f32; 2]>,
+    pub twist_deg: Option<[f32; 2]>,
 }
 
 /// A sphere or capsule that rides on the body, where it is before its chain is solved.
@@ -116,7 +116,7 @@ pub(crate) struct ChainFormat {
     /// For `aim`: the line of sight. +Z by default.
     pub forward: Option<[f32; 3]>,
     /// For `aim`: the most that it turns from the animation. 180 by default.
-    pub max_degrees: Option<f32>,
+    pub max_deg: Option<f32>,
     /// For `ccd` and `jacobian`: the miss at which it stops. 0.0002 by default.
     pub tolerance: Option<f32>,
     /// For `ccd` and `jacobian`: the most iterations in one try. 64 by default.

@@ -97,8 +97,8 @@ fn check_joint(joint: &JointFormat, path: &str, checks: Checks) -> Result<()> {
     if let Some(cone) = &joint.cone {
         checks.direction(format_args!("{path}.cone.axis"), cone.axis)?;
         checks.direction(format_args!("{path}.cone.center"), cone.center)?;
-        checks.within(format_args!("{path}.cone.swing_degrees"), cone.swing_degrees, 0.0..=180.0)?;
-        angles("cone.twist_degrees", cone.twist_degrees.unwrap_or_default())?;
+        checks.within(format_args!("{path}.cone.swing_deg"), cone.swing_deg, 0.0..=180.0)?;
+        angles("cone.twist_deg", cone.twist_deg.unwrap_or_default())?;
     }
     Ok(())
 }
@@ -109,7 +109,7 @@ fn check_chain(chain: &ChainFormat, path: &str, checks: Checks) -> Result<()> {
     let iterative = (!two_bone.0 && !aim.0, "a ccd or jacobian");
     let numbers = [
         ("softness", chain.softness, 0.0..=1e6, two_bone),
-        ("max_degrees", chain.max_degrees, 0.0..=180.0, aim),
+        ("max_deg", chain.max_deg, 0.0..=180.0, aim),
         ("tolerance", chain.tolerance, 1e-6..=1e6, iterative),
         ("iterations", chain.iterations.map(|count| count as f32), 1.0..=1000.0, iterative),
         ("restarts", chain.restarts.map(|count| count as f32), 0.0..=100.0, iterative),

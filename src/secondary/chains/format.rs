@@ -87,7 +87,7 @@ pub(crate) struct BonesFormat {
     pub radius: Option<Curve>,
     /// The most that a bone bends from its animated angle to the bone before. The default is 180, which is no limit.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub limit_degrees: Option<Curve>,
+    pub limit_deg: Option<Curve>,
     /// A factor on gravity. The default is 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gravity: Option<Curve>,
@@ -132,7 +132,7 @@ pub(super) struct Bone {
     pub stiffness: f32,
     pub damping: f32,
     pub radius: f32,
-    pub limit_degrees: f32,
+    pub limit_deg: f32,
     pub gravity: f32,
     pub mass: f32,
 }
@@ -160,7 +160,7 @@ impl BonesFormat {
             ("stiffness", self.stiffness.as_ref(), 1.0, [0.0, 1000.0]),
             ("damping", self.damping.as_ref(), 3.0, [0.0, 1000.0]),
             ("radius", self.radius.as_ref(), 0.02, [0.0, 100.0]),
-            ("limit_degrees", self.limit_degrees.as_ref(), 180.0, [0.0, 180.0]),
+            ("limit_deg", self.limit_deg.as_ref(), 180.0, [0.0, 180.0]),
             ("gravity", self.gravity.as_ref(), 1.0, [-100.0, 100.0]),
             ("mass", self.mass.as_ref(), 1.0, [0.01, 100.0]),
         ]
@@ -179,8 +179,8 @@ impl BonesFormat {
     pub(super) fn at(&self, shared: &Self, share: f32) -> Bone {
         let (own, shared) = (self.keys(), shared.keys());
         let value = |key: usize| own[key].1.or(shared[key].1).map_or(own[key].2, |curve| curve.at(share));
-        let [stiffness, damping, radius, limit_degrees, gravity, mass] = std::array::from_fn(value);
-        Bone { stiffness, damping, radius, limit_degrees, gravity, mass }
+        let [stiffness, damping, radius, limit_deg, gravity, mass] = std::array::from_fn(value);
+        Bone { stiffness, damping, radius, limit_deg, gravity, mass }
     }
 }
 

@@ -53,7 +53,7 @@ pub(crate) struct FeathersFormat {
     /// The share by which lengths differ either way.
     pub variation: f32,
     /// The least, the resting and the greatest angle from the skin.
-    pub lift_degrees: [f32; 3],
+    pub lift_deg: [f32; 3],
     /// Whether they rest on and lift each other.
     pub stacking: bool,
     /// Starts the scattering.
@@ -67,7 +67,7 @@ impl Default for FeathersFormat {
             length: 0.1,
             width: 0.4,
             variation: 0.15,
-            lift_degrees: [4.0, 14.0, 80.0],
+            lift_deg: [4.0, 14.0, 80.0],
             stacking: true,
             seed: 0,
         }
@@ -83,12 +83,12 @@ pub(crate) struct ShellsFormat {
     /// From the skin to a hair's tip.
     pub length: f32,
     /// The least, the resting and the greatest angle from the skin. Past 90 the hair leans against the comb.
-    pub lift_degrees: [f32; 3],
+    pub lift_deg: [f32; 3],
 }
 
 impl Default for ShellsFormat {
     fn default() -> Self {
-        Self { count: 12, length: 0.03, lift_degrees: [15.0, 50.0, 140.0] }
+        Self { count: 12, length: 0.03, lift_deg: [15.0, 50.0, 140.0] }
     }
 }
 
@@ -105,13 +105,13 @@ pub(crate) struct ResponseFormat {
     /// The speed at which the air has half its full force: it flattens, raises and sways, and ripples give way to flutter.
     pub strong_wind: f32,
     /// The height of ripples.
-    pub ripple_degrees: f32,
+    pub ripple_deg: f32,
     /// The distance from one ripple to the next.
     pub ripple_length: f32,
     /// How far each feather shakes by itself in a gale.
-    pub flutter_degrees: f32,
+    pub flutter_deg: f32,
     /// How far a gale from the side turns it.
-    pub sway_degrees: f32,
+    pub sway_deg: f32,
 }
 
 impl Default for ResponseFormat {
@@ -121,10 +121,10 @@ impl Default for ResponseFormat {
             damping: 0.5,
             weak_wind: 1.5,
             strong_wind: 10.0,
-            ripple_degrees: 14.0,
+            ripple_deg: 14.0,
             ripple_length: 0.9,
-            flutter_degrees: 9.0,
-            sway_degrees: 30.0,
+            flutter_deg: 9.0,
+            sway_deg: 30.0,
         }
     }
 }
@@ -185,22 +185,22 @@ impl FurFormat {
             checks.within("feathers.length", feathers.length, 1e-4..=100.0)?;
             checks.within("feathers.width", feathers.width, 0.01..=2.0)?;
             checks.within("feathers.variation", feathers.variation, 0.0..=0.9)?;
-            lift("feathers.lift_degrees", feathers.lift_degrees, 100.0)?;
+            lift("feathers.lift_deg", feathers.lift_deg, 100.0)?;
         }
         if let Some(shells) = &self.shells {
             checks.within("shells.count", shells.count as f32, 1.0..=128.0)?;
             checks.within("shells.length", shells.length, 1e-4..=100.0)?;
-            lift("shells.lift_degrees", shells.lift_degrees, 180.0)?;
+            lift("shells.lift_deg", shells.lift_deg, 180.0)?;
         }
         let response = &self.response;
         checks.within("response.frequency", response.frequency, 0.1..=30.0)?;
         checks.within("response.damping", response.damping, 0.05..=1.0)?;
         checks.within("response.weak_wind", response.weak_wind, 0.01..=1000.0)?;
         checks.within("response.strong_wind", response.strong_wind, response.weak_wind..=1000.0)?;
-        checks.within("response.ripple_degrees", response.ripple_degrees, 0.0..=90.0)?;
+        checks.within("response.ripple_deg", response.ripple_deg, 0.0..=90.0)?;
         checks.within("response.ripple_length", response.ripple_length, 0.01..=1000.0)?;
-        checks.within("response.flutter_degrees", response.flutter_degrees, 0.0..=90.0)?;
-        checks.within("response.sway_degrees", response.sway_degrees, 0.0..=60.0)?;
+        checks.within("response.flutter_deg", response.flutter_deg, 0.0..=90.0)?;
+        checks.within("response.sway_deg", response.sway_deg, 0.0..=60.0)?;
         checks.that(
             "regions",
             self.regions.len() <= MAX_REGIONS,

@@ -121,7 +121,7 @@ impl Fur {
         let hair_vertices: Vec<_> = hair_spots.iter().map(|spot| spot.vertices[0]).collect();
 
         let bones = Bones::new(&groom, &skeleton, spots.iter().chain(&hair_spots));
-        let feather_lift = format.feathers.clone().unwrap_or_default().lift_degrees;
+        let feather_lift = format.feathers.clone().unwrap_or_default().lift_deg;
         let inputs = [mesh.content_hash(), skeleton.content_hash()];
         let own_hash = content_hash(|writer| {
             writer.put_slice(name.as_bytes());
@@ -131,7 +131,7 @@ impl Fur {
         Ok(Self {
             name: name.into(),
             feathers: Strands::new(&groom, &bones, &spots, &lengths, feather_lift, stack),
-            hairs: Strands::new(&groom, &bones, &hair_spots, &hair_lengths, shells.lift_degrees, Stack::default()),
+            hairs: Strands::new(&groom, &bones, &hair_spots, &hair_lengths, shells.lift_deg, Stack::default()),
             emotions: format
                 .emotions()
                 .iter()

@@ -92,7 +92,7 @@ impl Strands {
         bones: &Bones,
         spots: &[Spot],
         lengths: &[f32],
-        lift_degrees: [f32; 3],
+        lift_deg: [f32; 3],
         stack: Stack,
     ) -> Self {
         let each =
@@ -100,7 +100,7 @@ impl Strands {
         // Vertices that share a place must move as one.
         let phase =
             |spot: &Spot| Random::new(content_hash(|it| it.put(&(spot.mix(&groom.positions) + 0.0)))).between(0.0, 1.0);
-        let lift = lift_degrees.map(f32::to_radians);
+        let lift = lift_deg.map(f32::to_radians);
         let mut resting = each(&|_| lift[1]);
         dispatch!(Level::baseline(), simd => stack.settle(simd, &mut resting, lift[2]));
         Self {
@@ -128,7 +128,7 @@ impl Strands {
         let (least, rest, most) = (zero + self.lift[0], zero + self.lift[1], zero + self.lift[2]);
         let (weak, strong) = (response.weak_wind * response.weak_wind, response.strong_wind * response.strong_wind);
         let [ripple, flutter, sway] =
-            [0.5 * response.ripple_degrees, response.flutter_degrees, response.sway_degrees].map(f32::to_radians);
+            [0.5 * response.ripple_deg, response.flutter_deg, response.sway_deg].map(f32::to_radians);
         let mut flow = Vec3x8::splat(simd, Vec3::ZERO);
         for (block, (swing, shown)) in motion.swings.iter_mut().zip(&mut motion.lifts).enumerate() {
             let placed = self.anchors.place(simd, block, weather.posed);

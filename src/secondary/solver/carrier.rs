@@ -103,7 +103,7 @@ impl Inertia {
     pub fn has_jumped(&self, motion: &MotionFormat, carrier: &Carrier) -> bool {
         carrier.teleported
             || self.base_travel(&carrier.base).length() > motion.teleport_distance
-            || turn_between(self.base.rotation, carrier.base.rotation).length() > motion.teleport_degrees.to_radians()
+            || turn_between(self.base.rotation, carrier.base.rotation).length() > motion.teleport_deg.to_radians()
     }
 
     /// Takes in a frame's motion. Returns about how far that would move a particle that was at rest.
@@ -129,7 +129,7 @@ impl Inertia {
                 (travel * (motion.linear_inertia / dt)).clamp_length_max(motion.max_speed)
             };
             let spin = self.turn * (motion.angular_inertia / dt);
-            self.motion = [velocity, spin.clamp_length_max(motion.max_turn_degrees.to_radians())];
+            self.motion = [velocity, spin.clamp_length_max(motion.max_turn_deg.to_radians())];
             stirred += self.turn.length() + (velocity.distance(last_velocity) - 1e-3).max(0.0) * 0.1;
         }
         (self.base, self.anchor) = (base, anchor);

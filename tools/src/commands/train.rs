@@ -61,7 +61,7 @@ pub(super) struct Train {
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// Where the controller, the plot and the report go
-    #[arg(long, value_name = "DIR", default_value = "out")]
+    #[arg(long, short, value_name = "DIR", default_value = "out")]
     out: PathBuf,
 }
 

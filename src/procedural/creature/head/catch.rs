@@ -54,11 +54,11 @@ impl CatchRig {
         let rule = format_args!("the mouth reaches only {longest:.3} m from the neck's root");
         resting.checks.that("head.catch.distance", distance[1] <= 1.05 * longest, rule)?;
         let pitch = format
-            .pitch_degrees
+            .pitch_deg
             .map_or([(rest_pitch - 0.5).max(-1.4), (rest_pitch + 0.65).min(1.4)], |it| it.map(f32::to_radians));
         Ok(Self {
             jaws,
-            sector: Sector { distance, yaw: format.yaw_degrees.to_radians(), pitch },
+            sector: Sector { distance, yaw: format.yaw_deg.to_radians(), pitch },
             trigger: format.trigger.as_deref().map(NameId::of),
             rest_pitch,
             lead: format.lead,

@@ -80,9 +80,9 @@ pub(crate) struct LookFormat {
     /// The line of sight in the rest pose.
     pub forward: [f32; 3],
     /// The most that the head turns to either side of the chest.
-    pub yaw_degrees: f32,
+    pub yaw_deg: f32,
     /// The lowest and the highest line of sight.
-    pub pitch_degrees: [f32; 2],
+    pub pitch_deg: [f32; 2],
     /// The time in which the head all but reaches a new target.
     pub seconds: f32,
     /// At 0 the pivot stays where the clip has it. At 1 it swings about the neck's root as far as the head turns.
@@ -90,7 +90,7 @@ pub(crate) struct LookFormat {
     /// Joints below the head that look along `forward` at rest.
     pub eyes: Vec<String>,
     /// The most that an eye turns in the head.
-    pub eye_degrees: f32,
+    pub eye_deg: f32,
     /// The time in which the eyes all but reach a new target.
     pub eye_seconds: f32,
 }
@@ -100,12 +100,12 @@ impl Default for LookFormat {
         Self {
             weight: 1.0,
             forward: [0.0, 0.0, 1.0],
-            yaw_degrees: 80.0,
-            pitch_degrees: [-50.0, 45.0],
+            yaw_deg: 80.0,
+            pitch_deg: [-50.0, 45.0],
             seconds: 0.6,
             follow: 0.7,
             eyes: Vec::new(),
-            eye_degrees: 30.0,
+            eye_deg: 30.0,
             eye_seconds: 0.12,
         }
     }
@@ -124,7 +124,7 @@ pub(crate) struct CatchFormat {
     /// The collider on the lower jaw, which turns with it.
     pub lower: Option<JawFormat>,
     /// How far the jaw opens from its rest pose. What does not fit in then is not caught.
-    pub open_degrees: f32,
+    pub open_deg: f32,
     /// Seconds from the start of the motion until the jaws close.
     pub lead: f32,
     /// A trigger of its graph that is set at the start, to play a catch clip.
@@ -132,9 +132,9 @@ pub(crate) struct CatchFormat {
     /// The least and the greatest distance of the reachable region from the neck's root.
     pub distance: Option<[f32; 2]>,
     /// How far the region goes to either side.
-    pub yaw_degrees: f32,
+    pub yaw_deg: f32,
     /// Its lowest and highest direction from the neck's root.
-    pub pitch_degrees: Option<[f32; 2]>,
+    pub pitch_deg: Option<[f32; 2]>,
     /// How fast thrown things fall, in metres a second squared.
     pub gravity: f32,
     /// Seconds in which a catch is drawn to the back of the mouth, and the head returns.
@@ -152,12 +152,12 @@ impl Default for CatchFormat {
             jaw: String::new(),
             upper: None,
             lower: None,
-            open_degrees: 50.0,
+            open_deg: 50.0,
             lead: 0.4,
             trigger: None,
             distance: None,
-            yaw_degrees: 50.0,
-            pitch_degrees: None,
+            yaw_deg: 50.0,
+            pitch_deg: None,
             gravity: 9.81,
             draw_seconds: 0.5,
             hold_seconds: None,
@@ -190,7 +190,7 @@ impl HeadFormat {
         checks.direction("head.look.forward", Some(look.forward))?;
         let [x, y, z] = look.forward;
         checks.that("head.look.forward", z > 0.0 && x.abs() + y.abs() < 6.0 * z, "it must point ahead, along +Z")?;
-        ordered(checks, "head.look.pitch_degrees", look.pitch_degrees, [-85.0, 85.0])?;
+        ordered(checks, "head.look.pitch_deg", look.pitch_deg, [-85.0, 85.0])?;
         let values = [
             ("radius", self.radius, 1e-4..=LONGEST),
             ("stretch", Some(self.stretch), 0.0..=0.5),
@@ -201,10 +201,10 @@ impl HeadFormat {
             ("ceiling.back", ceiling.back, 1e-4..=LONGEST),
             ("ceiling.crown", ceiling.crown, 0.0..=LONGEST),
             ("look.weight", Some(look.weight), 0.0..=1.0),
-            ("look.yaw_degrees", Some(look.yaw_degrees), 0.0..=130.0),
+            ("look.yaw_deg", Some(look.yaw_deg), 0.0..=130.0),
             ("look.seconds", Some(look.seconds), 0.01..=60.0),
             ("look.follow", Some(look.follow), 0.0..=1.0),
-            ("look.eye_degrees", Some(look.eye_degrees), 0.0..=90.0),
+            ("look.eye_deg", Some(look.eye_deg), 0.0..=90.0),
             ("look.eye_seconds", Some(look.eye_seconds), 0.01..=60.0),
         ];
         for (key, value, range) in values {
@@ -224,7 +224,7 @@ impl CatchFormat {
         checks.that("head.catch", !self.jaw.is_empty(), "it needs `jaw`, the joint of the lower jaw")?;
         checks.direction("head.catch.across", self.across)?;
         self.distance.map_or(Ok(()), |range| ordered(checks, "head.catch.distance", range, [0.0, LONGEST]))?;
-        self.pitch_degrees.map_or(Ok(()), |range| ordered(checks, "head.catch.pitch_degrees", range, [-85.0, 85.0]))?;
+        self.pitch_deg.map_or(Ok(()), |range| ordered(checks, "head.catch.pitch_deg", range, [-85.0, 85.0]))?;
         for (key, jaw) in [("upper", self.upper), ("lower", self.lower)] {
             let Some(JawFormat { from, to, radius }) = jaw else { continue };
             checks.vector(format_args!("head.catch.{key}.from"), from)?;
@@ -233,9 +233,9 @@ impl CatchFormat {
         }
         let values = [
             ("weight", Some(self.weight), 0.0..=1.0),
-            ("open_degrees", Some(self.open_degrees), 1.0..=120.0),
+            ("open_deg", Some(self.open_deg), 1.0..=120.0),
             ("lead", Some(self.lead), 0.05..=5.0),
-            ("yaw_degrees", Some(self.yaw_degrees), 1.0..=120.0),
+            ("yaw_deg", Some(self.yaw_deg), 1.0..=120.0),
             ("gravity", Some(self.gravity), 0.0..=1000.0),
             ("draw_seconds", Some(self.draw_seconds), 0.05..=10.0),
             ("hold_seconds", self.hold_seconds, 0.0..=1e6),

@@ -46,14 +46,7 @@ impl Jaws {
         };
         let (upper, lower) = (capsule("upper", format.upper, nose)?, capsule("lower", format.lower, chin)?);
         let inward = Vec3::X.cross(upper.to - upper.from).normalize();
-        Ok(Self {
-            part: Part::new(jaw, resting.rest),
-            hinge,
-            upper,
-            lower,
-            open: format.open_degrees.to_radians(),
-            inward,
-        })
+        Ok(Self { part: Part::new(jaw, resting.rest), hinge, upper, lower, open: format.open_deg.to_radians(), inward })
     }
 
     /// The direction in which the mouth opens.

@@ -183,12 +183,12 @@ impl LookRig {
         };
         Ok(Self {
             forward: Vec3::from(format.forward).normalize(),
-            yaw: format.yaw_degrees.to_radians(),
-            pitch: format.pitch_degrees.map(f32::to_radians),
+            yaw: format.yaw_deg.to_radians(),
+            pitch: format.pitch_deg.map(f32::to_radians),
             rate: 5.0 / format.seconds,
             follow: format.follow,
             eyes: format.eyes.iter().enumerate().map(eye).collect::<Result<_>>()?,
-            eye_angle: format.eye_degrees.to_radians(),
+            eye_angle: format.eye_deg.to_radians(),
             eye_rate: 5.0 / format.eye_seconds,
         })
     }

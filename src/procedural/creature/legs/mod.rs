@@ -45,7 +45,7 @@ pub(super) struct Rules<'a> {
 
 impl<'a> Rules<'a> {
     pub fn new(format: &'a FootingFormat, trunk: &Trunk) -> Self {
-        let (sine, flattest) = libm::sincosf(format.max_slope_degrees.to_radians());
+        let (sine, flattest) = libm::sincosf(format.max_slope_deg.to_radians());
         Self { format, size: trunk.leg_length, flattest, steepest: sine / flattest }
     }
 
