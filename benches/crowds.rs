@@ -2,10 +2,8 @@
 //!
 //! The cases of a comparison take turns, and each keeps its best frame, so that a busy machine treats them alike.
 
-#[allow(dead_code)]
 #[path = "../tests/common/mod.rs"]
 mod common;
-#[allow(dead_code)]
 #[path = "../tests/gait/walker.rs"]
 mod walker;
 

@@ -45,7 +45,7 @@ pub fn animal(pairs: usize, hocks: bool) -> Animal {
     let neck =
         chain(spine.last().copied(), line("neck", 3, Vec3::new(0.0, 1.1, half + 0.15), Vec3::new(0.0, 0.15, 0.15)));
     let leg = |index: usize| {
-        let (x, z) = (if index % 2 == 0 { 0.2 } else { -0.2 }, half - (index / 2) as f32);
+        let (x, z) = (if index.is_multiple_of(2) { 0.2 } else { -0.2 }, half - (index / 2) as f32);
         let parts = [("hip", 0.9, 0.0), ("knee", 0.6, 0.24), ("hock", 0.3, -0.06), ("foot", 0.1, -0.04)];
         let parts = parts.into_iter().filter(|part| hocks || part.0 != "hock");
         let parts = parts.chain([("ball", 0.04, 0.01), ("tip", TIP_HEIGHT, 0.07)]);

@@ -123,6 +123,14 @@ pub(crate) fn fits(pattern: &str, name: &str) -> bool {
     inner.and_then(|rest| middle.split('*').try_fold(rest, |rest, part| Some(rest.split_once(part)?.1))).is_some()
 }
 
+/// Says that no clip fits a pattern.
+pub(crate) fn no_clip<'a>(pattern: &str, known: impl Iterator<Item = &'a str>) -> Error {
+    match pattern.contains('*') {
+        true => error!(NotFound, "there is no clip that fits \"{pattern}\""),
+        false => Error::unknown_name("clip", pattern, known),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::fits;
@@ -131,13 +139,5 @@ mod tests {
     fn stars_stand_for_any_text() {
         assert!(fits("*", "") && fits("a*c*e", "abcde") && fits("*Run*", "C03_Run") && fits("é*", "été"));
         assert!(!fits("a*a", "a") && !fits("walk", "walk_left") && !fits("*b*b*", "abc"));
-    }
-}
-
-/// Says that no clip fits a pattern.
-pub(crate) fn no_clip<'a>(pattern: &str, known: impl Iterator<Item = &'a str>) -> Error {
-    match pattern.contains('*') {
-        true => error!(NotFound, "there is no clip that fits \"{pattern}\""),
-        false => Error::unknown_name("clip", pattern, known),
     }
 }

@@ -60,13 +60,13 @@ impl Weights {
     /// Moves toward the authored weights times their curves. `detail` is eased already. Without a `dt` it goes all the way.
     pub fn fade(&mut self, authored: [f32; Module::COUNT], detail: f32, posture: &Posture, dt: Option<f32>) {
         let (whole, most) = (posture.curve(WHOLE_CURVE, 1.0), dt.map_or(1.0, |dt| dt / FADE));
-        for index in 0..Module::COUNT {
+        for (index, authored) in authored.into_iter().enumerate() {
             let share = if whole > 0.0 { whole * posture.curve(Module::CURVES[index], 1.0) } else { 0.0 };
             let (wanted, faded) = (share.clamp(0.0, 1.0), &mut self.faded[index]);
             *faded = wanted.max(*faded - most).min(*faded + most).clamp(0.0, 1.0);
             // Catching sends events, which a level of detail must not change.
             let detail = if index == Module::Catch as usize { 1.0 } else { detail };
-            self.now[index] = authored[index] * detail * smoothstep(0.0, 1.0, *faded);
+            self.now[index] = authored * detail * smoothstep(0.0, 1.0, *faded);
         }
     }
 

@@ -121,7 +121,8 @@ fn polygons(mesh: &PolygonNavmesh) -> Vec<Polygon> {
     let polygon = |(corners, neighbours): (_, &[u16])| {
         let mut polygon = Polygon { neighbours: [WALL; MAX_CORNERS], ..Polygon::default() };
         for (edge, (corner, &neighbour)) in Iterator::zip(corners, neighbours).enumerate() {
-            polygon.corners[edge] = mesh.aabb.min + mesh.vertices[usize::from(corner as u16)].as_vec3() * voxel;
+            let corner: u16 = corner;
+            polygon.corners[edge] = mesh.aabb.min + mesh.vertices[usize::from(corner)].as_vec3() * voxel;
             polygon.neighbours[edge] = if neighbour == PolygonNavmesh::NO_CONNECTION { WALL } else { neighbour.into() };
             polygon.count += 1;
         }

@@ -40,7 +40,7 @@ impl Triangle {
         let (first, second, offset) = ((b - a).xz(), (c - a).xz(), at - a.xz());
         let scale = first.perp_dot(second).recip();
         let (u, v) = (offset.perp_dot(second) * scale, first.perp_dot(offset) * scale);
-        (u >= -SEAM && v >= -SEAM && u + v <= 1.0 + SEAM).then(|| a.y + u * (b.y - a.y) + v * (c.y - a.y))
+        (u >= -SEAM && v >= -SEAM && u + v <= 1.0 + SEAM).then_some(a.y + u * (b.y - a.y) + v * (c.y - a.y))
     }
 
     fn nearest(&self, at: Vec2) -> Vec3 {
