@@ -18,7 +18,10 @@ fn frames(stage: &mut Stage, count: u64, hosted: bool) -> Duration {
         world.begin_frame(DT).and(world.run_phase(Phase::Pose, &Inline)).unwrap();
         let start = Instant::now();
         if hosted {
-            world.drive_ragdoll(stage.hero, DT, &mut drives).and(world.set_ragdoll_bodies(stage.hero, &bodies)).unwrap();
+            world
+                .drive_ragdoll(stage.hero, DT, &mut drives)
+                .and(world.set_ragdoll_bodies(stage.hero, &bodies))
+                .unwrap();
         }
         world.run_phase(Phase::Physics, &Inline).unwrap();
         let spent = start.elapsed();

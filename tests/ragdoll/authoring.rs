@@ -15,19 +15,24 @@ fn edited(library: &Library, edit: impl FnOnce(&mut Value)) -> Result<Arc<Ragdol
 }
 
 fn controller(ragdoll: &Ragdoll) -> Arc<RagdollController> {
-    RagdollController::new("keen", ragdoll, ControllerTask::Balance, ControllerTask::Balance.starting_weights()).unwrap()
+    RagdollController::new("keen", ragdoll, ControllerTask::Balance, ControllerTask::Balance.starting_weights())
+        .unwrap()
 }
 
 #[test]
 fn a_human_gets_mirrored_bodies_whose_file_reads_back_the_same() {
     let stage = Stage::bare(WorldSettings::default(), WorldTransform::IDENTITY);
-    let (ragdoll, bodies) = (stage.library.get::<Ragdoll>("human").unwrap(), stage.world.describe_ragdoll(stage.hero).unwrap());
+    let (ragdoll, bodies) =
+        (stage.library.get::<Ragdoll>("human").unwrap(), stage.world.describe_ragdoll(stage.hero).unwrap());
     assert_eq!(bodies.len(), BODIES);
     assert!((ragdoll.mass() - 75.0).abs() < 0.2);
     let named = |name: &str| bodies[ragdoll.body_names().iter().position(|it| it == name).unwrap()];
     for limb in ["upper_arm", "forearm", "thigh", "shin", "foot"] {
         let [left, right] = ["l", "r"].map(|side| named(&format!("{limb}_{side}")));
-        assert_eq!((left.mass, left.shape, left.is_hinge), (right.mass, right.shape, ["forearm", "shin"].contains(&limb)));
+        assert_eq!(
+            (left.mass, left.shape, left.is_hinge),
+            (right.mass, right.shape, ["forearm", "shin"].contains(&limb))
+        );
         assert_eq!(left.highest - left.lowest, right.highest - right.lowest);
     }
     assert_eq!(edited(&stage.library, |_| ()).unwrap().content_hash(), ragdoll.content_hash());
@@ -41,7 +46,8 @@ fn strain_sees_a_stretched_bone_and_a_knee_bent_backwards() {
     let mut pose: Vec<Transform> = ragdoll.skeleton().joints().iter().map(|joint| joint.rest).collect();
     pose[LEFT_FOOT - 1].rotation = glam::Quat::from_rotation_x(-0.6);
     pose[LEFT_HAND - 1].translation.x += 0.05;
-    let worst = ragdoll.strain(&pose).unwrap().into_iter().fold((0.0_f32, 0.0_f32), |a, b| (a.0.max(b.0), a.1.max(b.1)));
+    let worst =
+        ragdoll.strain(&pose).unwrap().into_iter().fold((0.0_f32, 0.0_f32), |a, b| (a.0.max(b.0), a.1.max(b.1)));
     assert!((worst.0 - 0.05).abs() < 1e-4 && (0.45..0.6).contains(&worst.1), "{worst:?}");
 }
 
@@ -84,15 +90,25 @@ fn a_controller_fits_only_its_own_ragdoll() {
     assert_eq!(stage.world.components(stage.hero).unwrap().len(), 1);
 
     let text = controller(&other).to_json();
-    refused(stage.library.load_json("c.json", text.replace("\"urge\"", "\"urg\"").as_bytes()), &["did you mean \"urge\""]);
-    refused(stage.library.load_json("c.json", text.replace("\"urge\": [", "\"urge\": [1,").as_bytes()), &["outputs.urge"]);
+    refused(
+        stage.library.load_json("c.json", text.replace("\"urge\"", "\"urg\"").as_bytes()),
+        &["did you mean \"urge\""],
+    );
+    refused(
+        stage.library.load_json("c.json", text.replace("\"urge\": [", "\"urge\": [1,").as_bytes()),
+        &["outputs.urge"],
+    );
 }
 
 #[test]
 fn any_skeleton_gets_bodies_but_only_a_human_balances() {
-    let bone = |index: u16| Joint::new(format!("bone_{index}"), index.checked_sub(1), Transform::from_translation(Vec3::Z * 0.05));
-    let library: Library = [Skeleton::new("snake", (0..60).map(bone).collect(), Some(0)).unwrap()].into_iter().collect();
-    let ragdoll = library.load_json("snake.json", br#"{"kind": "ragdoll", "version": 1, "skeleton": "snake"}"#).unwrap();
+    let bone = |index: u16| {
+        Joint::new(format!("bone_{index}"), index.checked_sub(1), Transform::from_translation(Vec3::Z * 0.05))
+    };
+    let library: Library =
+        [Skeleton::new("snake", (0..60).map(bone).collect(), Some(0)).unwrap()].into_iter().collect();
+    let ragdoll =
+        library.load_json("snake.json", br#"{"kind": "ragdoll", "version": 1, "skeleton": "snake"}"#).unwrap();
     let mut world = World::default();
     let snake = world.create(&library.get("snake").unwrap(), WorldTransform::IDENTITY).unwrap();
     world.add_component(snake, &ragdoll).unwrap();

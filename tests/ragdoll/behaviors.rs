@@ -46,7 +46,11 @@ fn balance_takes_a_nudge_with_its_feet_in_place_at_any_size_and_frame_rate() {
         stage.shove(Balance, [0.0, 0.0, 12.0 * scale.powf(3.5)]);
         let foot = stage.joint(LEFT_FOOT);
         (0..(1.5 / dt) as usize).for_each(|_| stage.world.step(dt).unwrap());
-        assert!(stage.state().steady && stage.joint(LEFT_FOOT).distance(foot) < 0.02 * f64::from(scale), "{:?}", stage.state());
+        assert!(
+            stage.state().steady && stage.joint(LEFT_FOOT).distance(foot) < 0.02 * f64::from(scale),
+            "{:?}",
+            stage.state()
+        );
     }
 }
 
@@ -70,19 +74,32 @@ fn a_graph_takes_it_from_a_shove_to_standing_by_the_clip_that_suits() {
     for (impulse, clip) in [(130.0, "from_front"), (-130.0, "from_back")] {
         let mut stage = Stage::new();
         stage.world.set_layers(stage.hero, &[]).unwrap();
-        stage.world.add_component(stage.hero, stage.library.load_json("reactions.json", GRAPH.as_bytes()).unwrap()).unwrap();
+        stage
+            .world
+            .add_component(stage.hero, stage.library.load_json("reactions.json", GRAPH.as_bytes()).unwrap())
+            .unwrap();
         stage.run(DT);
         let standing = stage.joints();
         stage.world.push_ragdoll(stage.hero, CHEST, Vec3::Z * impulse, None).unwrap();
         for behavior in [Powered, Brace, Limp, GetUp] {
             stage.until(3.0, |state| state.behavior == behavior);
         }
-        assert!(stage.world.explain(stage.hero).unwrap().iter().any(|it| it.source == "ragdoll" && it.detail.contains(clip)));
+        assert!(
+            stage
+                .world
+                .explain(stage.hero)
+                .unwrap()
+                .iter()
+                .any(|it| it.source == "ragdoll" && it.detail.contains(clip))
+        );
         assert!(stage.fastest(3.0 * DT) < 0.7);
         assert!(stage.fastest(1.6) < 5.0);
         assert!(!stage.state().active && stage.world.state_weight(stage.hero, "up").unwrap() > 0.0);
         let base = stage.world.base(stage.hero).unwrap();
-        assert!(farthest(&stage.joints(), &Vec::from_iter(standing.iter().map(|it| base.transform_point(it.as_vec3())))) < 1e-3);
+        assert!(
+            farthest(&stage.joints(), &Vec::from_iter(standing.iter().map(|it| base.transform_point(it.as_vec3()))))
+                < 1e-3
+        );
         assert!(base.position.y.abs() < 0.01 && base.position != DVec3::ZERO);
     }
 }

@@ -31,7 +31,12 @@ pub fn skeleton() -> Arc<Skeleton> {
     chain(0, "", 1.0, &[("spine", up(0.1)), ("chest", up(0.22)), ("neck", up(0.2)), ("head", up(0.1))]);
     for (side, x) in [("_l", 1.0), ("_r", -1.0)] {
         let out = |length: f32| [length, 0.0, 0.0];
-        chain(2, side, x, &[("clavicle", [0.03, 0.13, 0.0]), ("upper_arm", out(0.16)), ("forearm", out(0.29)), ("hand", out(0.26))]);
+        chain(
+            2,
+            side,
+            x,
+            &[("clavicle", [0.03, 0.13, 0.0]), ("upper_arm", out(0.16)), ("forearm", out(0.29)), ("hand", out(0.26))],
+        );
         let leg = [[0.1, -0.05, 0.0], [0.0, -0.42, 0.02], [0.0, -0.42, -0.02], [0.0, -0.07, 0.14]];
         chain(0, side, x, &[("thigh", leg[0]), ("shin", leg[1]), ("foot", leg[2]), ("toe", leg[3])]);
     }
@@ -42,11 +47,17 @@ pub fn skeleton() -> Arc<Skeleton> {
 pub fn library() -> Library {
     let (skeleton, library) = (skeleton(), Library::new());
     library.insert(&skeleton);
-    for (name, pitch, swing) in [("idle", 0.0, 0.0), ("swing", 0.0, 1.0), ("from_front", 1.57, 0.0), ("from_back", -1.57, 0.0_f32)] {
+    for (name, pitch, swing) in
+        [("idle", 0.0, 0.0), ("swing", 0.0, 1.0), ("from_front", 1.57, 0.0), ("from_back", -1.57, 0.0_f32)]
+    {
         let (mut source, times) = (ClipSource::new(name), vec![0.0, 1.5]);
         for (joint, x) in [(LEFT_ARM, 1.0), (LEFT_ARM + 8, -1.0)] {
             let turns = [0.0, -swing].map(|swing| Quat::from_rotation_x(swing) * Quat::from_rotation_z(-1.3 * x));
-            source.joints.push(JointTrack { joint: joint as _, rotation: Some(RotationKeys::linear(times.clone(), turns)), ..Default::default() });
+            source.joints.push(JointTrack {
+                joint: joint as _,
+                rotation: Some(RotationKeys::linear(times.clone(), turns)),
+                ..Default::default()
+            });
         }
         if pitch != 0.0 {
             source.joints.push(JointTrack {
@@ -79,7 +90,8 @@ impl Stage {
     pub fn at(settings: WorldSettings, base: WorldTransform) -> Self {
         let mut stage = Self::bare(settings, base);
         let positions = [[-9.0, -9.0], [-9.0, 9.0], [9.0, 9.0], [9.0, -9.0]].map(|[x, z]| Vec3::new(x, 0.0, z)).into();
-        let floor = SolidShape::new("floor", ShapeSource::Triangles { positions, indices: vec![0, 1, 2, 0, 2, 3] }).unwrap();
+        let floor =
+            SolidShape::new("floor", ShapeSource::Triangles { positions, indices: vec![0, 1, 2, 0, 2, 3] }).unwrap();
         stage.world.set_solid(Solid::new(1, &floor, WorldTransform::new(base.position, Quat::IDENTITY))).unwrap();
         stage.library.insert(floor);
         stage

@@ -33,7 +33,9 @@ fn the_description_fits_the_bodies_and_the_pose_follows_them_in_any_axes() {
         let (mut stage, map) = (hosted(axes, RagdollBehavior::Powered), axes.outward());
         let (bodies, drives) = (stage.world.describe_ragdoll(stage.hero).unwrap(), frame(&mut stage, |_| ()));
         assert!(drives.iter().all(|drive| drive.reset && drive.mode == BodyMode::Dynamic));
-        let at = |body: usize, frame: Transform| drives[body].state.position.as_vec3() + drives[body].state.rotation * frame.translation;
+        let at = |body: usize, frame: Transform| {
+            drives[body].state.position.as_vec3() + drives[body].state.rotation * frame.translation
+        };
         for (index, body) in bodies.iter().enumerate().skip(1) {
             let joint = stage.world.joint_in_world(stage.hero, body.joint).unwrap();
             let gaps = [
@@ -44,7 +46,9 @@ fn the_description_fits_the_bodies_and_the_pose_follows_them_in_any_axes() {
             assert!(drives[index].motor.error.length() < 1e-3 && body.lowest.cmple(body.highest).all());
         }
         let (before, shift) = (stage.joints(), DVec3::new(1.0, 0.0, 2.0));
-        assert!(!frame(&mut stage, |bodies| bodies.iter_mut().for_each(|it| it.position += map.position(shift)))[0].reset);
+        assert!(
+            !frame(&mut stage, |bodies| bodies.iter_mut().for_each(|it| it.position += map.position(shift)))[0].reset
+        );
         (0..8).for_each(|_| _ = frame(&mut stage, |_| ()));
         assert!(farthest(&stage.joints(), &Vec::from_iter(before.iter().map(|&it| it + shift))) < 1e-3, "{axes:?}");
     }
@@ -55,7 +59,9 @@ fn motors_pull_back_the_same_way_in_any_axes() {
     const SHIN: usize = 9;
     for axes in [Axes::Gltf, Axes::Unity, Axes::Unreal] {
         let (mut stage, map) = (hosted(axes, RagdollBehavior::Powered), axes.outward());
-        frame(&mut stage, |bodies| bodies[SHIN].rotation = map.rotation(Quat::from_rotation_x(0.5)) * bodies[SHIN].rotation);
+        frame(&mut stage, |bodies| {
+            bodies[SHIN].rotation = map.rotation(Quat::from_rotation_x(0.5)) * bodies[SHIN].rotation
+        });
         let motor = frame(&mut stage, |_| ())[SHIN].motor;
         assert!(axes.inward().spin(motor.axes * motor.error).abs_diff_eq(Vec3::X * -0.5, 1e-3), "{axes:?}");
         let room = [motor.lowest, motor.highest].map(|it| axes.inward().spin(motor.axes * it).x);
@@ -70,7 +76,8 @@ fn a_muscle_is_weaker_when_short_or_fast_and_stronger_when_stretched() {
     let torque = |bend: f32, speed: f32| {
         let mut stage = hosted(Axes::Gltf, RagdollBehavior::Powered);
         frame(&mut stage, |bodies| {
-            (bodies[SHIN].rotation, bodies[SHIN].spin) = (Quat::from_rotation_x(bend) * bodies[SHIN].rotation, Vec3::X * speed);
+            (bodies[SHIN].rotation, bodies[SHIN].spin) =
+                (Quat::from_rotation_x(bend) * bodies[SHIN].rotation, Vec3::X * speed);
         });
         frame(&mut stage, |_| ())[SHIN].motor.max_torque.x
     };

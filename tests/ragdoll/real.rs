@@ -13,7 +13,11 @@ fn real_rigs_fall_in_one_piece() {
         let model = import::load(data.join(format!("gltf/characters/{file}.glb")), &Default::default()).unwrap();
         let (skeleton, library) = (model.skeleton.clone(), Library::new());
         library.insert(&skeleton);
-        let skinned = model.meshes.iter().map(|it| &it.mesh).filter(|mesh| matches!(mesh.source().binding, MeshBinding::Skinned { .. }));
+        let skinned = model
+            .meshes
+            .iter()
+            .map(|it| &it.mesh)
+            .filter(|mesh| matches!(mesh.source().binding, MeshBinding::Skinned { .. }));
         let meshes: Vec<_> = skinned.inspect(|&mesh| library.insert(mesh)).collect();
         let names: Vec<&str> = meshes.iter().map(|mesh| mesh.name()).collect();
         let text = serde_json::json!({"kind": "ragdoll", "version": 1, "skeleton": skeleton.name(), "meshes": names});

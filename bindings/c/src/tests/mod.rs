@@ -10,9 +10,9 @@ mod synthetic;
 
 mod assets;
 mod bad_input;
-mod cloth;
 #[cfg(feature = "import")]
 mod chains;
+mod cloth;
 mod cooking;
 mod creature_body;
 mod crowds;
@@ -27,8 +27,8 @@ mod ik;
 mod interactions;
 mod matching;
 mod memory;
-mod recording;
-mod ragdolls;
 mod minds;
+mod ragdolls;
+mod recording;
 mod retargeting;
 mod threads;
