@@ -8,7 +8,8 @@ constexpr float lap_speed = 2.6F;
 std::vector<SinewAsset> meshes_of(const std::string &model) {
     std::vector<SinewAsset> all;
     std::vector<SinewAsset> found;
-    check(sinew::fill(all, [](auto &buffer, uint32_t *count) { return sinew::list_assets({}, "mesh", buffer, count); }));
+    check(
+        sinew::fill(all, [](auto &buffer, uint32_t *count) { return sinew::list_assets({}, "mesh", buffer, count); }));
     for (const SinewAsset mesh : all) {
         const std::string name = text_of(mesh, SINEW_TEXT_NAME);
         // A cloth takes the place of the sheet that it was made from.
