@@ -2982,62 +2982,6 @@ SinewStatus sinew_object_get_planned_curves(SinewWorld world,
                                             uint32_t *out_count);
 
 // =====================================================================================================================
-// Recording
-//
-// Records any stretch of your own game for `sinew view`: poses, meshes, cloth, fur, the built-in scene, debug lines,
-// events and decisions. A world has at most one recording under way. It changes no result, and these calls allocate.
-// =====================================================================================================================
-
-// What a recording keeps.
-typedef struct SinewRecordingDesc {
-    // Set by `sinew_recording_desc_init`.
-    uint32_t struct_size;
-    // Frames kept in a second, whatever your own rate. The default is 30.
-    float fps;
-    // Only the latest so many seconds are kept. The default is 60.
-    float seconds;
-    // Old frames are also dropped when all take about so many MiB. The default is 256.
-    uint32_t max_megabytes;
-    // The SINEW_OVERLAY_* whose debug lines are kept. The default is SINEW_OVERLAY_ALL.
-    uint32_t overlays;
-    // How many objects are recorded without `sinew_recording_add_object`, the oldest first. The default is 64.
-    uint32_t untracked_count;
-    // The page's heading, or null.
-    const char *title;
-} SinewRecordingDesc;
-
-// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewRecordingDesc)`. Any thread.
-SinewStatus sinew_recording_desc_init(SinewRecordingDesc *desc, uint32_t struct_size);
-
-// Begins a recording. It is refused while one is under way. Shared.
-SinewStatus sinew_recording_begin(SinewWorld world, const SinewRecordingDesc *desc);
-
-// Records an object from now on under a name, with whatever it carries. With `followed` 1 the camera follows it. Shared.
-SinewStatus sinew_recording_add_object(SinewWorld world,
-                                       SinewObject object,
-                                       const char *name,
-                                       uint32_t followed);
-
-// Adds a mesh that never moves, such as a piece of a level that only your own physics knows. Shared.
-SinewStatus sinew_recording_add_scenery(SinewWorld world, SinewAsset mesh, const SinewWorldTransform *place);
-
-// Marks the timeline with a text of yours, about a recorded object or, with the null handle, about none. Shared.
-SinewStatus sinew_recording_add_note(SinewWorld world, SinewObject object, const char *note);
-
-// Looks at the world. Call it after each frame, with the seconds since the last call. Shared.
-SinewStatus sinew_recording_capture(SinewWorld world, float dt);
-
-// Gives the bytes of a file of what is kept so far, and goes on recording. `capacity` and `out_size` count bytes.
-// Asking for the size costs as much as the bytes. Shared.
-SinewStatus sinew_recording_write(SinewWorld world, void *bytes, uint32_t capacity, uint32_t *out_size);
-
-// Writes that file, and goes on recording. If it fails, the file that was there is left whole. Shared.
-SinewStatus sinew_recording_save(SinewWorld world, const char *path);
-
-// Ends the recording, if there is one, and frees what it kept. Destroying the world does so too. Shared.
-SinewStatus sinew_recording_end(SinewWorld world);
-
-// =====================================================================================================================
 // Ragdolls
 //
 // A ragdoll and its controllers are components, loaded from JSON of the kinds `ragdoll` and `ragdoll_controller`.
@@ -3303,6 +3247,62 @@ SinewStatus sinew_object_get_ragdoll_bodies(SinewWorld world,
                                             uint32_t capacity,
                                             uint32_t stride,
                                             uint32_t *out_count);
+
+// =====================================================================================================================
+// Recording
+//
+// Records any stretch of your own game for `sinew view`: poses, meshes, cloth, fur, the built-in scene, debug lines,
+// events and decisions. A world has at most one recording under way. It changes no result, and these calls allocate.
+// =====================================================================================================================
+
+// What a recording keeps.
+typedef struct SinewRecordingDesc {
+    // Set by `sinew_recording_desc_init`.
+    uint32_t struct_size;
+    // Frames kept in a second, whatever your own rate. The default is 30.
+    float fps;
+    // Only the latest so many seconds are kept. The default is 60.
+    float seconds;
+    // Old frames are also dropped when all take about so many MiB. The default is 256.
+    uint32_t max_megabytes;
+    // The SINEW_OVERLAY_* whose debug lines are kept. The default is SINEW_OVERLAY_ALL.
+    uint32_t overlays;
+    // How many objects are recorded without `sinew_recording_add_object`, the oldest first. The default is 64.
+    uint32_t untracked_count;
+    // The page's heading, or null.
+    const char *title;
+} SinewRecordingDesc;
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewRecordingDesc)`. Any thread.
+SinewStatus sinew_recording_desc_init(SinewRecordingDesc *desc, uint32_t struct_size);
+
+// Begins a recording. It is refused while one is under way. Shared.
+SinewStatus sinew_recording_begin(SinewWorld world, const SinewRecordingDesc *desc);
+
+// Records an object from now on under a name, with whatever it carries. With `followed` 1 the camera follows it. Shared.
+SinewStatus sinew_recording_add_object(SinewWorld world,
+                                       SinewObject object,
+                                       const char *name,
+                                       uint32_t followed);
+
+// Adds a mesh that never moves, such as a piece of a level that only your own physics knows. Shared.
+SinewStatus sinew_recording_add_scenery(SinewWorld world, SinewAsset mesh, const SinewWorldTransform *place);
+
+// Marks the timeline with a text of yours, about a recorded object or, with the null handle, about none. Shared.
+SinewStatus sinew_recording_add_note(SinewWorld world, SinewObject object, const char *note);
+
+// Looks at the world. Call it after each frame, with the seconds since the last call. Shared.
+SinewStatus sinew_recording_capture(SinewWorld world, float dt);
+
+// Gives the bytes of a file of what is kept so far, and goes on recording. `capacity` and `out_size` count bytes.
+// Asking for the size costs as much as the bytes. Shared.
+SinewStatus sinew_recording_write(SinewWorld world, void *bytes, uint32_t capacity, uint32_t *out_size);
+
+// Writes that file, and goes on recording. If it fails, the file that was there is left whole. Shared.
+SinewStatus sinew_recording_save(SinewWorld world, const char *path);
+
+// Ends the recording, if there is one, and frees what it kept. Destroying the world does so too. Shared.
+SinewStatus sinew_recording_end(SinewWorld world);
 
 // =====================================================================================================================
 // Retargeting: one rig's motion on another

@@ -2300,46 +2300,6 @@ namespace Sinew
         public SinewVerdict Verdict;
     }
 
-    /// <summary>What a recording keeps.</summary>
-    public sealed unsafe class RecordingDesc
-    {
-        /// <summary>Frames kept in a second, whatever your own rate. The default is 30.</summary>
-        public float Fps { get; set; }
-        /// <summary>Only the latest so many seconds are kept. The default is 60.</summary>
-        public float Seconds { get; set; }
-        /// <summary>Old frames are also dropped when all take about so many MiB. The default is 256.</summary>
-        public uint MaxMegabytes { get; set; }
-        /// <summary>The SINEW_OVERLAY_* whose debug lines are kept. The default is SINEW_OVERLAY_ALL.</summary>
-        public SinewOverlay Overlays { get; set; }
-        /// <summary>How many objects are recorded without `sinew_recording_add_object`, the oldest first. The default is 64.</summary>
-        public uint UntrackedCount { get; set; }
-        /// <summary>The page's heading, or null.</summary>
-        public string Title { get; set; }
-
-        /// <summary>Starts from the defaults.</summary>
-        public RecordingDesc()
-        {
-            var native = SinewRecordingDesc.Default;
-            Fps = native.Fps;
-            Seconds = native.Seconds;
-            MaxMegabytes = native.MaxMegabytes;
-            Overlays = native.Overlays;
-            UntrackedCount = native.UntrackedCount;
-        }
-
-        internal SinewRecordingDesc Pin(Pins pins)
-        {
-            var native = SinewRecordingDesc.Default;
-            native.Fps = Fps;
-            native.Seconds = Seconds;
-            native.MaxMegabytes = MaxMegabytes;
-            native.Overlays = Overlays;
-            native.UntrackedCount = UntrackedCount;
-            native.Title = pins.Text(Title);
-            return native;
-        }
-    }
-
     /// <summary>Settings for some of a ragdoll's bodies.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SinewRagdollPart
@@ -2474,6 +2434,46 @@ namespace Sinew
         /// kinematic body.</summary>
         public bool Reset { get => _reset != 0; set => _reset = value ? 1u : 0u; }
         private uint _reserved;
+    }
+
+    /// <summary>What a recording keeps.</summary>
+    public sealed unsafe class RecordingDesc
+    {
+        /// <summary>Frames kept in a second, whatever your own rate. The default is 30.</summary>
+        public float Fps { get; set; }
+        /// <summary>Only the latest so many seconds are kept. The default is 60.</summary>
+        public float Seconds { get; set; }
+        /// <summary>Old frames are also dropped when all take about so many MiB. The default is 256.</summary>
+        public uint MaxMegabytes { get; set; }
+        /// <summary>The SINEW_OVERLAY_* whose debug lines are kept. The default is SINEW_OVERLAY_ALL.</summary>
+        public SinewOverlay Overlays { get; set; }
+        /// <summary>How many objects are recorded without `sinew_recording_add_object`, the oldest first. The default is 64.</summary>
+        public uint UntrackedCount { get; set; }
+        /// <summary>The page's heading, or null.</summary>
+        public string Title { get; set; }
+
+        /// <summary>Starts from the defaults.</summary>
+        public RecordingDesc()
+        {
+            var native = SinewRecordingDesc.Default;
+            Fps = native.Fps;
+            Seconds = native.Seconds;
+            MaxMegabytes = native.MaxMegabytes;
+            Overlays = native.Overlays;
+            UntrackedCount = native.UntrackedCount;
+        }
+
+        internal SinewRecordingDesc Pin(Pins pins)
+        {
+            var native = SinewRecordingDesc.Default;
+            native.Fps = Fps;
+            native.Seconds = Seconds;
+            native.MaxMegabytes = MaxMegabytes;
+            native.Overlays = Overlays;
+            native.UntrackedCount = UntrackedCount;
+            native.Title = pins.Text(Title);
+            return native;
+        }
     }
 
     /// <summary>What a retargeter maps.</summary>
@@ -4812,105 +4812,6 @@ namespace Sinew
             Check.Status(_status);
         }
 
-        /// <summary>Begins a recording. It is refused while one is under way. Shared.</summary>
-        public void BeginRecording(RecordingDesc desc)
-        {
-            int _status;
-            using (var _desc = new Pins())
-            {
-                _status = Native.sinew_recording_begin(Handle, _desc.One(Check.NotNull(desc, nameof(desc)).Pin(_desc)));
-            }
-            Check.Status(_status);
-        }
-
-        /// <summary>Records an object from now on under a name, with whatever it carries. With `followed` 1 the camera follows it. Shared.</summary>
-        public void AddRecordingObject(SinewObject obj, string name, bool followed)
-        {
-            int _status;
-            fixed (byte* _name = Utf8.Bytes(name))
-            {
-                _status = Native.sinew_recording_add_object(Handle, obj, _name, followed ? 1u : 0u);
-            }
-            Check.Status(_status);
-        }
-
-        /// <summary>Adds a mesh that never moves, such as a piece of a level that only your own physics knows. Shared.</summary>
-        public void AddRecordingScenery(SinewAsset mesh, SinewWorldTransform place)
-        {
-            int _status;
-            _status = Native.sinew_recording_add_scenery(Handle, mesh, &place);
-            Check.Status(_status);
-        }
-
-        /// <summary>Marks the timeline with a text of yours, about a recorded object or, with the null handle, about none. Shared.</summary>
-        public void AddRecordingNote(SinewObject obj, string note)
-        {
-            int _status;
-            fixed (byte* _note = Utf8.Bytes(note))
-            {
-                _status = Native.sinew_recording_add_note(Handle, obj, _note);
-            }
-            Check.Status(_status);
-        }
-
-        /// <summary>Looks at the world. Call it after each frame, with the seconds since the last call. Shared.</summary>
-        public void CaptureRecording(float dt)
-        {
-            int _status;
-            _status = Native.sinew_recording_capture(Handle, dt);
-            Check.Status(_status);
-        }
-
-        /// <summary>Gives the bytes of a file of what is kept so far, and goes on recording. `capacity` and `out_size` count bytes.
-        /// Asking for the size costs as much as the bytes. Shared.</summary>
-        public int WriteRecording(Slice<byte> bytes)
-        {
-            uint _needed = 0;
-            int _status;
-            fixed (byte* _bytes = bytes.Packed)
-            {
-                _status = Native.sinew_recording_write(Handle, bytes.Count > 0 ? _bytes : null, (uint)bytes.Count, &_needed);
-            }
-            Check.Status(_status);
-            return (int)_needed;
-        }
-
-        /// <summary>Gives the bytes of a file of what is kept so far, and goes on recording. `capacity` and `out_size` count bytes.
-        /// Asking for the size costs as much as the bytes. Shared.</summary>
-        public void WriteRecording(ItemList<byte> bytes)
-        {
-            uint _needed = 0;
-            int _status;
-            do
-            {
-                fixed (byte* _bytes = bytes.Room.Packed)
-                {
-                    _status = Native.sinew_recording_write(Handle, bytes.Room.Count > 0 ? _bytes : null, (uint)bytes.Room.Count, &_needed);
-                }
-            }
-            while (bytes.MustGrow(_status, _needed));
-            Check.Status(_status);
-        }
-
-        /// <summary>Writes that file, and goes on recording. If it fails, the file that was there is left whole. Shared.</summary>
-        public void SaveRecording(string path)
-        {
-            int _status;
-            fixed (byte* _path = Utf8.Bytes(path))
-            {
-                _status = Native.sinew_recording_save(Handle, _path);
-            }
-            Check.Status(_status);
-        }
-
-        /// <summary>Ends the recording, if there is one, and frees what it kept. Destroying the world does so too. Shared.</summary>
-        public void EndRecording()
-        {
-            int _status;
-            _status = Native.sinew_recording_end(Handle);
-            Check.Status(_status);
-        }
-
         /// <summary>Sets what an object's ragdoll does, as a `SINEW_RAGDOLL_*`, until this call or its graph next changes that. An
         /// animated ragdoll watches the animation for one frame before it starts, to take over its velocities. Shared.</summary>
         public void SetRagdollBehavior(SinewObject obj, SinewRagdoll behavior)
@@ -5058,6 +4959,105 @@ namespace Sinew
                 }
             }
             while (bodies.MustGrow(_status, _needed));
+            Check.Status(_status);
+        }
+
+        /// <summary>Begins a recording. It is refused while one is under way. Shared.</summary>
+        public void BeginRecording(RecordingDesc desc)
+        {
+            int _status;
+            using (var _desc = new Pins())
+            {
+                _status = Native.sinew_recording_begin(Handle, _desc.One(Check.NotNull(desc, nameof(desc)).Pin(_desc)));
+            }
+            Check.Status(_status);
+        }
+
+        /// <summary>Records an object from now on under a name, with whatever it carries. With `followed` 1 the camera follows it. Shared.</summary>
+        public void AddRecordingObject(SinewObject obj, string name, bool followed)
+        {
+            int _status;
+            fixed (byte* _name = Utf8.Bytes(name))
+            {
+                _status = Native.sinew_recording_add_object(Handle, obj, _name, followed ? 1u : 0u);
+            }
+            Check.Status(_status);
+        }
+
+        /// <summary>Adds a mesh that never moves, such as a piece of a level that only your own physics knows. Shared.</summary>
+        public void AddRecordingScenery(SinewAsset mesh, SinewWorldTransform place)
+        {
+            int _status;
+            _status = Native.sinew_recording_add_scenery(Handle, mesh, &place);
+            Check.Status(_status);
+        }
+
+        /// <summary>Marks the timeline with a text of yours, about a recorded object or, with the null handle, about none. Shared.</summary>
+        public void AddRecordingNote(SinewObject obj, string note)
+        {
+            int _status;
+            fixed (byte* _note = Utf8.Bytes(note))
+            {
+                _status = Native.sinew_recording_add_note(Handle, obj, _note);
+            }
+            Check.Status(_status);
+        }
+
+        /// <summary>Looks at the world. Call it after each frame, with the seconds since the last call. Shared.</summary>
+        public void CaptureRecording(float dt)
+        {
+            int _status;
+            _status = Native.sinew_recording_capture(Handle, dt);
+            Check.Status(_status);
+        }
+
+        /// <summary>Gives the bytes of a file of what is kept so far, and goes on recording. `capacity` and `out_size` count bytes.
+        /// Asking for the size costs as much as the bytes. Shared.</summary>
+        public int WriteRecording(Slice<byte> bytes)
+        {
+            uint _needed = 0;
+            int _status;
+            fixed (byte* _bytes = bytes.Packed)
+            {
+                _status = Native.sinew_recording_write(Handle, bytes.Count > 0 ? _bytes : null, (uint)bytes.Count, &_needed);
+            }
+            Check.Status(_status);
+            return (int)_needed;
+        }
+
+        /// <summary>Gives the bytes of a file of what is kept so far, and goes on recording. `capacity` and `out_size` count bytes.
+        /// Asking for the size costs as much as the bytes. Shared.</summary>
+        public void WriteRecording(ItemList<byte> bytes)
+        {
+            uint _needed = 0;
+            int _status;
+            do
+            {
+                fixed (byte* _bytes = bytes.Room.Packed)
+                {
+                    _status = Native.sinew_recording_write(Handle, bytes.Room.Count > 0 ? _bytes : null, (uint)bytes.Room.Count, &_needed);
+                }
+            }
+            while (bytes.MustGrow(_status, _needed));
+            Check.Status(_status);
+        }
+
+        /// <summary>Writes that file, and goes on recording. If it fails, the file that was there is left whole. Shared.</summary>
+        public void SaveRecording(string path)
+        {
+            int _status;
+            fixed (byte* _path = Utf8.Bytes(path))
+            {
+                _status = Native.sinew_recording_save(Handle, _path);
+            }
+            Check.Status(_status);
+        }
+
+        /// <summary>Ends the recording, if there is one, and frees what it kept. Destroying the world does so too. Shared.</summary>
+        public void EndRecording()
+        {
+            int _status;
+            _status = Native.sinew_recording_end(Handle);
             Check.Status(_status);
         }
 
@@ -6043,24 +6043,6 @@ namespace Sinew.Interop
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_object_get_planned_curves(SinewWorld world, SinewObject obj, SinewPosition* points, uint capacity, uint stride, uint* outCount);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_recording_desc_init(SinewRecordingDesc* desc, uint structSize);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_recording_begin(SinewWorld world, SinewRecordingDesc* desc);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_recording_add_object(SinewWorld world, SinewObject obj, byte* name, uint followed);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_recording_add_scenery(SinewWorld world, SinewAsset mesh, SinewWorldTransform* place);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_recording_add_note(SinewWorld world, SinewObject obj, byte* note);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_recording_capture(SinewWorld world, float dt);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_recording_write(SinewWorld world, void* bytes, uint capacity, uint* outSize);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_recording_save(SinewWorld world, byte* path);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_recording_end(SinewWorld world);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_ragdoll_get_json(SinewAsset ragdoll, byte* text, uint capacity, uint* outSize);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_object_set_ragdoll_behavior(SinewWorld world, SinewObject obj, uint behavior);
@@ -6080,6 +6062,24 @@ namespace Sinew.Interop
         public static extern int sinew_object_set_ragdoll_bodies(SinewWorld world, SinewObject obj, SinewBodyState* bodies, uint count, uint stride);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_object_get_ragdoll_bodies(SinewWorld world, SinewObject obj, SinewBodyState* outBodies, uint capacity, uint stride, uint* outCount);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_recording_desc_init(SinewRecordingDesc* desc, uint structSize);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_recording_begin(SinewWorld world, SinewRecordingDesc* desc);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_recording_add_object(SinewWorld world, SinewObject obj, byte* name, uint followed);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_recording_add_scenery(SinewWorld world, SinewAsset mesh, SinewWorldTransform* place);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_recording_add_note(SinewWorld world, SinewObject obj, byte* note);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_recording_capture(SinewWorld world, float dt);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_recording_write(SinewWorld world, void* bytes, uint capacity, uint* outSize);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_recording_save(SinewWorld world, byte* path);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_recording_end(SinewWorld world);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_retargeter_get_info(SinewAsset retargeter, SinewRetargeterInfo* outInfo, uint structSize);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

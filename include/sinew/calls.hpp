@@ -855,47 +855,6 @@ public:
         return sinew_object_get_planned_curves(handle_, object, points.data, points.count, points.stride, needed);
     }
 
-    // Begins a recording. It is refused while one is under way. Shared.
-    Status begin_recording(In<SinewRecordingDesc> desc) const {
-        return sinew_recording_begin(handle_, desc.pointer);
-    }
-
-    // Records an object from now on under a name, with whatever it carries. With `followed` 1 the camera follows it. Shared.
-    Status add_recording_object(SinewObject object, const char *name, bool followed) const {
-        return sinew_recording_add_object(handle_, object, name, followed ? 1 : 0);
-    }
-
-    // Adds a mesh that never moves, such as a piece of a level that only your own physics knows. Shared.
-    Status add_recording_scenery(SinewAsset mesh, In<SinewWorldTransform> place) const {
-        return sinew_recording_add_scenery(handle_, mesh, place.pointer);
-    }
-
-    // Marks the timeline with a text of yours, about a recorded object or, with the null handle, about none. Shared.
-    Status add_recording_note(SinewObject object, const char *note) const {
-        return sinew_recording_add_note(handle_, object, note);
-    }
-
-    // Looks at the world. Call it after each frame, with the seconds since the last call. Shared.
-    Status capture_recording(float dt) const {
-        return sinew_recording_capture(handle_, dt);
-    }
-
-    // Gives the bytes of a file of what is kept so far, and goes on recording. `capacity` and `out_size` count bytes.
-    // Asking for the size costs as much as the bytes. Shared.
-    Status write_recording(Packed<uint8_t> bytes, uint32_t *needed = nullptr) const {
-        return sinew_recording_write(handle_, bytes.data, bytes.count, needed);
-    }
-
-    // Writes that file, and goes on recording. If it fails, the file that was there is left whole. Shared.
-    Status save_recording(const char *path) const {
-        return sinew_recording_save(handle_, path);
-    }
-
-    // Ends the recording, if there is one, and frees what it kept. Destroying the world does so too. Shared.
-    Status end_recording() const {
-        return sinew_recording_end(handle_);
-    }
-
     // Sets what an object's ragdoll does, as a `SINEW_RAGDOLL_*`, until this call or its graph next changes that. An
     // animated ragdoll watches the animation for one frame before it starts, to take over its velocities. Shared.
     Status set_ragdoll_behavior(SinewObject object, uint32_t behavior) const {
@@ -950,6 +909,47 @@ public:
     // Gives the bodies of an object's ragdoll, or none if it is not simulated. Shared.
     Status get_ragdoll_bodies(SinewObject object, Span<SinewBodyState> bodies, uint32_t *needed = nullptr) const {
         return sinew_object_get_ragdoll_bodies(handle_, object, bodies.data, bodies.count, bodies.stride, needed);
+    }
+
+    // Begins a recording. It is refused while one is under way. Shared.
+    Status begin_recording(In<SinewRecordingDesc> desc) const {
+        return sinew_recording_begin(handle_, desc.pointer);
+    }
+
+    // Records an object from now on under a name, with whatever it carries. With `followed` 1 the camera follows it. Shared.
+    Status add_recording_object(SinewObject object, const char *name, bool followed) const {
+        return sinew_recording_add_object(handle_, object, name, followed ? 1 : 0);
+    }
+
+    // Adds a mesh that never moves, such as a piece of a level that only your own physics knows. Shared.
+    Status add_recording_scenery(SinewAsset mesh, In<SinewWorldTransform> place) const {
+        return sinew_recording_add_scenery(handle_, mesh, place.pointer);
+    }
+
+    // Marks the timeline with a text of yours, about a recorded object or, with the null handle, about none. Shared.
+    Status add_recording_note(SinewObject object, const char *note) const {
+        return sinew_recording_add_note(handle_, object, note);
+    }
+
+    // Looks at the world. Call it after each frame, with the seconds since the last call. Shared.
+    Status capture_recording(float dt) const {
+        return sinew_recording_capture(handle_, dt);
+    }
+
+    // Gives the bytes of a file of what is kept so far, and goes on recording. `capacity` and `out_size` count bytes.
+    // Asking for the size costs as much as the bytes. Shared.
+    Status write_recording(Packed<uint8_t> bytes, uint32_t *needed = nullptr) const {
+        return sinew_recording_write(handle_, bytes.data, bytes.count, needed);
+    }
+
+    // Writes that file, and goes on recording. If it fails, the file that was there is left whole. Shared.
+    Status save_recording(const char *path) const {
+        return sinew_recording_save(handle_, path);
+    }
+
+    // Ends the recording, if there is one, and frees what it kept. Destroying the world does so too. Shared.
+    Status end_recording() const {
+        return sinew_recording_end(handle_);
     }
 
     // Gives the queries that this frame has asked so far and you have not answered, by object and tag. Shared.
