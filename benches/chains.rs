@@ -47,7 +47,7 @@ fn skirt(criterion: &mut Criterion) {
     group.throughput(Throughput::Elements(STRIDE as u64)).sample_size(20);
     let chains = |set| Rigged::new(&skirted(5), set, thighs());
     let (mut limited, faded) = (skirt_set(), chains(skirt_set()));
-    limited["bones"] = json!({"limit_deg": 60});
+    limited["bones"] = json!({"max_deg": 60});
     let mut coarse = skirt_set();
     coarse["motion"] = json!({"rate": 240});
     faded.set_weight(0.0);

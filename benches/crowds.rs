@@ -53,9 +53,10 @@ fn flock(keys: &str, count: u64, flies: bool) -> World {
 }
 
 fn flocks() {
-    for (name, keys, flies) in
-        [("ground, within 3 m", r#""sight": 3"#, false), ("air, 7 nearest", r#""medium": "air", "nearest": 7"#, true)]
-    {
+    for (name, keys, flies) in [
+        ("ground, within 3 m", r#""sight": 3"#, false),
+        ("air, 7 nearest", r#""medium": "air", "max_neighbors": 7"#, true),
+    ] {
         let [few, many] = compare(&mut [10_000, 100_000].map(|count| flock(keys, count, flies)), 12, 1);
         println!("flock, {name}: 10,000 in {few:.2} ms, 100,000 in {many:.2} ms: {:.1}x", many / few);
     }

@@ -26,9 +26,9 @@ pub(crate) struct NavmeshFormat {
     /// The body's height when it crouches. Passages that are lower are closed.
     height: f32,
     /// The highest step that it takes. The default is a quarter of its height.
-    step: Option<f32>,
+    max_step: Option<f32>,
     /// The steepest ground that it walks on. The default is 40.
-    slope_deg: Option<f32>,
+    max_slope_deg: Option<f32>,
     /// The side of a voxel. The default is a sixth of the width.
     cell: Option<f32>,
 }
@@ -39,8 +39,8 @@ impl Authored for Navmesh {
 
     fn build(name: &str, format: NavmeshFormat, document: &JsonDocument, library: &Library) -> Result<Self> {
         let (checks, mut settings) = (Checks(document), NavmeshSettings::new(format.width, format.height));
-        settings.step = format.step.unwrap_or(settings.step);
-        settings.slope = format.slope_deg.map_or(settings.slope, f32::to_radians);
+        settings.step = format.max_step.unwrap_or(settings.step);
+        settings.slope = format.max_slope_deg.map_or(settings.slope, f32::to_radians);
         settings.cell = format.cell.unwrap_or(settings.cell);
 
         let skeleton = checks.at("model", library.get::<Skeleton>(&format.model))?;

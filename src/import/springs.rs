@@ -280,7 +280,9 @@ impl Converter<'_> {
             }),
             damping: curve([0.0, FRAME_RATE], &|joint, _| FRAME_RATE * joint.drag - drag),
             radius: curve([0.0, 100.0], &|joint, _| joint.radius * self.unit),
-            gravity: curve([-100.0, 100.0], &|joint, _| FRAME_RATE * joint.gravity.dot(pull) * self.unit / GRAVITY),
+            gravity_scale: curve([-100.0, 100.0], &|joint, _| {
+                FRAME_RATE * joint.gravity.dot(pull) * self.unit / GRAVITY
+            }),
             ..Default::default()
         };
         StrandFormat { joints: joints.iter().map(|joint| self.name(joint.node)).collect(), bones }

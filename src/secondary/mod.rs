@@ -1,6 +1,7 @@
 //! The secondary phase: shared colliders, then chains and cloth at a fixed step, then fur.
 
 pub mod chains;
+mod channel;
 pub mod cloth;
 pub mod colliders;
 pub mod fur;

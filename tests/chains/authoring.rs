@@ -54,7 +54,7 @@ fn bad_colliders_and_tag_tables_are_refused() {
         (json!({"tag": "legs", "joint": "haed", "sphere": ball}), "did you mean \"head\""),
         (json!({"tag": "legs", "capsule": {"radius": 1, "to_joint": "x"}}), "capsule.to_joint"),
         (json!({"tag": "legs", "capsule": {"radius": 0}}), "capsule.radius: it is 0"),
-        (json!({"tag": "legs", "box": {"half_extents": [1, 1, 1], "rotation": [0, 0, 0, 0]}}), "box.rotation"),
+        (json!({"tag": "legs", "box": {"size": [2, 2, 2], "rotation_deg": [0, 1e20, 0]}}), "box.rotation_deg"),
         (json!({"tag": "legs", "plane": {"normal": [0, 0, 0]}}), "plane.normal"),
     ] {
         let message = refusal("colliders", json!({"tag_table": "parts", "shapes": [shape]}));

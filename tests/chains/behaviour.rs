@@ -25,20 +25,20 @@ fn stiffness_holds_a_strand_up_and_gravity_pulls_it_down() {
     assert!((droop(json!({"stiffness": 0})) - 0.4).abs() < 0.002);
     // A spring of f swings a second sags by g / (2 pi f)^2.
     assert!((droop(json!({"stiffness": 4})) - 0.0155).abs() < 0.002);
-    assert!(droop(json!({"stiffness": 0, "gravity": 0})).abs() < 1e-4);
-    assert!(droop(json!({"stiffness": 4, "gravity": -1})) < -0.01);
+    assert!(droop(json!({"stiffness": 0, "gravity_scale": 0})).abs() < 1e-4);
+    assert!(droop(json!({"stiffness": 4, "gravity_scale": -1})) < -0.01);
 }
 
 #[test]
 fn limits_and_curves_act_bone_by_bone() {
-    let bends = bends(&settled(json!({"stiffness": 0, "limit_deg": [5, 20]})).points());
+    let bends = bends(&settled(json!({"stiffness": 0, "max_deg": [5, 20]})).points());
     assert!(bends.iter().zip([5.0, 10.0, 15.0, 20.0]).all(|(bend, limit)| (bend - limit).abs() < 1.0), "{bends:?}");
 }
 
 #[test]
 fn limits_hold_while_it_is_shaken() {
     for (bones, limit) in [(4, 25.0), (16, 10.0)] {
-        let set = json!({"roots": ["s0"], "bones": {"stiffness": 0, "limit_deg": limit}});
+        let set = json!({"roots": ["s0"], "bones": {"stiffness": 0, "max_deg": limit}});
         let (mut arm, mut widest) = (Rigged::new(&strand(Vec3::ZERO, Vec3::X * 0.1, bones), set, json!([])), 0.0_f32);
         for _ in 0..240 {
             arm.shake(1, DVec3::ZERO);
@@ -93,7 +93,7 @@ fn it_rests_on_every_kind_of_shape() {
         json!({"sphere": {"center": [0.2, 1.8, 0], "radius": 0.15}}),
         json!({"capsule": {"from": [0.25, 1.9, -0.3], "to": [0.25, 1.9, 0.3], "radius": 0.02}}),
         json!({"capsule": {"from": [0.1, 1.85, 0], "to": [0.5, 1.85, 0], "radius": 0.05, "to_radius": 0.1}}),
-        json!({"box": {"center": [0.15, 1.8, 0], "half_extents": [0.1, 0.1, 0.2]}}),
+        json!({"box": {"center": [0.15, 1.8, 0], "size": [0.2, 0.2, 0.4]}}),
         json!({"plane": {"point": [0, 1.85, 0]}}),
     ] {
         let set = json!({"roots": ["s0"], "bones": {"stiffness": 0}, "friction": 1});

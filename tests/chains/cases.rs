@@ -133,7 +133,7 @@ fn a_thigh_cannot_pass_between_linked_chains() {
 #[test]
 fn a_collider_wins_over_an_angle_limit_and_the_chain_settles() {
     let skeleton = strand(Vec3::ZERO, Vec3::Y * -0.2, 1);
-    let set = json!({"roots": ["s0"], "bones": {"limit_deg": 20, "radius": 0.0}});
+    let set = json!({"roots": ["s0"], "bones": {"max_deg": 20, "radius": 0.0}});
     // It rolls in from the side, until its surface is 45 degrees from the vertical as the root sees it.
     let shapes = json!([{"joint": "s0", "capsule": {"from": [0, -0.2, -1], "to": [0, -0.2, 1], "radius": 0.2 * 0.5_f32.sqrt()}}]);
     let mut bone = Rigged::new(&skeleton, set, json!([]));
@@ -168,12 +168,10 @@ fn a_collider_wins_over_an_angle_limit_and_the_chain_settles() {
 #[test]
 fn an_hour_of_violent_motion_stays_finite_and_bounded() {
     let mut set = skirt_set();
-    (set["bones"], set["friction"]) = (json!({"limit_deg": 70, "stiffness": [3, 0]}), json!(0.5));
+    (set["bones"], set["friction"]) = (json!({"max_deg": 70, "stiffness": [3, 0]}), json!(0.5));
     let mut shapes = thighs();
-    let others = [
-        json!({"joint": "thigh_l", "box": {"half_extents": [0.05, 0.3, 0.1]}}),
-        json!({"plane": {"point": [0, 0.6, 0]}}),
-    ];
+    let others =
+        [json!({"joint": "thigh_l", "box": {"size": [0.1, 0.6, 0.2]}}), json!({"plane": {"point": [0, 0.6, 0]}})];
     shapes.as_array_mut().unwrap().extend(others);
     let (mut skirt, mut random) = (Rigged::new(&skirted(2), set, shapes), Random::new(7));
     skirt.world.set_wind(Wind::new(Vec3::X * 30.0).with_gusts(1.0)).unwrap();

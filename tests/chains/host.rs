@@ -9,7 +9,7 @@ use crate::rigs::*;
 
 fn skirt_in(settings: WorldSettings) -> Rigged {
     let mut set = skirt_set();
-    (set["bones"], set["friction"]) = (json!({"limit_deg": 60}), json!(0.3));
+    (set["bones"], set["friction"]) = (json!({"max_deg": 60}), json!(0.3));
     Rigged::in_world(World::new(settings), &skirted(3), set, thighs())
 }
 

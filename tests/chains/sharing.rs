@@ -176,7 +176,7 @@ fn a_weapon_s_shapes_are_reported_where_it_is_held_in_the_host_s_axes() {
     let (library, mut world) = (Library::new(), World::new(WorldSettings::default().with_axes(Axes::Unreal)));
     let body = world.create(&rope(), WorldTransform::new(DVec3::X * 1e7, Quat::from_rotation_z(1.0))).unwrap();
     let sword = world.create_prop(WorldTransform::IDENTITY).unwrap();
-    let blade = load(&library, "colliders", "blade", json!({"shapes": [{"box": {"half_extents": [0.01, 0.02, 0.4]}}]}));
+    let blade = load(&library, "colliders", "blade", json!({"shapes": [{"box": {"size": [0.02, 0.04, 0.8]}}]}));
     world.add_component(sword, blade).and(world.add_component(body, empty())).unwrap();
     let offset = WorldTransform { scale: 2.0, ..WorldTransform::IDENTITY };
     world.attach(sword, body, Attachment::Joint { joint: 6, offset }).unwrap();

@@ -96,7 +96,7 @@ fn mistakes_are_refused_by_name_and_place() {
         (json!({"motion": {"rate": 0}}), "motion.rate: it is 0"),
         (json!({"pins": [{"above": 3}]}), "pins[0]: it chooses no vertex"),
         (json!({"pins": [{"vertices": [81]}]}), "there is no vertex 81"),
-        (json!({"pins": [{"color": "r"}]}), "has no vertex colours"),
+        (json!({"pins": [{"painted": "red"}]}), "has no vertex colours"),
         (json!({"pins": [{"joint": "rial"}]}), "did you mean \"rail\"?"),
         (json!({"pins": [], "backstop": {"from_pins": [0, 1]}}), "but there are none"),
         (json!({"max_distance": {"values": [1]}}), "it has 1 values, but the mesh has 81"),

@@ -151,7 +151,7 @@ fn inertia_and_speed_caps_lessen_what_is_felt() {
         (0..20).map(frame).fold(0.0, f32::max)
     };
     for (turning, share, cap, limit) in
-        [(false, "linear_inertia", "max_speed", 0.5), (true, "angular_inertia", "max_turn_deg", 30.0)]
+        [(false, "linear_inertia", "max_speed", 0.5), (true, "angular_inertia", "max_turn_rate_deg", 30.0)]
     {
         let full = swing(json!({}), turning);
         assert!(full > 0.15 && swing(json!({share: 0}), turning) < 0.002, "{share}: {full}");
@@ -164,7 +164,7 @@ fn inertia_and_speed_caps_lessen_what_is_felt() {
 fn an_hour_of_violent_motion_stays_finite_and_bounded() {
     let shapes = json!([
         {"joint": "limb", "capsule": {"to": [0, -0.6, 0], "radius": 0.15, "to_radius": 0.05}},
-        {"joint": "limb", "box": {"center": [0.3, 0, 0], "half_extents": [0.1, 0.2, 0.1]}},
+        {"joint": "limb", "box": {"center": [0.3, 0, 0], "size": [0.2, 0.4, 0.2]}},
         {"plane": {"point": [0, -0.8, 0]}},
     ]);
     let keys = json!({"backstop": {"everywhere": 0.3}, "motion": {"rate": 180}});

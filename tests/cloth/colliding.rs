@@ -15,7 +15,7 @@ fn it_comes_to_rest_on_every_kind_of_shape_with_its_edges_outside() {
         json!({"sphere": {"center": [0.02, -0.4, 0], "radius": 0.3}}),
         json!({"capsule": {"from": [0.06, -0.2, -1], "to": [0.06, -0.2, 1], "radius": 0.03}}),
         json!({"capsule": {"from": [-0.6, -0.3, 0.05], "to": [0.6, -0.2, 0.05], "radius": 0.15, "to_radius": 0.05}}),
-        json!({"box": {"center": [0, -0.3, 0], "half_extents": [0.2, 0.2, 0.31], "rotation": [0, 0.2, 0, 1]}}),
+        json!({"box": {"center": [0, -0.3, 0], "size": [0.4, 0.4, 0.62], "rotation_deg": [0, 22.62, 0]}}),
         json!({"plane": {"point": [0, -0.3, 0]}}),
     ] {
         let mut rig =
@@ -32,7 +32,7 @@ fn it_comes_to_rest_on_every_kind_of_shape_with_its_edges_outside() {
 fn a_thin_blade_at_30_m_a_second_does_not_pass_through() {
     for mut shape in [
         json!({"capsule": {"from": [-2, 0, 0], "to": [2, 0, 0], "radius": 0.01}}),
-        json!({"box": {"half_extents": [2, 0.1, 0.005]}}),
+        json!({"box": {"size": [4, 0.2, 0.01]}}),
     ] {
         shape["joint"] = json!("limb");
         let mut rig = Rig::new(json!({"pins": [], "motion": {"gravity": [0, 0, 0]}})).with_shapes(json!([shape]));

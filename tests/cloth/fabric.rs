@@ -51,7 +51,11 @@ fn limits_come_alike_from_colours_arrays_and_rules() {
     from_host.blow(Vec3::Z * 4.0);
     from_host.run(1.5);
     for rig in [
-        blown([coloured], json!({"pins": [], "max_distance": {"color": {"channel": "g", "range": [0, 0.25]}}}), 4.0),
+        blown(
+            [coloured],
+            json!({"pins": [], "max_distance": {"painted": {"channel": "green", "range": [0, 0.25]}}}),
+            4.0,
+        ),
         blown([square()], json!({"pins": [], "max_distance": {"values": lengths}}), 4.0),
         blown([square()], json!({"max_distance": {"from_pins": [0, 0.25]}}), 4.0),
         from_host,
@@ -72,10 +76,10 @@ fn each_pin_rule_chooses_its_vertices() {
     let library = library_of([source]);
     for (rule, expected) in [
         (json!({"above": -0.1}), &[0, 1, 2][..]),
-        (json!({"box": {"min": [0.4, -2, -1], "max": [1, 1, 1]}}), &[2, 5, 8]),
+        (json!({"box": {"center": [0.7, -0.5, 0], "size": [0.6, 3, 2]}}), &[2, 5, 8]),
         (json!({"sphere": {"center": [-0.5, 0, 0], "radius": 0.6}}), &[0, 1, 3]),
         (json!({"joint": "limb"}), &[7, 8]),
-        (json!({"color": "r"}), &[4]),
+        (json!({"painted": "red"}), &[4]),
         (json!({"vertices": [6, 2]}), &[2, 6]),
     ] {
         let cloth = load_cloth(&library, json!({"pins": [rule]})).unwrap();

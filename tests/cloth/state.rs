@@ -8,7 +8,7 @@ fn busy(settings: WorldSettings) -> Rig {
     let keys = json!({"backstop": {"everywhere": 0.2}, "max_distance": {"from_pins": [0, 0.7]}});
     let mut rig = Rig::within(settings, library_of([square()]), keys).with_shapes(json!([
         {"joint": "limb", "capsule": {"from": [0, -0.3, -0.2], "to": [0.1, -0.8, -0.2], "radius": 0.1, "to_radius": 0.03}},
-        {"joint": "limb", "box": {"center": [-0.3, -0.6, -0.2], "half_extents": [0.1, 0.1, 0.1]}},
+        {"joint": "limb", "box": {"center": [-0.3, -0.6, -0.2], "size": [0.2, 0.2, 0.2]}},
         {"plane": {"point": [0, -0.97, 0]}},
     ]));
     rig.world.set_wind(Wind::new(Vec3::X).with_gusts(0.5)).unwrap();

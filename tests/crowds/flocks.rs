@@ -3,7 +3,7 @@ use sinew::*;
 
 use super::*;
 
-const AIR: &str = r#""medium": "air", "nearest": 7, "sight": 8, "speed": {"min": 2, "cruise": 4, "max": 6}"#;
+const AIR: &str = r#""medium": "air", "max_neighbors": 7, "sight": 8, "speed": {"min": 2, "cruise": 4, "max": 6}"#;
 
 fn holder(world: &mut World, library: &Library, name: &str, keys: &str) -> Object {
     let object = world.create_prop(WorldTransform::IDENTITY).unwrap();
@@ -229,7 +229,7 @@ fn bad_input_is_refused_by_name_and_changes_nothing() {
         (r#""sight": 0.5"#, "sight: it is 0.5"),
         (r#""speed": {"cruise": 9, "max": 2}"#, "speed.cruise"),
         (r#""altitude": [1, 2]"#, "only a flock in the air"),
-        (r#""nearest": 0"#, "nearest"),
+        (r#""max_neighbors": 0"#, "max_neighbors"),
         (r#""weights": {"cohesian": 1}"#, "cohesion"),
     ] {
         assert_refused(authored(&library, "flock", "bad", keys), words);

@@ -5,7 +5,7 @@ use crate::walker::{ANKLES, Manner, PLAIN, TOES, library, skeleton, take};
 use crate::{DT, Stage, graph, refused, space};
 
 const MEAN: &str = r#"{"gait": {"space": "walkers"}}"#;
-const PACED: &str = r#"{"match_speed": "speed", "gait": {"space": "walkers", "turn_deg": "x"}}"#;
+const PACED: &str = r#"{"match_speed": "speed", "gait": {"space": "walkers", "turn_rate_deg": "x"}}"#;
 
 /// The fastest that a toe within 2 cm of the floor slides, and that any joint accelerates.
 fn watch(stage: &mut Stage, frames: usize) -> (f32, f32) {
@@ -142,7 +142,7 @@ fn a_rig_with_other_bone_axes_and_another_size_walks_alike() {
 
 #[test]
 fn absurd_parameters_give_finite_poses_and_mistakes_name_their_place() {
-    let keys = r#""variety": "x", "seed": "x", "exaggerate": "x * x", "turn_deg": "x", "axes": {"speed": "x"}, "walkers": {"w1": "x"}"#;
+    let keys = r#""variety": "x", "seed": "x", "exaggerate": "x * x", "turn_rate_deg": "x", "axes": {"speed": "x"}, "walkers": {"w1": "x"}"#;
     let mut stage = Stage::new(&format!(r#"{{"match_speed": "speed", "gait": {{"space": "walkers", {keys}}}}}"#));
     for (x, speed) in [(1e9, 1e9), (-1e9, 0.0), (3.0, 1.0), (-7.0, 1e-9), (0.0, -2.0)] {
         stage.set("x", x);

@@ -29,7 +29,7 @@ fn mistakes_in_a_rig_are_named_with_their_place() {
         (format!(r#""chains": [{ARM}, {ARM}]"#), "chains[1].targets[0]", "two targets"),
         (r#""chains": []"#.into(), "chains", "at least one"),
         (joint(r#""comfort": 0"#), "joints.spine.comfort", "from 0.01"),
-        (joint(r#""hinge": {"axis": [1, 0, 0], "degrees": [9, 0]}"#), "joints.spine.hinge.degrees", "least angle"),
+        (joint(r#""hinge": {"axis": [1, 0, 0], "range_deg": [9, 0]}"#), "joints.spine.hinge.range_deg", "least angle"),
     ];
     for (keys, place, cause) in cases {
         let message = refusal("ik_rig", &keys);

@@ -75,7 +75,7 @@ pub const RANGES: [Range; 8] = [
 /// The keys of a rig with those limits and one chain.
 pub fn limited_rig(solver: &str, root: &str, ends: &[&str]) -> String {
     let limit = |Range(name, axis, swing, twist): &Range| match swing {
-        0.0 => format!(r#""{name}": {{"radius": 0.04, "hinge": {{"axis": {axis}, "degrees": {twist:?}}}}}"#),
+        0.0 => format!(r#""{name}": {{"radius": 0.04, "hinge": {{"axis": {axis}, "range_deg": {twist:?}}}}}"#),
         _ => format!(
             r#""{name}": {{"radius": 0.04, "cone": {{"axis": {axis}, "swing_deg": {swing}, "twist_deg": {twist:?}}}}}"#
         ),

@@ -82,7 +82,7 @@ fn mistakes_are_refused_by_name_and_place() {
         (r#""rules": [{"clips": ["*"], "exclude": true}]"#, "the database is empty"),
         (r#""clips": ["wlak"]"#, r#"clips[0]: there is no clip "wlak"; did you mean "walk"?"#),
         (r#""clips": ["walk", "fly*"]"#, r#"clips[1]: there is no clip that fits "fly*""#),
-        (r#""sample_rate": 0"#, "sample_rate: 0 is outside 1 to 240"),
+        (r#""fps": 0"#, "fps: 0 is outside 1 to 240"),
         (r#""channels": []"#, "channels: the list is empty"),
         (r#""channels": [{"type": "position", "joints": ["fot_l"]}]"#, r#"did you mean "foot_l"?"#),
         (r#""channels": [{"type": "path", "joints": ["hips"]}]"#, r#"takes "times", not "joints""#),

@@ -37,14 +37,15 @@ fn assert_exact(moves: &MotionDatabase, rounds: usize) {
 fn it_is_exact_on_frames_that_repeat() {
     let rules = r#""rules": [{"clips": ["*l*"], "tags": ["a"], "bias": -0.1}, {"clips": ["*"], "range": [0, 1], "tags": ["b"]}]"#;
     assert_exact(&database(&walker::library(), rules).unwrap(), 3000);
-    let tiny = r#""clips": ["idle"], "sample_rate": 1, "channels": [{"type": "curve", "curves": ["effort"]}]"#;
+    let tiny = r#""clips": ["idle"], "fps": 1, "channels": [{"type": "curve", "curves": ["effort"]}]"#;
     assert_exact(&database(&walker::library(), tiny).unwrap(), 50);
 }
 
 #[test]
 fn it_is_exact_on_fifty_thousand_real_frames() {
     let Some(data) = common::data_dir() else { return };
-    let keys = r#""sample_rate": 60, "rules": [{"clips": ["*Run*"], "tags": ["run"]}, {"clips": ["*Turn*"], "tags": ["turn"]}]"#;
+    let keys =
+        r#""fps": 60, "rules": [{"clips": ["*Run*"], "tags": ["run"]}, {"clips": ["*Turn*"], "tags": ["turn"]}]"#;
     let moves = database(&accad::library(&data, usize::MAX), keys).unwrap();
     assert!(moves.frame_count() > 49_000 && moves.feature_count() == 27);
     assert_exact(&moves, 1500);

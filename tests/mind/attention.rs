@@ -8,7 +8,7 @@ use crate::yard::*;
 
 #[test]
 fn a_level_rises_with_time_falls_with_distance_and_is_spent() {
-    let mut yard = Yard::open(json!({"interests": {"toy": {"start": 0, "near": 4, "far": 20}}}), at(0.0, 0.0));
+    let mut yard = Yard::open(json!({"interests": {"toy": {"start_urge": 0, "near": 4, "far": 20}}}), at(0.0, 0.0));
     let [near, far, beyond] = [3.0, 12.0, 21.0].map(|z| yard.lure("toy", at(0.0, z)));
     yard.lure("stone", at(3.0, 0.0));
     yard.run(2.0);

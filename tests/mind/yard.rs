@@ -88,9 +88,9 @@ pub fn mind_json(changes: Json) -> String {
         "kind": "mind", "version": 1,
         "body": {"width": WIDTH, "standing_height": 1.2, "crouching_height": 0.8, "front": FRONT, "back": 0.6,
                  "turn_radius": TURN_RADIUS},
-        "movement": {"clip": "walk", "speed": SPEED, "acceleration": 3, "turn_deg": 120},
+        "movement": {"clip": "walk", "speed": SPEED, "acceleration": 3, "turn_rate_deg": 120},
         "interests": {
-            "toy": {"rise": 10, "start": 0.5, "actions": {"rear": 3, "swipe": 2, "sniff": 1}},
+            "toy": {"rise": 10, "start_urge": 0.5, "actions": {"rear": 3, "swipe": 2, "sniff": 1}},
             "food": {"rise": 1000, "catch": true},
         },
         "actions": {"rear": action("rear"), "swipe": action("swipe"), "sniff": action("sniff")},

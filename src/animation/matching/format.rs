@@ -14,7 +14,7 @@ pub(crate) struct DatabaseFormat {
     /// A `*` passes over clips that do not fit this skeleton. By default it is that of the first clip.
     pub skeleton: Option<String>,
     /// Frames a second.
-    pub sample_rate: f32,
+    pub fps: f32,
     /// Whether each clip has a mirrored copy. By default it has, if the skeleton has left and right joints.
     pub mirror: Option<bool>,
     /// What is compared. By default: the feet's positions, the feet's and hips' velocities, and the path ahead.
@@ -41,7 +41,7 @@ impl Default for DatabaseFormat {
         Self {
             clips: vec!["*".into()],
             skeleton: None,
-            sample_rate: 30.0,
+            fps: 30.0,
             mirror: None,
             channels: None,
             rules: Vec::new(),

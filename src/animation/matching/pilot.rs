@@ -52,7 +52,7 @@ impl Pilot {
 
     /// Bends a cursor's path and pace towards the wanted ones, since no database has every turn and speed.
     pub fn steer(&self, cursor: &mut Cursor, settings: &MatchSettings, scale: f32) {
-        let (database, [slowest, fastest]) = (&*settings.database, settings.rate_range);
+        let (database, [slowest, fastest]) = (&*settings.database, settings.speed_range);
         let wanted = self.wanted(HORIZON, settings.handling.springs, scale);
         let matched = cursor.path(database, HORIZON * cursor.speed);
         let (wanted_length, matched_length) = (wanted.offset.length(), matched.offset.length());

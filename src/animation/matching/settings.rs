@@ -47,7 +47,7 @@ pub(crate) struct MatchSettings {
     /// How much better than playing on a frame must be.
     pub continue_bias: f32,
     /// The slowest and fastest playback.
-    pub rate_range: [f32; 2],
+    pub speed_range: [f32; 2],
     /// Radians a second that steering may add.
     pub max_steering: f32,
 }

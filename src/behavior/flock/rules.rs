@@ -30,7 +30,7 @@ pub(crate) struct FlockFormat {
     /// How far an agent sees its neighbours.
     pub sight: f32,
     /// Heed only this many of the nearest in sight. By default all count.
-    pub nearest: Option<usize>,
+    pub max_neighbors: Option<usize>,
     pub speed: SpeedFormat,
     /// The most that the velocity changes in a second.
     pub acceleration: f32,
@@ -40,7 +40,7 @@ pub(crate) struct FlockFormat {
     pub look_ahead: f32,
     pub weights: WeightsFormat,
     /// Agents turn back beyond this distance from the flock's object. By default they roam.
-    pub range: Option<f32>,
+    pub max_distance: Option<f32>,
     /// The lowest and the highest that they like to fly, above the probed ground or else the flock's object.
     pub altitude: Option<[f32; 2]>,
     /// The steepest that they climb and dive.
@@ -67,13 +67,13 @@ impl Default for FlockFormat {
             radius: 0.3,
             spacing: 1.2,
             sight: 4.0,
-            nearest: None,
+            max_neighbors: None,
             speed: SpeedFormat::default(),
             acceleration: 4.0,
             turn_rate_deg: 150.0,
             look_ahead: 2.0,
             weights: WeightsFormat::default(),
-            range: None,
+            max_distance: None,
             altitude: None,
             max_climb_deg: 35.0,
             bank: 1.0,
@@ -122,20 +122,20 @@ pub(crate) struct WeightsFormat {
     /// Away from obstacles, walls and the limits of altitude.
     pub avoidance: f32,
     /// Away from threats.
-    pub flight: f32,
+    pub flee: f32,
     /// Away from those that are too close.
     pub separation: f32,
     /// The way that the neighbours go.
     pub alignment: f32,
     /// Towards the neighbours' middle.
     pub cohesion: f32,
-    /// The general direction, and back into range.
+    /// The general direction, and back from beyond `max_distance`.
     pub direction: f32,
 }
 
 impl Default for WeightsFormat {
     fn default() -> Self {
-        Self { avoidance: 1.5, flight: 1.0, separation: 1.5, alignment: 1.0, cohesion: 0.4, direction: 0.25 }
+        Self { avoidance: 1.5, flee: 1.0, separation: 1.5, alignment: 1.0, cohesion: 0.4, direction: 0.25 }
     }
 }
 
@@ -213,13 +213,13 @@ fn check(format: &FlockFormat, checks: Checks) -> Result<()> {
         ("acceleration", format.acceleration, 0.0..=1e4),
         ("turn_rate_deg", format.turn_rate_deg, 0.0..=1e4),
         ("look_ahead", format.look_ahead, 0.0..=60.0),
-        ("range", format.range.unwrap_or(1.0), 0.001..=FAR),
+        ("max_distance", format.max_distance.unwrap_or(1.0), 0.001..=FAR),
         ("max_climb_deg", format.max_climb_deg, 0.0..=85.0),
         ("bank", format.bank, 0.0..=10.0),
         ("probes", format.probes as f32, 0.0..=MAX_PROBES as f32),
-        ("nearest", format.nearest.unwrap_or(1) as f32, 1.0..=MAX_NEAREST as f32),
+        ("max_neighbors", format.max_neighbors.unwrap_or(1) as f32, 1.0..=MAX_NEAREST as f32),
         ("weights.avoidance", weights.avoidance, 0.0..=100.0),
-        ("weights.flight", weights.flight, 0.0..=100.0),
+        ("weights.flee", weights.flee, 0.0..=100.0),
         ("weights.separation", weights.separation, 0.0..=100.0),
         ("weights.alignment", weights.alignment, 0.0..=100.0),
         ("weights.cohesion", weights.cohesion, 0.0..=100.0),

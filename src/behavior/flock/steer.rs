@@ -67,7 +67,7 @@ impl Steering<'_> {
         let mut urges = Urges { sum: Vec3::ZERO, left: 1.0 };
         let altitude = self.altitude(position.y - ground_at(position).unwrap_or(view.home.y), motion);
         urges.add(around.urge() + Vec3::Y * altitude, weights.avoidance);
-        urges.add(view.free(fear), weights.flight);
+        urges.add(view.free(fear), weights.flee);
         urges.add(view.free(separation), weights.separation);
         urges.add(motion.heading * ((pace - motion.speed) / (0.5 * format.speed.max)), PACE_WEIGHT);
         urges.add(alignment, weights.alignment);
@@ -91,7 +91,7 @@ impl Steering<'_> {
     fn neighbours(&mut self, place: usize) -> [Vec3; 3] {
         let (View { grid, motions, .. }, format) = (self.view, &self.view.rules.format);
         let position = grid.points[place];
-        let found = match format.nearest {
+        let found = match format.max_neighbors {
             Some(count) => grid.nearest(position, format.sight, count + 1, self.found),
             None => grid.within(position, format.sight, self.found),
         };
@@ -149,7 +149,7 @@ impl Steering<'_> {
             FlockGoal::Direction { direction } => view.free(direction).normalize_or_zero(),
             FlockGoal::Position { position: goal } => view.free(view.local(goal) - position).normalize_or_zero(),
         };
-        if let Some(range) = view.rules.format.range {
+        if let Some(range) = view.rules.format.max_distance {
             let back = (view.home - position).with_y(0.0);
             let beyond = (4.0 * (back.length() / range - 1.0)).clamp(0.0, 1.0);
             wanted = wanted.lerp(back.normalize_or_zero(), beyond);

@@ -69,7 +69,7 @@ impl View {
         self.rules.clone_from(&herd.rules);
         // With the nearest few, a cell's reach holds about that many agents at their spacing.
         let crowded = |count: usize| (count as f32 * if flies { 0.25 } else { 0.35 }).sqrt().max(1.0) * format.spacing;
-        let cell = format.nearest.map_or(format.sight, |count| crowded(count + 1).min(format.sight));
+        let cell = format.max_neighbors.map_or(format.sight, |count| crowded(count + 1).min(format.sight));
         self.grid.build(herd.agents.iter().map(|agent| local(agent.position)), cell, !flies);
         self.motions.resize(herd.agents.len(), Motion::default());
         for (agent, &place) in herd.agents.iter().zip(&self.grid.places) {

@@ -75,8 +75,8 @@ impl Attention {
                 noticed.thrown = Some((sight, distance));
             }
             noticed.target = noticed.target.or((sight.object == viewer.target).then_some(sight));
-            let Some(own) = self.notice(sight.object, interest.start, distance, viewer.target) else { continue };
-            own.urge = (own.urge + (dt - own.shunned).max(0.0) / interest.rise).min(interest.most.max(own.urge));
+            let Some(own) = self.notice(sight.object, interest.start_urge, distance, viewer.target) else { continue };
+            own.urge = (own.urge + (dt - own.shunned).max(0.0) / interest.rise).min(interest.max_urge.max(own.urge));
             (own.kind, own.distance, own.shunned) = (sight.kind, distance, (own.shunned - dt).max(0.0));
             let nearness = ((interest.far - distance) / (interest.far - interest.near).max(1e-6)).min(1.0);
             own.level = own.urge * nearness * sight.weight;

@@ -67,7 +67,7 @@ pub(super) struct Movement {
     /// Metres a second that it gains or loses in a second.
     pub acceleration: f32,
     /// The most that it turns in a second. It slows down for curves that would need more.
-    pub turn_deg: f32,
+    pub turn_rate_deg: f32,
     /// Whether it waits for the host to give it each path.
     pub host_paths: bool,
     /// How long it waits for a path, or for its way to clear, before it gives up.
@@ -89,7 +89,7 @@ impl Default for Movement {
         Self {
             speed: 1.2,
             acceleration: 1.5,
-            turn_deg: 60.0,
+            turn_rate_deg: 60.0,
             host_paths: false,
             patience: 4.0,
             pursuit: 90.0,
@@ -126,9 +126,9 @@ pub(super) struct Interest {
     /// The time in which the urge for one of these grows by 1.
     pub rise: f32,
     /// The urge for one that it has just noticed.
-    pub start: f32,
+    pub start_urge: f32,
     /// The urge grows no further than this.
-    pub most: f32,
+    pub max_urge: f32,
     /// Up to this distance the level is the whole urge.
     pub near: f32,
     /// At this distance the level is 0, and beyond it nothing is noticed.
@@ -146,7 +146,17 @@ pub(super) struct Interest {
 impl Default for Interest {
     fn default() -> Self {
         let actions = BTreeMap::new();
-        Self { rise: 20.0, start: 0.0, most: 10.0, near: 3.0, far: 40.0, gap: 0.2, speed: None, catch: false, actions }
+        Self {
+            rise: 20.0,
+            start_urge: 0.0,
+            max_urge: 10.0,
+            near: 3.0,
+            far: 40.0,
+            gap: 0.2,
+            speed: None,
+            catch: false,
+            actions,
+        }
     }
 }
 
@@ -251,14 +261,14 @@ impl MindFormat {
         all("movement", &[time("patience", movement.patience), time("pursuit", movement.pursuit)])?;
         all("movement", &[size("speed", Some(movement.speed)), size("clip_speed", movement.clip_speed)])?;
         checks.within("movement.acceleration", movement.acceleration, 0.01..=1e3)?;
-        checks.within("movement.turn_deg", movement.turn_deg, 1.0..=3600.0)?;
+        checks.within("movement.turn_rate_deg", movement.turn_rate_deg, 1.0..=3600.0)?;
         all("body", &[size("width", body.width), size("front", body.front), size("back", body.back)])?;
         all("body", &[size("standing_height", body.standing_height), size("turn_radius", body.turn_radius)])?;
         all("body", &[size("crouching_height", body.crouching_height)])?;
         for (name, it) in &self.interests {
             let path = format!("interests.{name}");
-            all(&path, &[("rise", Some(it.rise), 0.001, 1e9), ("most", Some(it.most), 0.0, 1e3)])?;
-            all(&path, &[("start", Some(it.start), 0.0, it.most), ("gap", Some(it.gap), 0.0, 1e3)])?;
+            all(&path, &[("rise", Some(it.rise), 0.001, 1e9), ("max_urge", Some(it.max_urge), 0.0, 1e3)])?;
+            all(&path, &[("start_urge", Some(it.start_urge), 0.0, it.max_urge), ("gap", Some(it.gap), 0.0, 1e3)])?;
             all(&path, &[size("far", Some(it.far)), ("near", Some(it.near), 0.0, it.far), size("speed", it.speed)])?;
             for (action, &score) in &it.actions {
                 let (path, known) = (format!("{path}.actions.{action}"), self.actions.keys().map(String::as_str));

@@ -127,7 +127,7 @@ impl Travel {
 
     /// Goes on along the curve at up to `cruise`, which with 0 brings it to a stop.
     pub fn advance(&mut self, cruise: f32, movement: &Movement, body: &Build, tick: &mut Tick) {
-        let (dt, before, turn_rate) = (tick.dt, self.along, movement.turn_deg.to_radians());
+        let (dt, before, turn_rate) = (tick.dt, self.along, movement.turn_rate_deg.to_radians());
         let was = self.curve.at(before);
         self.pick_speed(cruise, movement.acceleration * tick.base.scale, turn_rate, dt);
         let mut left = dt;

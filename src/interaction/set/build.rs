@@ -189,7 +189,7 @@ impl Builder<'_> {
 
         let seconds =
             |key: &str, value: Option<f32>, default: f32| site.number(key, value.unwrap_or(default), 0.0..=MAX_STEP);
-        let blend = seconds("blend", format.blend, 0.3)?;
+        let blend = seconds("fade", format.fade, 0.3)?;
         // The clips play on while they blend out.
         let end =
             contacts.iter().fold((trim[1] - blend).max(0.5 * (trim[0] + trim[1])), |end, it| end.max(it.during[1]));

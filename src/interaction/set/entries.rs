@@ -92,7 +92,7 @@ impl Interaction {
         joints: &PoseJoints,
         site: &Site,
     ) -> Result<()> {
-        let every = site.number("every", format.every.unwrap_or(4) as f32, 1.0..=1e6)? as usize;
+        let every = site.number("frame_step", format.frame_step.unwrap_or(4) as f32, 1.0..=1e6)? as usize;
         let merge = site.number("merge", format.merge.unwrap_or(0.1), 0.0..=1.0)?;
         let first = (self.entry[0] * self.fps - 0.01).ceil() as u32;
         let last = ((self.entry[1] * self.fps + 0.01) as u32).max(first);

@@ -61,13 +61,13 @@ formats! {
         /// Seconds over which roles are brought into place, unless a contact comes sooner. The default is 0.5.
         pub warp: Option<f32>,
         /// Seconds over which poses blend in and out. The default is 0.3.
-        pub blend: Option<f32>,
+        pub fade: Option<f32>,
         /// Seconds after its end for which its characters start nothing. The default is 0.5.
         pub cooldown: Option<f32>,
         /// The rate that frames are counted at. The default is 30.
         pub fps: Option<f32>,
         /// Frames from one entry point to the next. The default is 4.
-        pub every: Option<u32>,
+        pub frame_step: Option<u32>,
         /// Neighbouring entry points merge while they differ by at most this share of each tolerance. The default
         /// is 0.1, and 0 merges none.
         pub merge: Option<f32>,
@@ -115,16 +115,16 @@ formats! {
         KeepPath,
     }
 
-    /// A place in the takes. It has `at` or `joint`.
+    /// A place in the takes. It has `position` or `joint`.
     pub(crate) struct LocatorFormat {
         /// The point, in metres, in the clips' own space. With `joint` it is in that joint's frame.
-        pub at: Option<[f32; 3]>,
+        pub position: Option<[f32; 3]>,
         /// The point is where this joint of the master is at `time`.
         pub joint: Option<String>,
         /// When it is met. The default is the start of its first contact.
         pub time: Option<f32>,
         /// The way that it faces: 0 is +Z and 90 is +X. Without it, a point is met from any side.
-        pub facing_deg: Option<f32>,
+        pub yaw_deg: Option<f32>,
         /// Whether it is a line through the point, across its facing, and matches lines.
         #[serde(default)]
         pub line: bool,

@@ -104,10 +104,10 @@ fn mark(
         return site.refuse("locator", "it needs a time, or a contact to take one from");
     }
     let time = site.time("locator.time", time.unwrap_or(leading.trim()[0]), leading.trim())?;
-    if !all_in_range(&format.at.unwrap_or_default()) {
-        return site.refuse("locator.at", "it is too large");
+    if !all_in_range(&format.position.unwrap_or_default()) {
+        return site.refuse("locator.position", "it is too large");
     }
-    let point = match (&format.joint, format.at.map(Vec3::from)) {
+    let point = match (&format.joint, format.position.map(Vec3::from)) {
         (Some(joint), at) => {
             let (skeleton, root) = (leading.clip.skeleton(), leading.root(time));
             let joint = skeleton.joint_index(joint).map_err(|error| site.at("locator.joint", error))?;
@@ -115,10 +115,10 @@ fn mark(
             root.offset + turned(point, root.yaw)
         }
         (None, Some(at)) => at,
-        (None, None) => return site.refuse("locator", "it needs at or joint"),
+        (None, None) => return site.refuse("locator", "it needs a position or a joint"),
     };
-    let yaw = match format.facing_deg {
-        Some(degrees) => site.number("locator.facing_deg", degrees, -360.0..=360.0)?.to_radians(),
+    let yaw = match format.yaw_deg {
+        Some(degrees) => site.number("locator.yaw_deg", degrees, -360.0..=360.0)?.to_radians(),
         None if format.line => heading(leading.root(time).offset - point),
         None => f32::NAN,
     };
@@ -135,7 +135,7 @@ fn rules(builder: &Builder, format: &RulesFormat, source: &Source, is_master: bo
         let senseless = match measure {
             measures::SPEED | measures::PATH => mark.map(|_| "a locator has none"),
             measures::TIME => (!mark.is_some_and(|mark| mark.timed)).then_some("only a timed locator has one"),
-            measures::FACING if mark.is_some_and(|mark| mark.yaw.is_nan()) => Some("the locator has no facing_deg"),
+            measures::FACING if mark.is_some_and(|mark| mark.yaw.is_nan()) => Some("the locator has no yaw_deg"),
             _ => is_master.then_some("it is measured from the master, which this role is"),
         };
         if let Some(why) = senseless {

@@ -134,7 +134,7 @@ impl Binder<'_> {
             neutral: rest,
             axis: direction(hinge.axis),
             swing: 0.0,
-            twist: hinge.degrees.map(f32::to_radians),
+            twist: hinge.range_deg.map(f32::to_radians),
         });
         let cone = format.cone.as_ref().map(|cone| {
             let axis = cone.axis.map_or_else(|| self.bone(joint), direction);

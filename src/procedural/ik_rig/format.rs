@@ -64,7 +64,7 @@ pub(crate) struct HingeFormat {
     /// Angles about it follow the right-hand rule.
     pub axis: [f32; 3],
     /// The least and the greatest angle from the rest pose.
-    pub degrees: [f32; 2],
+    pub range_deg: [f32; 2],
 }
 
 #[derive(Debug, Deserialize, Serialize)]

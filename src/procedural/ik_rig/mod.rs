@@ -92,7 +92,7 @@ fn check_joint(joint: &JointFormat, path: &str, checks: Checks) -> Result<()> {
     checks.within(format_args!("{path}.radius"), joint.radius, 0.0..=1e6)?;
     if let Some(hinge) = &joint.hinge {
         checks.direction(format_args!("{path}.hinge.axis"), Some(hinge.axis))?;
-        angles("hinge.degrees", hinge.degrees)?;
+        angles("hinge.range_deg", hinge.range_deg)?;
     }
     if let Some(cone) = &joint.cone {
         checks.direction(format_args!("{path}.cone.axis"), cone.axis)?;

@@ -87,10 +87,10 @@ pub(crate) struct BonesFormat {
     pub radius: Option<Curve>,
     /// The most that a bone bends from its animated angle to the bone before. The default is 180, which is no limit.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub limit_deg: Option<Curve>,
+    pub max_deg: Option<Curve>,
     /// A factor on gravity. The default is 1.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub gravity: Option<Curve>,
+    pub gravity_scale: Option<Curve>,
     /// Relative to the other bones'. The default is 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mass: Option<Curve>,
@@ -115,14 +115,14 @@ pub(crate) struct LinksFormat {
     /// Whether the last strand is joined to the first, as in a skirt.
     pub closed: bool,
     /// From 0 to 1.
-    pub shortest: f32,
+    pub min_length: f32,
     /// From 1 to 10.
-    pub longest: f32,
+    pub max_length: f32,
 }
 
 impl Default for LinksFormat {
     fn default() -> Self {
-        Self { closed: false, shortest: 0.5, longest: 1.0 }
+        Self { closed: false, min_length: 0.5, max_length: 1.0 }
     }
 }
 
@@ -132,7 +132,7 @@ pub(super) struct Bone {
     pub stiffness: f32,
     pub damping: f32,
     pub radius: f32,
-    pub limit_deg: f32,
+    pub max_deg: f32,
     pub gravity: f32,
     pub mass: f32,
 }
@@ -160,8 +160,8 @@ impl BonesFormat {
             ("stiffness", self.stiffness.as_ref(), 1.0, [0.0, 1000.0]),
             ("damping", self.damping.as_ref(), 3.0, [0.0, 1000.0]),
             ("radius", self.radius.as_ref(), 0.02, [0.0, 100.0]),
-            ("limit_deg", self.limit_deg.as_ref(), 180.0, [0.0, 180.0]),
-            ("gravity", self.gravity.as_ref(), 1.0, [-100.0, 100.0]),
+            ("max_deg", self.max_deg.as_ref(), 180.0, [0.0, 180.0]),
+            ("gravity_scale", self.gravity_scale.as_ref(), 1.0, [-100.0, 100.0]),
             ("mass", self.mass.as_ref(), 1.0, [0.01, 100.0]),
         ]
     }
@@ -179,8 +179,8 @@ impl BonesFormat {
     pub(super) fn at(&self, shared: &Self, share: f32) -> Bone {
         let (own, shared) = (self.keys(), shared.keys());
         let value = |key: usize| own[key].1.or(shared[key].1).map_or(own[key].2, |curve| curve.at(share));
-        let [stiffness, damping, radius, limit_deg, gravity, mass] = std::array::from_fn(value);
-        Bone { stiffness, damping, radius, limit_deg, gravity, mass }
+        let [stiffness, damping, radius, max_deg, gravity, mass] = std::array::from_fn(value);
+        Bone { stiffness, damping, radius, max_deg, gravity, mass }
     }
 }
 
@@ -200,8 +200,8 @@ impl SetFormat {
         if let Some(links) = &self.links {
             let enough = count >= if links.closed { 3 } else { 2 };
             checks.that(format_args!("{path}.links"), enough, "links need two strands, and closed ones three")?;
-            checks.within(format_args!("{path}.links.shortest"), links.shortest, 0.0..=1.0)?;
-            checks.within(format_args!("{path}.links.longest"), links.longest, 1.0..=10.0)?;
+            checks.within(format_args!("{path}.links.min_length"), links.min_length, 0.0..=1.0)?;
+            checks.within(format_args!("{path}.links.max_length"), links.max_length, 1.0..=10.0)?;
         }
         self.motion.check(checks.0, &format!("{path}.motion"))
     }

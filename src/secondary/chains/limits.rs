@@ -63,7 +63,7 @@ impl Limits {
     pub fn new(tree: &Tree, properties: &Properties, step_time: f32) -> Self {
         // A bone joins the first batch with room that comes after all those that move one of its particles.
         let (mut members, mut free_from) = (Vec::<Vec<[u16; 3]>>::new(), vec![0; tree.nodes.len()]);
-        let limit = |end: u16| tree.nodes[usize::from(end)].bone.limit_deg;
+        let limit = |end: u16| tree.nodes[usize::from(end)].bone.max_deg;
         for [middle, end] in tree.bones().filter(|bone| limit(bone[1]) < 180.0) {
             let bone = [tree.nodes[usize::from(middle)].parent.unwrap_or(middle), middle, end];
             let moving = bone.map(usize::from).into_iter().filter(|&particle| properties.inverse_mass(particle) > 0.0);

@@ -44,7 +44,7 @@ impl Rig {
             nodes.iter().map(|node| (node.parent.map_or(0.0, |_| 1.0 / node.bone.mass), node.bone.radius)),
         );
         let distance = |[a, b]: [u16; 2]| nodes[usize::from(a)].rest.distance(nodes[usize::from(b)].rest);
-        let range = format.links.as_ref().map_or([1.0; 2], |links| [links.shortest, links.longest]);
+        let range = format.links.as_ref().map_or([1.0; 2], |links| [links.min_length, links.max_length]);
         let mut spans: Vec<Span> = tree.bones().map(|ends| (ends, [1.0; 2])).collect();
         spans.extend(tree.links.iter().map(|&ends| (ends, range)));
         let edges: Vec<_> =

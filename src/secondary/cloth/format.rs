@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::json::JsonDocument;
+use crate::secondary::channel::Channel;
 use crate::secondary::colliders::FilterFormat;
 use crate::secondary::solver::MotionFormat;
 
@@ -71,10 +72,10 @@ pub(crate) enum PinRule {
     Above(f32),
     /// Those inside a box.
     Box {
-        /// Its lowest corner.
-        min: [f32; 3],
-        /// Its highest corner.
-        max: [f32; 3],
+        /// Its middle.
+        center: [f32; 3],
+        /// Its whole length along each axis.
+        size: [f32; 3],
     },
     /// Those inside a sphere.
     Sphere {
@@ -86,24 +87,9 @@ pub(crate) enum PinRule {
     /// Those with more than half their skin weight on this joint.
     Joint(String),
     /// Those whose colour is over one half in this channel.
-    Color(Channel),
+    Painted(Channel),
     /// Those with these indices in the mesh.
     Vertices(Vec<u32>),
-}
-
-/// A channel of the vertex colours.
-#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Channel {
-    /// Red.
-    R,
-    /// Green.
-    G,
-    /// Blue.
-    B,
-    /// Alpha.
-    A,
 }
 
 /// A length for each vertex.
@@ -114,7 +100,7 @@ pub(crate) enum Paint {
     /// The same for all.
     Everywhere(f32),
     /// From the vertex colours.
-    Color {
+    Painted {
         /// The channel that holds it.
         channel: Channel,
         /// The length where the channel is 0, and where it is 1.

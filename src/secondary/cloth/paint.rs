@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::format::{Channel, ClothFormat, Paint, PinRule};
+use super::format::{ClothFormat, Paint, PinRule};
 use super::geodesic::Geodesics;
 use super::refine::Refinement;
 use super::sheet::Sheet;
@@ -11,6 +11,7 @@ use crate::base::checks::Checks;
 use crate::base::error::{Error, Result, ensure};
 use crate::base::limits::{MAX_MAGNITUDE, all_in_range};
 use crate::rig::Mesh;
+use crate::secondary::channel::Channel;
 
 /// For each particle. A limit that the cloth lacks is empty.
 pub(super) struct Painted {
@@ -51,11 +52,11 @@ impl Canvas<'_> {
         let count = self.mesh.vertex_count();
         let marked: Vec<bool> = match rule {
             PinRule::Above(height) => return Ok(by_place(&|it| it.y >= *height)),
-            PinRule::Box { min, max } => {
-                return Ok(by_place(&|it| it.cmpge((*min).into()).all() && it.cmple((*max).into()).all()));
+            PinRule::Box { center, size } => {
+                return Ok(by_place(&|it| (it - Vec3::from(*center)).abs().cmple(0.5 * Vec3::from(*size)).all()));
             }
             PinRule::Sphere { center, radius } => return Ok(by_place(&|it| it.distance((*center).into()) <= *radius)),
-            PinRule::Color(channel) => self.channel(*channel)?.map(|value| value > 0.5).collect(),
+            PinRule::Painted(channel) => self.channel(*channel)?.map(|value| value > 0.5).collect(),
             PinRule::Joint(name) => {
                 let joints = self.mesh.palette_joints();
                 let unknown =
@@ -93,7 +94,7 @@ impl Canvas<'_> {
         let Some(paint) = paint else { return Ok(Vec::new()) };
         let given = match paint {
             Paint::Everywhere(length) => std::slice::from_ref(length),
-            Paint::Color { range, .. } | Paint::FromPins(range) => range,
+            Paint::Painted { range, .. } | Paint::FromPins(range) => range,
             Paint::Values(values) => &values[..],
         };
         let sound = all_in_range(given) && given.iter().all(|&length| length >= 0.0);
@@ -101,7 +102,7 @@ impl Canvas<'_> {
         let between = |share: f32| given[0] * (1.0 - share) + given[1] * share;
         Ok(match paint {
             Paint::Everywhere(length) => vec![*length; pinned.len()],
-            Paint::Color { channel, .. } => self.to_particles(self.channel(*channel)?.map(between).collect()),
+            Paint::Painted { channel, .. } => self.to_particles(self.channel(*channel)?.map(between).collect()),
             Paint::FromPins(_) => {
                 ensure!(pinned.contains(&true), InvalidData, "it is measured from the pins, but there are none");
                 let distances = Geodesics::new(self.sheet).to_pins(pinned);

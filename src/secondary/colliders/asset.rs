@@ -14,7 +14,6 @@ use crate::base::error::Result;
 use crate::base::json::JsonDocument;
 use crate::base::limits::{MAX_COLLIDER_SHAPES, MAX_MAGNITUDE};
 use crate::base::persist::content_hash;
-use crate::base::transform::checked_rotation;
 use crate::rig::Skeleton;
 
 /// Collision shapes on joints, for the chains and cloth of everything that is worn together.
@@ -100,11 +99,11 @@ pub(crate) struct BoxFormat {
     /// Its middle.
     #[serde(default)]
     pub center: [f32; 3],
-    /// Half its size along each of its axes.
-    pub half_extents: [f32; 3],
-    /// Its turn from the joint's axes, as a quaternion (x, y, z, w).
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub rotation: Option<[f32; 4]>,
+    /// Its whole length along each of its axes.
+    pub size: [f32; 3],
+    /// Degrees about the joint's X, Y and Z, in this order.
+    #[serde(default)]
+    pub rotation_deg: [f32; 3],
 }
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -146,12 +145,12 @@ impl ShapeFormat {
                 ],
             }),
             (None, None, Some(cuboid), None) => {
-                cuboid.half_extents.iter().try_for_each(|&half| size("box.half_extents", half).map(drop))?;
-                let rotation = checked_rotation(cuboid.rotation.map_or(Quat::IDENTITY, Quat::from_array));
+                cuboid.size.iter().try_for_each(|&side| size("box.size", side).map(drop))?;
+                let [x, y, z] = point("box.rotation_deg", cuboid.rotation_deg)?.to_array().map(f32::to_radians);
                 Ok(ColliderShape::Box {
                     center: point("box.center", cuboid.center)?,
-                    rotation: checks.at(format_args!("{path}.box.rotation"), rotation)?,
-                    half_extents: cuboid.half_extents.into(),
+                    rotation: Quat::from_euler(glam::EulerRot::ZYX, z, y, x),
+                    half_extents: 0.5 * Vec3::from(cuboid.size),
                 })
             }
             (None, None, None, Some(plane)) => {

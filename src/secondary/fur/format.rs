@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::limits::MAX_FEATHERS;
+use crate::secondary::channel::Channel;
 
 const MAX_REGIONS: usize = 64;
 const MAX_EMOTIONS: usize = 16;
@@ -99,7 +100,7 @@ pub(crate) struct ResponseFormat {
     /// How often a feather springs to and fro in a second.
     pub frequency: f32,
     /// From 0.05, which rings, to 1, which does not overshoot.
-    pub damping: f32,
+    pub damping_ratio: f32,
     /// The speed of air, in metres a second, at which ripples have half their height.
     pub weak_wind: f32,
     /// The speed at which the air has half its full force: it flattens, raises and sways, and ripples give way to flutter.
@@ -118,7 +119,7 @@ impl Default for ResponseFormat {
     fn default() -> Self {
         Self {
             frequency: 5.0,
-            damping: 0.5,
+            damping_ratio: 0.5,
             weak_wind: 1.5,
             strong_wind: 10.0,
             ripple_deg: 14.0,
@@ -150,16 +151,6 @@ pub(crate) struct RegionFormat {
     pub comb: Option<[f32; 3]>,
     /// Curves, each with the degrees that it raises the fur here at a value of 1. Below 0 it flattens it.
     pub emotions: BTreeMap<String, f32>,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Channel {
-    Red,
-    Green,
-    Blue,
-    Alpha,
 }
 
 impl FurFormat {
@@ -194,7 +185,7 @@ impl FurFormat {
         }
         let response = &self.response;
         checks.within("response.frequency", response.frequency, 0.1..=30.0)?;
-        checks.within("response.damping", response.damping, 0.05..=1.0)?;
+        checks.within("response.damping_ratio", response.damping_ratio, 0.05..=1.0)?;
         checks.within("response.weak_wind", response.weak_wind, 0.01..=1000.0)?;
         checks.within("response.strong_wind", response.strong_wind, response.weak_wind..=1000.0)?;
         checks.within("response.ripple_deg", response.ripple_deg, 0.0..=90.0)?;

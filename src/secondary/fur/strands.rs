@@ -188,7 +188,7 @@ struct Spring([[f32; 2]; 2]);
 
 impl Spring {
     fn new(response: &ResponseFormat, dt: f32) -> Self {
-        let (rate, damping) = (TAU * response.frequency, response.damping.min(0.999));
+        let (rate, damping) = (TAU * response.frequency, response.damping_ratio.min(0.999));
         let ringing = rate * (1.0 - damping * damping).sqrt();
         let (decay, (sin, cos)) = (libm::expf(-(damping * rate * dt).min(30.0)), libm::sincosf(ringing * dt));
         let (cos, sin) = (decay * cos, decay * sin / ringing);

@@ -129,7 +129,7 @@ impl Inertia {
                 (travel * (motion.linear_inertia / dt)).clamp_length_max(motion.max_speed)
             };
             let spin = self.turn * (motion.angular_inertia / dt);
-            self.motion = [velocity, spin.clamp_length_max(motion.max_turn_deg.to_radians())];
+            self.motion = [velocity, spin.clamp_length_max(motion.max_turn_rate_deg.to_radians())];
             stirred += self.turn.length() + (velocity.distance(last_velocity) - 1e-3).max(0.0) * 0.1;
         }
         (self.base, self.anchor) = (base, anchor);

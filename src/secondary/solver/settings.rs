@@ -40,7 +40,7 @@ pub(crate) struct MotionFormat {
     /// The most of the carrier's speed that it feels, in metres a second.
     pub max_speed: f32,
     /// The most of the carrier's turning that it feels, in degrees a second.
-    pub max_turn_deg: f32,
+    pub max_turn_rate_deg: f32,
     /// The fastest that a particle flies relative to the carrier, in metres a second.
     pub max_particle_speed: f32,
     /// What a teleport does.
@@ -64,7 +64,7 @@ impl Default for MotionFormat {
             linear_inertia: 1.0,
             angular_inertia: 1.0,
             max_speed: 12.0,
-            max_turn_deg: 720.0,
+            max_turn_rate_deg: 720.0,
             max_particle_speed: 15.0,
             on_teleport: OnTeleport::Keep,
             teleport_distance: 3.0,
@@ -88,7 +88,7 @@ impl MotionFormat {
             ("linear_inertia", self.linear_inertia, 0.0, 1.0),
             ("angular_inertia", self.angular_inertia, 0.0, 1.0),
             ("max_speed", self.max_speed, 0.0, 1000.0),
-            ("max_turn_deg", self.max_turn_deg, 0.0, 10_000.0),
+            ("max_turn_rate_deg", self.max_turn_rate_deg, 0.0, 10_000.0),
             ("max_particle_speed", self.max_particle_speed, 0.01, 1000.0),
             ("teleport_distance", self.teleport_distance, 0.01, 1e6),
             ("teleport_deg", self.teleport_deg, 1.0, 180.0),

@@ -36,7 +36,7 @@ enum Shape {
     /// A chequered square about the origin.
     Ground { size: f32 },
     /// A box about the origin.
-    Block { size: [f32; 3] },
+    Box { size: [f32; 3] },
     /// An upright cylinder that stands on the origin.
     Pillar { radius: f32, height: f32 },
     /// A wedge that rises from the origin along +Z.
@@ -79,7 +79,7 @@ impl Shape {
         let length = |key: &str, metres: f32| in_range(key, metres, 1e-3..=1e5);
         let source = match *self {
             Self::Ground { size } => level::ground(length("size", size)?),
-            Self::Block { size: [x, y, z] } => {
+            Self::Box { size: [x, y, z] } => {
                 level::block(Vec3::ZERO, Vec3::new(length("size", x)?, length("size", y)?, length("size", z)?))
             }
             Self::Pillar { radius, height } => level::pillar(length("radius", radius)?, length("height", height)?),

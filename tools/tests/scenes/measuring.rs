@@ -33,7 +33,7 @@ fn a_bound_can_be_relative_to_another_figure() {
 
 #[test]
 fn a_crowd_records_a_stated_subset_with_what_the_world_says_of_it() {
-    let Outcome { report, recording } = walk(1.3, 0.0, r#", "record": {"limit": 3, "follow": "a_8"}"#);
+    let Outcome { report, recording } = walk(1.3, 0.0, r#", "record": {"max_characters": 3, "follow": "a_8"}"#);
     let recording = recording.unwrap();
     assert_eq!((report.characters, report.recorded_characters), (9, 3));
     assert!(recording.note.contains("3 of 9"));

@@ -8,7 +8,7 @@ use crate::interactions::*;
 
 const SET: &str = r#"{"kind": "interactions", "version": 1, "tags": ["seat"], "interactions": [{"name": "sit", "roles": [
     {"name": "user", "clip": "swing601", "rules": {"speed": {"within": 9}}},
-    {"name": "seat", "locator": {"at": [0, 0, 2]}, "rules": {"tags": ["seat"], "angle_deg": {"within": 180}}}
+    {"name": "seat", "locator": {"position": [0, 0, 2]}, "rules": {"tags": ["seat"], "angle_deg": {"within": 180}}}
 ]}]}"#;
 
 #[test]

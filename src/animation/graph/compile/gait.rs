@@ -49,7 +49,7 @@ impl Compiler {
             variety: formula("variety", &format.variety)?,
             seed: formula("seed", &format.seed)?,
             exaggerate: formula("exaggerate", &format.exaggerate)?,
-            turn: formula("turn_deg", &format.turn_deg)?,
+            turn: formula("turn_rate_deg", &format.turn_rate_deg)?,
             space,
             body,
         })))

@@ -32,15 +32,16 @@ impl Compiler {
             max_distance: number("max_distance", format.max_distance, 0.15, 0.0, 1000.0)?,
             max_angle: number("max_angle_deg", format.max_angle_deg, 90.0, 0.0, 180.0)?.to_radians(),
         };
-        let slowest = number("rate_range[0]", format.rate_range.map(|range| range[0]), 0.8, 0.1, 1.0)?;
+        let slowest = number("speed_range[0]", format.speed_range.map(|range| range[0]), 0.8, 0.1, 1.0)?;
         let settings = MatchSettings {
             database: database.clone(),
             handling,
             interval: number("interval", format.interval, 0.15, 0.01, 60.0)?,
-            blend: number("blend", format.blend, 0.4, 0.0, 10.0)?,
+            blend: number("jump_seconds", format.jump_seconds, 0.4, 0.0, 10.0)?,
             continue_bias: number("continue_bias", format.continue_bias, 0.15, 0.0, 1e6)?,
-            rate_range: [slowest, number("rate_range[1]", format.rate_range.map(|range| range[1]), 1.2, 1.0, 10.0)?],
-            max_steering: number("max_steering_deg", format.max_steering_deg, 90.0, 0.0, 3600.0)?.to_radians(),
+            speed_range: [slowest, number("speed_range[1]", format.speed_range.map(|range| range[1]), 1.2, 1.0, 10.0)?],
+            max_steering: number("max_steering_rate_deg", format.max_steering_rate_deg, 90.0, 0.0, 3600.0)?
+                .to_radians(),
         };
         let mut weights: Vec<Expression> = database.channels().iter().map(|_| Expression::Constant(1.0)).collect();
         for (name, formula) in &format.weights {

@@ -26,7 +26,7 @@ pub(crate) struct GaitFormat {
     #[serde(default)]
     pub axes: BTreeMap<String, Formula>,
     /// Degrees a second by which it turns to the left.
-    pub turn_deg: Option<Formula>,
+    pub turn_rate_deg: Option<Formula>,
     /// Degrees by which the arms are held farther out, for a broad body.
     #[serde(default)]
     pub arm_spread_deg: f32,

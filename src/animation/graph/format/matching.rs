@@ -20,7 +20,7 @@ pub(crate) struct MatchFormat {
     /// Seconds between searches. The default is 0.15.
     pub interval: Option<f32>,
     /// Seconds over which a jump is inertialized. The default is 0.4.
-    pub blend: Option<f32>,
+    pub jump_seconds: Option<f32>,
     /// How much less than playing on a frame must cost to be jumped to. The default is 0.15.
     pub continue_bias: Option<f32>,
     /// Seconds in which the wanted path gets halfway to a new velocity. The default is 0.25.
@@ -28,9 +28,9 @@ pub(crate) struct MatchFormat {
     /// Seconds in which it gets halfway to a new facing. The default is 0.25.
     pub facing_half_life: Option<f32>,
     /// The slowest and fastest playback, which makes up for speeds that the data lacks. The default is 0.8 to 1.2.
-    pub rate_range: Option<[f32; 2]>,
+    pub speed_range: Option<[f32; 2]>,
     /// Degrees a second that may be added to a turn, which makes up for turns that the data lacks. The default is 90.
-    pub max_steering_deg: Option<f32>,
+    pub max_steering_rate_deg: Option<f32>,
     /// Metres that a clamped character may be from the game's. The default is 0.15.
     pub max_distance: Option<f32>,
     /// Degrees that it may face away from the game's. The default is 90.

@@ -45,7 +45,7 @@ impl Authored for MotionDatabase {
         let mut channels = channels::resolve(&format, document, &body, &clips)?;
         let width = channels.last().map_or(0, |channel| channel.features().end);
         let seconds: f32 = clips.iter().map(|clip| clip.duration()).sum();
-        if 2.0 * seconds * format.sample_rate * width.max(16) as f32 > MAX_MOTION_VALUES as f32 {
+        if 2.0 * seconds * format.fps * width.max(16) as f32 > MAX_MOTION_VALUES as f32 {
             let error = error!(LimitExceeded, "{seconds} s of clips make over {MAX_MOTION_VALUES} feature values");
             return Err(document.at("clips", error));
         }
@@ -102,7 +102,7 @@ impl Authored for MotionDatabase {
 
 fn check_numbers(format: &DatabaseFormat, document: &JsonDocument) -> Result<()> {
     let numbers = [
-        ("sample_rate", format.sample_rate, 1.0, 240.0),
+        ("fps", format.fps, 1.0, 240.0),
         ("end_margin", format.end_margin, 0.0, 10.0),
         ("max_floor_drift", format.max_floor_drift, 0.0, 10.0),
         ("toe_height", format.toe_height.unwrap_or(0.0), -10.0, 10.0),
@@ -131,7 +131,7 @@ fn takes(format: &DatabaseFormat, document: &JsonDocument, body: &Body, clips: &
             let error = error!(InvalidData, "skeleton \"{name}\" has no joints named as left and right to mirror");
             return Err(document.at("mirror", error));
         }
-        let (roots, drift) = roots::extract(body, clip, format.sample_rate);
+        let (roots, drift) = roots::extract(body, clip, format.fps);
         for mirrored in [false, true].into_iter().take(1 + usize::from(mirror)) {
             takes.push(Take { clip: clip.clone(), mirrored, first, roots: roots.clone(), drift });
             first += roots.len() as u32;

@@ -151,7 +151,7 @@ impl Driver for Drive {
 /// Throws it up and lets it fall back to the height that it left.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Throw {
+pub(crate) struct Jump {
     /// How high it gets, in metres.
     height: f32,
     /// A bool parameter that is true from now until it is about to land.
@@ -165,33 +165,34 @@ pub(crate) struct Throw {
 }
 
 #[derive(Clone)]
-struct Thrown {
-    throw: Throw,
+struct Jumping {
+    jump: Jump,
     time: f32,
 }
 
-impl Action for Throw {
+impl Action for Jump {
     fn apply(&self, stage: &mut Stage, actor: usize) -> Result<()> {
         in_range("height", self.height, 0.0..=1e3)?;
         in_range("delay", self.delay, 0.0..=60.0)?;
         in_range("lead", self.lead, 0.0..=60.0)?;
         check_free(stage, actor)?;
         self.parameter.iter().try_for_each(|name| set(stage, actor, name, true.into()))?;
-        stage.drive(actor, "throw", Thrown { throw: self.clone(), time: -self.delay });
+        // Drivers run in the order of their channels, and this one comes after those that move it along the ground.
+        stage.drive(actor, "up and down", Jumping { jump: self.clone(), time: -self.delay });
         Ok(())
     }
 }
 
-impl Driver for Thrown {
+impl Driver for Jumping {
     fn drive(&mut self, stage: &mut Stage, actor: usize) -> Result<bool> {
-        let flight = (8.0 * self.throw.height / GRAVITY).sqrt();
+        let flight = (8.0 * self.jump.height / GRAVITY).sqrt();
         let height = |time: f32| (0.5 * GRAVITY * time * (flight - time)).max(0.0);
         let (before, mut base) = (height(self.time), stage.world.base(stage.object(actor))?);
         self.time += stage.own_dt(actor)?;
         base.position.y += f64::from(height(self.time)) - f64::from(before);
         stage.world.set_base(stage.object(actor), base)?;
-        let flying = self.time < flight - self.throw.lead;
-        self.throw.parameter.iter().try_for_each(|name| set(stage, actor, name, flying.into()))?;
+        let flying = self.time < flight - self.jump.lead;
+        self.jump.parameter.iter().try_for_each(|name| set(stage, actor, name, flying.into()))?;
         Ok(self.time < flight)
     }
 }

@@ -74,11 +74,11 @@ pub(crate) struct Locate {
     /// What it is.
     tag: String,
     /// The point, or the start of the line.
-    at: [f64; 3],
+    position: [f64; 3],
     /// The end of the line.
     to: Option<[f64; 3]>,
     /// The way that it faces.
-    facing_deg: Option<f32>,
+    yaw_deg: Option<f32>,
 }
 
 #[derive(Clone)]
@@ -100,9 +100,13 @@ impl Action for Locate {
     fn apply(&self, stage: &mut Stage, actor: usize) -> Result<()> {
         let base = stage.world.base(stage.object(actor))?;
         let placed = |key: &str, at: [f64; 3]| check::position(key, at).map(|at| base.transform_point(at.as_vec3()));
-        let line = Locator::line(&*self.tag, placed("at", self.at)?, placed("to", self.to.unwrap_or(self.at))?);
+        let line = Locator::line(
+            &*self.tag,
+            placed("position", self.position)?,
+            placed("to", self.to.unwrap_or(self.position))?,
+        );
         let facing =
-            self.facing_deg.map(check::yaw).transpose()?.map_or(Vec3::ZERO, |turn| base.rotation * turn * Vec3::Z);
+            self.yaw_deg.map(check::yaw).transpose()?.map_or(Vec3::ZERO, |turn| base.rotation * turn * Vec3::Z);
         stage.world.set_locators(actor as u64, &[line.facing(facing)])?;
         if stage.world.layer(stage.object(actor), 0)?.is_some() {
             stage.drive(actor, "keeping time", KeepingTime);

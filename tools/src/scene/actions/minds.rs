@@ -51,9 +51,9 @@ pub(crate) struct Navigate {
     /// Passages that are lower are closed.
     height: Option<f32>,
     /// The highest step. The default is a quarter of the height.
-    step: Option<f32>,
+    max_step: Option<f32>,
     /// The steepest ground. The default is 40.
-    slope_deg: Option<f32>,
+    max_slope_deg: Option<f32>,
     /// The side of a voxel. The default is a sixth of the width.
     cell: Option<f32>,
 }
@@ -61,8 +61,8 @@ pub(crate) struct Navigate {
 impl Navigate {
     /// It is kept in the library, so that every copy and every run of the scene shares one.
     fn baked(&self, stage: &Stage, mut settings: NavmeshSettings) -> Result<Arc<Navmesh>> {
-        settings.step = self.step.unwrap_or(settings.step);
-        settings.slope = self.slope_deg.map_or(settings.slope, f32::to_radians);
+        settings.step = self.max_step.unwrap_or(settings.step);
+        settings.slope = self.max_slope_deg.map_or(settings.slope, f32::to_radians);
         settings.cell = self.cell.unwrap_or(settings.cell);
         let library = &stage.assets.library;
         let mut known = library.assets().into_iter().filter_map(|asset| asset.downcast::<Navmesh>().ok());
@@ -85,7 +85,7 @@ impl Navigate {
 impl Action for Navigate {
     fn apply(&self, stage: &mut Stage, actor: usize) -> Result<()> {
         let navmesh = match (&self.navmesh, self.width, self.height) {
-            (Some(name), None, None) if self.step.or(self.slope_deg).or(self.cell).is_none() => {
+            (Some(name), None, None) if self.max_step.or(self.max_slope_deg).or(self.cell).is_none() => {
                 stage.assets.library.get(name)?
             }
             (None, Some(width), Some(height)) => self.baked(stage, NavmeshSettings::new(width, height))?,

@@ -13,7 +13,7 @@ use crate::scene::check::{At, in_range, invalid};
 /// Raises or lowers each of a model's clips, so that the 5th percentile of its lower toe's height is at the floor.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct LevelFloor {
+pub(crate) struct SetFloor {
     /// Whose clips.
     model: String,
     /// The floor's height in metres.
@@ -21,7 +21,7 @@ pub(crate) struct LevelFloor {
     height: f32,
 }
 
-impl AssetStep for LevelFloor {
+impl AssetStep for SetFloor {
     fn load(&self, assets: &mut Assets) -> Result<()> {
         let (model, height) =
             (assets.model(&self.model).at("model")?.clone(), in_range("height", self.height, -10.0..=10.0)?);

@@ -38,7 +38,7 @@ kinds! {
         Builtin(builtin::Builtin),
         FitColliders(fit::FitColliders),
         Import(import::Import),
-        LevelFloor(floor::LevelFloor),
+        SetFloor(floor::SetFloor),
         Mask(mask::Mask),
         Retarget(retarget::Retarget),
         Sheet(sheet::Sheet),

@@ -16,7 +16,7 @@ use crate::scene::actions::{ASKED, STEERED_TO};
 /// `start_rate`: the share of times that a character asked and an interaction started. `starts` and `switches`:
 /// those events, one for each character. `aborts`. `contact_error_m`: the 95th percentile of how far a contact lies
 /// from where the take has it, relative to the partner. `path_error_m`: the farthest that a role which keeps its path
-/// strays from where its controller put it. `take_joint_accel_p99`: `joint_accel_p99` of the takes as they were played.
+/// strays from where its controller put it. `takes_joint_accel_p99`: `joint_accel_p99` of the takes as they were played.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Interactions {}
@@ -33,7 +33,7 @@ struct InteractionMeter {
 
 impl Metric for Interactions {
     fn figures(&self) -> &'static [&'static str] {
-        &["start_rate", "starts", "switches", "aborts", "contact_error_m", "path_error_m", "take_joint_accel_p99"]
+        &["start_rate", "starts", "switches", "aborts", "contact_error_m", "path_error_m", "takes_joint_accel_p99"]
     }
 
     fn start(&self, _: &Stage, actors: Vec<usize>) -> Result<Box<dyn Meter>> {

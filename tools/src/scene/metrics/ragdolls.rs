@@ -14,7 +14,7 @@ const BLENDING: f64 = 0.15;
 const AT_REST: f64 = 0.05;
 
 /// Over the frames in which physics moves a whole ragdoll, the 99th percentiles of its worst joint's
-/// `joint_separation_m` and `limit_violation_deg`. `rest_s` is the longest that a limp body moved on after it was
+/// `joint_separation_m` and `limit_violation_deg`. `rest_seconds` is the longest that a limp body moved on after it was
 /// first down. `falls` and `get_ups` count hips that sink below half their height and rise to 85% of it, `descent_m`
 /// is the most that a base ends below its start, and `get_up_speed_max` is the fastest joint from the frame before
 /// getting up to the frame after.
@@ -49,7 +49,15 @@ struct RagdollMeter {
 
 impl Metric for Ragdolls {
     fn figures(&self) -> &'static [&'static str] {
-        &["joint_separation_m", "limit_violation_deg", "rest_s", "falls", "get_ups", "descent_m", "get_up_speed_max"]
+        &[
+            "joint_separation_m",
+            "limit_violation_deg",
+            "rest_seconds",
+            "falls",
+            "get_ups",
+            "descent_m",
+            "get_up_speed_max",
+        ]
     }
 
     fn start(&self, _: &Stage, actors: Vec<usize>) -> Result<Box<dyn Meter>> {

@@ -19,7 +19,7 @@ pub(crate) struct RecordSettings {
     /// The characters to choose from. The default is all.
     who: Option<Names>,
     /// The most characters. Those that start nearest to the followed one, or to the origin, are chosen.
-    limit: usize,
+    max_characters: usize,
     /// How many of those also have their debug lines, events and decisions kept.
     detailed: usize,
     /// The character that the camera follows.
@@ -30,7 +30,7 @@ pub(crate) struct RecordSettings {
 
 impl Default for RecordSettings {
     fn default() -> Self {
-        Self { who: None, limit: 200, detailed: 24, follow: None, overlays: Vec::new() }
+        Self { who: None, max_characters: 200, detailed: 24, follow: None, overlays: Vec::new() }
     }
 }
 
@@ -53,7 +53,7 @@ impl RecordSettings {
     }
 
     pub fn check(&self, stage: &Stage) -> Result<()> {
-        in_range("limit", self.limit, 1..=10_000)?;
+        in_range("max_characters", self.max_characters, 1..=10_000)?;
         stage.check_who(self.who.as_ref()).at("who")?;
         self.follow.iter().try_for_each(|name| stage.find(name, 0).map(drop)).at("follow")
     }
@@ -77,7 +77,7 @@ impl RecordSettings {
         }
         // The detailed few are worth a lower frame rate. The others are left out instead.
         let (mut actors, mut joints) = (Vec::new(), 0);
-        for (copy, _, actor) in nearest.into_iter().take(self.limit) {
+        for (copy, _, actor) in nearest.into_iter().take(self.max_characters) {
             let needed = actors.is_empty() || (copy == 0 && actors.len() < self.detailed);
             if !needed && (joints + family_joints[actor]) * (frames + 1) > BUDGET {
                 break;

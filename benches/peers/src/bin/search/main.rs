@@ -57,11 +57,11 @@ fn main() -> Result<()> {
     let data = std::env::var_os("SINEW_DATA").expect("SINEW_DATA must name the folder of test data");
     let library = accad::library(data.as_ref(), usize::MAX);
     let (big, small) = (
-        database(&library, &format!(r#""sample_rate": 60, {PLAIN}"#))?,
-        database(&library, &format!(r#""sample_rate": 6, {PLAIN}"#))?,
+        database(&library, &format!(r#""fps": 60, {PLAIN}"#))?,
+        database(&library, &format!(r#""fps": 6, {PLAIN}"#))?,
     );
     let start = Instant::now();
-    let usual = database(&library, r#""sample_rate": 60"#)?;
+    let usual = database(&library, r#""fps": 60"#)?;
     println!("built in {:.2?}, {} bytes", start.elapsed(), usual.size_in_bytes());
     let queries = record(&library, &usual)?;
     let wanted: Vec<Row> = queries.iter().map(|&query| scaled(&big, query)).collect();
