@@ -1,5 +1,6 @@
 //! The SDK archive.
 
+mod kits;
 mod libraries;
 mod licences;
 mod options;
@@ -10,7 +11,7 @@ use std::path::Path;
 use std::process::Command;
 
 use self::options::Options;
-use self::system::{copy, output_of, read, write};
+use self::system::{copy, copy_by_extension, output_of, read_text, write};
 use crate::Result;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -44,22 +45,28 @@ pub fn libraries(root: &Path, arguments: &[&str]) -> Result<()> {
 pub fn sdk(root: &Path, arguments: &[&str]) -> Result<()> {
     let options = Options::parse(arguments)?;
     let out = options.out.clone().unwrap_or_else(|| libraries::target_folder(root).join("sdk"));
-    let name = format!("sinew-{VERSION}-{}{}", options.target, if options.static_crt { "-mt" } else { "" });
+    let plain_name = format!("sinew-{VERSION}-{}", options.target);
+    let name = format!("{plain_name}{}", if options.static_crt { "-mt" } else { "" });
     // A build that fails leaves the last SDK as it was.
-    let (sdk, draft) = (out.join(&name), out.join(format!("{name}.draft")));
-    remove_folder(&draft)?;
+    let (sdk, scratch) = (out.join(&name), out.join(format!("{name}.draft")));
+    // The NuGet project finds an SDK by its plain name.
+    let draft = scratch.join(plain_name);
+    remove_folder(&scratch)?;
     let built = libraries::build(root, &options, &draft.join("lib"))?;
     if options.has_command() {
         copy(&built.join(options.command_name()), &draft.join("bin").join(options.command_name()))?;
     }
     COPIED.iter().try_for_each(|(from, to)| copy(&root.join(from), &draft.join(to)))?;
+    copy_by_extension(&root.join("tools/src/demos"), "json", &draft.join("demos"))?;
     for (from, to) in FILLED_IN {
-        let template = String::from_utf8(read(&root.join("bindings/cmake").join(from))?)?;
+        let template = read_text(&root.join("bindings/cmake").join(from))?;
         write(&draft.join(to), filled_in(template, &options).as_bytes())?;
     }
     write(&draft.join("THIRD-PARTY-LICENSES.txt"), licences::notice(root, &options)?.as_bytes())?;
+    kits::add(root, &options, &draft, &scratch)?;
     remove_folder(&sdk)?;
     std::fs::rename(&draft, &sdk)?;
+    remove_folder(&scratch)?;
     let archive = format!("{name}.tar.gz");
     output_of(Command::new("tar").current_dir(&out).args(["-czf", &archive, &name]))?;
     println!("wrote {}", out.join(archive).display());

@@ -6,7 +6,7 @@ use std::process::Command;
 use super::system::output_of;
 use crate::Result;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Options {
     /// The Rust target.
     pub target: String,

@@ -23,6 +23,10 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(fs::read(path).map_err(|error| format!("{}: {error}", path.display()))?)
 }
 
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?)
+}
+
 /// Writes a file, with its folders. One that is the same keeps its date, so that what links it is not built again.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     if fs::read(path).is_ok_and(|old| old == bytes) {
@@ -30,6 +34,17 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     }
     let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, bytes));
     Ok(written.map_err(|error| format!("{}: {error}", path.display()))?)
+}
+
+/// Copies the files of a folder that have this extension.
+pub fn copy_by_extension(from: &Path, extension: &str, to: &Path) -> Result<()> {
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        if entry.path().extension().is_some_and(|own| own == extension) {
+            copy(&entry.path(), &to.join(entry.file_name()))?;
+        }
+    }
+    Ok(())
 }
 
 /// Copies a file, or a folder with all that is in it.

@@ -8,17 +8,24 @@ use std::process::Command;
 
 use self::meta::Platform;
 use super::options::Options;
-use super::system::{copy, output_of, read, write};
+use super::system::{copy, copy_by_extension, output_of, read, read_text, write};
 use super::{VERSION, libraries, licences, remove_folder};
 use crate::Result;
 
 const NAME: &str = "org.sinew.animation";
 
 /// A folder with the library of one target.
-struct Plugin {
+pub(super) struct Plugin {
     platform: &'static Platform,
     options: Options,
     folder: PathBuf,
+}
+
+impl Plugin {
+    /// Fails for a target that Unity does not run on.
+    pub fn new(options: Options, folder: PathBuf) -> Result<Self> {
+        Ok(Self { platform: Platform::of(&options.target)?, options, folder })
+    }
 }
 
 /// Assembles the package as a folder, and as an archive beside it.
@@ -43,19 +50,15 @@ pub fn package(root: &Path, arguments: &[&str]) -> Result<()> {
         }
     }
     if plugins.is_empty() {
-        let (options, folder) = (Options::parse(&[])?, out.join("libraries"));
-        let platform = Platform::of(&options.target)?;
-        libraries::build(root, &options, &folder)?;
-        plugins.push(Plugin { platform, options, folder });
+        let plugin = Plugin::new(Options::parse(&[])?, out.join("libraries"))?;
+        libraries::build(root, &plugin.options, &plugin.folder)?;
+        plugins.push(plugin);
     }
 
-    // A failure leaves the last package as it was. The archive's one folder must be called `package`.
-    let (draft, archive) = (out.join("draft"), format!("{NAME}-{VERSION}.tgz"));
+    // A failure leaves the last package as it was.
+    let draft = out.join("draft");
     remove_folder(&draft)?;
-    assemble(root, &plugins, &draft.join("package"))?;
-    output_of(
-        Command::new("tar").current_dir(&draft).env("COPYFILE_DISABLE", "1").args(["-czf", &archive, "package"]),
-    )?;
+    let archive = archive(root, &plugins, &draft)?;
     remove_folder(&out.join("package"))?;
     ["package", &archive].iter().try_for_each(|name| fs::rename(draft.join(name), out.join(name)))?;
     remove_folder(&draft)?;
@@ -63,16 +66,20 @@ pub fn package(root: &Path, arguments: &[&str]) -> Result<()> {
     Ok(())
 }
 
+/// Writes the package and its archive into a folder, and returns the archive's name.
+pub(super) fn archive(root: &Path, plugins: &[Plugin], folder: &Path) -> Result<String> {
+    let name = format!("{NAME}-{VERSION}.tgz");
+    // The archive's one folder must be called `package`.
+    assemble(root, plugins, &folder.join("package"))?;
+    output_of(Command::new("tar").current_dir(folder).env("COPYFILE_DISABLE", "1").args(["-czf", &name, "package"]))?;
+    Ok(name)
+}
+
 fn assemble(root: &Path, plugins: &[Plugin], package: &Path) -> Result<()> {
     copy(&root.join("bindings/unity/package"), package)?;
-    let manifest = String::from_utf8(read(&package.join("package.json"))?)?;
+    let manifest = read_text(&package.join("package.json"))?;
     write(&package.join("package.json"), manifest.replace("@VERSION@", VERSION).as_bytes())?;
-    for entry in fs::read_dir(root.join("bindings/csharp"))? {
-        let entry = entry?;
-        if entry.path().extension().is_some_and(|extension| extension == "cs") {
-            copy(&entry.path(), &package.join("Managed").join(entry.file_name()))?;
-        }
-    }
+    copy_by_extension(&root.join("bindings/csharp"), "cs", &package.join("Managed"))?;
     // Unity imports nothing from a folder whose name ends in a tilde.
     copy(&root.join("docs"), &package.join("Documentation~"))?;
     copy(&root.join("docs/unity.md"), &package.join("Documentation~/index.md"))?;
