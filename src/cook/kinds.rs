@@ -6,6 +6,7 @@ use crate::animation::gait::GaitSpace;
 use crate::animation::matching::MotionDatabase;
 use crate::base::asset::{Asset, AssetType};
 use crate::base::error::Result;
+use crate::base::features::{self, Feature};
 use crate::base::persist::{Reader, Writer, content_hash};
 use crate::rig::mesh::source::{MeshSource, Texture};
 use crate::rig::{Clip, JointMask, Mesh, Skeleton};
@@ -15,12 +16,12 @@ use crate::space::navmesh::Navmesh;
 const KINDS: &[Kind] = &[
     Kind::of::<Skeleton>(),
     Kind::of::<Clip>(),
-    Kind::of::<GaitSpace>(),
+    Kind::of::<GaitSpace>().with(features::CROWDS),
     Kind::of::<JointMask>(),
     Kind::of::<Mesh>(),
     Kind::of::<Image>(),
-    Kind::of::<MotionDatabase>(),
-    Kind::of::<Navmesh>(),
+    Kind::of::<MotionDatabase>().with(features::MATCHING),
+    Kind::of::<Navmesh>().with(features::CREATURES),
 ];
 
 /// An asset that is stored as bytes. The assets that it writes as `Arc`s join the package before it.
@@ -38,7 +39,9 @@ pub(super) struct Kind {
     pub name: &'static str,
     pub version: u32,
     pub pack: fn(&Asset, &mut Writer),
-    pub unpack: fn(&mut Reader) -> Result<Asset>,
+    feature: Feature,
+    /// None if the feature is left out.
+    read: Option<fn(&mut Reader) -> Result<Asset>>,
 }
 
 impl Kind {
@@ -46,9 +49,20 @@ impl Kind {
         Self {
             name: T::KIND,
             version: T::VERSION,
-            pack: |asset, writer| asset.get::<T>().into_iter().for_each(|asset| asset.pack(writer)),
-            unpack: |reader| T::unpack(reader).map(Asset::from),
+            pack: |asset, writer| {
+                asset.get::<T>().filter(|_| features::COOKING.is_built).into_iter().for_each(|asset| asset.pack(writer))
+            },
+            feature: Feature::CORE,
+            read: Some(|reader| T::unpack(reader).map(Asset::from)),
         }
+    }
+
+    const fn with(self, feature: Feature) -> Self {
+        Self { feature, read: if feature.is_built { self.read } else { None }, ..self }
+    }
+
+    pub fn unpack(&self, reader: &mut Reader) -> Result<Asset> {
+        self.read.ok_or_else(|| self.feature.missing())?(reader)
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {

@@ -71,6 +71,7 @@ impl Package {
 
     /// The file's bytes. They depend on nothing but the content and its order.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        crate::base::features::COOKING.require()?;
         let mut packer = Packer::default();
         self.assets.iter().try_for_each(|asset| packer.asset(asset))?;
         for document in &self.documents {
@@ -125,7 +126,7 @@ impl Package {
         check_version(entry.version, kind.version)?;
         let mut reader = Reader::new(entry.payload);
         reader.assets = loaded;
-        let asset = (kind.unpack)(&mut reader)?;
+        let asset = kind.unpack(&mut reader)?;
         ensure!(reader.remaining().is_empty(), InvalidData, "it has {} bytes too many", reader.remaining().len());
         if kind.name != Image::KIND {
             self.assets.push(asset.clone());

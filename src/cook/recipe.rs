@@ -31,6 +31,7 @@ pub struct Recipe {
 impl Recipe {
     /// The cleaned clip, and a few words on each step that changed it.
     pub fn apply(&self, source: &ClipSource, skeleton: &Skeleton) -> Result<(ClipSource, Vec<String>)> {
+        crate::base::features::COOKING.require()?;
         let (mut clip, mut notes) = (source.clone(), Vec::new());
         source.sampler(skeleton)?;
         self.run(&mut clip, skeleton, &mut notes).map_err(|it| it.within(format_args!("clip \"{}\"", source.name)))?;

@@ -13,6 +13,7 @@ use super::set::{InteractionSet, Role};
 use super::terms::{InteractionRequest, Member};
 use crate::base::error::{Result, ensure};
 use crate::base::event::Event;
+use crate::base::features::InteractionBox;
 use crate::base::limits::{MAX_REQUESTS, MAX_ROLES, MAX_TAGS, MAX_VALUES, in_range};
 use crate::base::name::NameId;
 use crate::base::persist::persist_struct;
@@ -27,7 +28,7 @@ const SMOOTHING: f32 = 0.06;
 const MAX_VETOES: usize = 8;
 
 /// The store. An object with no interaction set holds none.
-pub(crate) type Participants = Option<Box<Participant>>;
+pub(crate) type Participants = Option<InteractionBox<Participant>>;
 pub(crate) type Requests = SmallVec<[InteractionRequest; MAX_REQUESTS]>;
 pub(crate) type Cast = [Member; MAX_ROLES];
 
@@ -151,8 +152,8 @@ impl Participant {
         }
     }
 
-    pub fn new(set: Arc<InteractionSet>, posture: &Posture) -> Result<Box<Self>> {
-        let mut participant = Box::new(Self::blank(set));
+    pub fn new(set: Arc<InteractionSet>, posture: &Posture) -> Result<InteractionBox<Self>> {
+        let mut participant = InteractionBox::new(Self::blank(set));
         participant.relink(posture).map(|()| participant)
     }
 

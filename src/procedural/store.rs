@@ -11,12 +11,14 @@ use crate::base::asset::{Asset, AssetType};
 use crate::base::debug::{DebugDraw, Decision, Overlay};
 use crate::base::error::{Result, ensure, error};
 use crate::base::event::{Reports, Warning};
+use crate::base::features::CreatureBox;
 use crate::base::frame::Frame;
 use crate::base::handle::Object;
 use crate::base::limits::MAX_IK_OBSTACLES;
 use crate::base::name::NameId;
 use crate::base::persist::{Persist, Reader, Writer, persist_struct};
 use crate::base::simd::{LANES, Level};
+use crate::base::sort::Sort;
 use crate::base::transform::WorldTransform;
 use crate::ik::two_bone::{TwoBone, TwoBoneTurns};
 use crate::object::family::own_dt;
@@ -30,7 +32,7 @@ use crate::space::shape::draw_capsule;
 
 #[derive(Debug, Default)]
 struct Adjusters {
-    creature: Option<Box<Creature>>,
+    creature: Option<CreatureBox<Creature>>,
     feet: Option<Feet>,
     rigs: Vec<Rigged>,
     obstacles: Vec<Obstacle>,
@@ -67,7 +69,7 @@ impl Adjusters {
         let joints = self.feet.iter().flat_map(Feet::joints).chain(self.rigs.iter().flat_map(Rigged::turned_joints));
         let joints = joints.chain(self.creature.iter().flat_map(|creature| creature.joints()));
         self.joints = joints.map(|joint| joint as u16).collect();
-        self.joints.sort_unstable();
+        self.joints.order_in_place(|&it| it);
         self.joints.dedup();
         self.edits.fit(posture.skeleton.joint_count(), self.joints.len());
     }
@@ -146,7 +148,7 @@ impl Adjustments {
         intent.get_or_insert_default().build = creature.build(scale);
         let own = self.adjusters.get_or_insert_default();
         own.edits.undo(&mut posture.pose);
-        own.creature = Some(Box::new(creature));
+        own.creature = Some(CreatureBox::new(creature));
         own.obstacles.reserve(MAX_IK_OBSTACLES - own.obstacles.len().min(MAX_IK_OBSTACLES));
         own.list_joints(posture);
         Ok(())

@@ -88,6 +88,7 @@ impl Recording {
 
     /// Checks it, and gives the bytes of its file.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        crate::base::features::RECORDING.require()?;
         self.check()?;
         let mut writer = Writer::default();
         writer.put(self);

@@ -145,6 +145,7 @@ pub struct Recorder {
 impl Recorder {
     /// One that has recorded nothing yet.
     pub fn new(settings: RecorderSettings) -> Result<Self> {
+        crate::base::features::RECORDING.require()?;
         let RecorderSettings { fps, seconds, .. } = settings;
         ensure!((1e-6..=1000.0).contains(&fps), InvalidArgument, "fps is {fps}, but must be above 0 and at most 1000");
         ensure!(seconds > 0.0, InvalidArgument, "seconds is {seconds}, but must be above 0");
@@ -168,6 +169,7 @@ impl Recorder {
 
     /// Records an object from now on, with whatever it carries, or changes how it is recorded.
     pub fn track(&mut self, world: &World, object: Object, subject: Subject) -> Result<()> {
+        crate::base::features::RECORDING.require()?;
         ensure!(subject.tint.is_none_or(Vec3::is_finite), InvalidArgument, "the tint is not finite");
         self.admit(object, world.skeleton(object)?, subject, false);
         Ok(())
@@ -175,6 +177,7 @@ impl Recorder {
 
     /// Adds a mesh that never moves, at a place in the world's axes.
     pub fn add_scenery(&mut self, world: &World, mesh: &Mesh, place: WorldTransform) -> Result<()> {
+        crate::base::features::RECORDING.require()?;
         let place = world.inward().world_transform(place.checked()?);
         self.level.add(self.meshes.fixed(mesh), place);
         Ok(())
@@ -187,6 +190,7 @@ impl Recorder {
 
     /// Looks at the world. Call it after each frame, with the seconds since the last call.
     pub fn capture(&mut self, world: &World, dt: f32) -> Result<()> {
+        crate::base::features::RECORDING.require()?;
         ensure!(
             (0.0..=MAX_STEP).contains(&dt),
             InvalidArgument,

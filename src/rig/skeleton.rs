@@ -11,6 +11,7 @@ use crate::base::error::{Error, Result, ensure, error};
 use crate::base::limits::{MAX_JOINTS, all_in_range, in_range};
 use crate::base::persist::{content_hash, persist_struct};
 use crate::base::simd::FloatMode;
+use crate::base::sort::Sort;
 use crate::base::transform::Transform;
 
 /// One node of a skeleton.
@@ -253,7 +254,7 @@ fn links_by_depth(joints: &[Joint]) -> Result<Vec<Link>> {
 fn sort_names(joints: &[Joint]) -> Result<Vec<u16>> {
     let name = |joint: u16| &joints[joint as usize].name;
     let mut by_name: Vec<u16> = (0..joints.len() as u16).collect();
-    by_name.sort_by_key(|&joint| name(joint));
+    by_name.order_by_key(|&joint| name(joint));
     match by_name.windows(2).find(|pair| name(pair[0]) == name(pair[1])) {
         Some(pair) => Err(error!(InvalidArgument, "joints {} and {} are both \"{}\"", pair[0], pair[1], name(pair[0]))),
         None => Ok(by_name),

@@ -7,6 +7,7 @@ use crate::base::asset::{Asset, AssetType};
 use crate::base::debug::{DebugDraw, Decision};
 use crate::base::error::{Result, error};
 use crate::base::event::Reports;
+use crate::base::features::SecondaryBox;
 use crate::base::frame::Frame;
 use crate::base::handle::Object;
 use crate::base::name::NameId;
@@ -122,7 +123,7 @@ impl Rows<'_> {
 
 #[derive(Debug, Default)]
 pub(crate) struct Secondary {
-    pub parts: Option<Box<Parts>>,
+    pub parts: Option<SecondaryBox<Parts>>,
     /// Derived.
     pub collection: Collection,
     /// On the top of a family, whether its shapes must be collected again. Derived.

@@ -95,10 +95,6 @@ stores! {
 }
 
 impl Row {
-    pub fn borrows_colliders(&self) -> bool {
-        self.secondaries.holder().is_some_and(|holder| holder.lender.is_some())
-    }
-
     /// A reload may have changed the graph or the interaction set, and not the other.
     fn check_requests(&self) -> Result<()> {
         let graph = self.animators.as_ref().and_then(|animator| animator.graph());

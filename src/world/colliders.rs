@@ -1,7 +1,6 @@
 //! Shared colliders: priorities, lenders, and which shapes an object sees.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 use smallvec::SmallVec;
 
@@ -10,9 +9,14 @@ use super::chunk::Chunk;
 use crate::base::debug::Decision;
 use crate::base::error::{Result, ensure, error};
 use crate::base::handle::Object;
+use crate::base::sort::Sort;
 use crate::secondary::colliders::{Colliders, Holder, SharedCollider};
 
 impl Chunk {
+    pub(super) fn has_borrowers(&self) -> bool {
+        self.secondaries.iter().any(|it| it.holder().is_some_and(|holder| holder.lender.is_some()))
+    }
+
     fn top_of(&self, row: usize) -> usize {
         self.rows_to_top(row).last().unwrap_or(row)
     }
@@ -27,8 +31,10 @@ impl Chunk {
 
     /// Brings the collections of a row's family up to date.
     pub(super) fn collect_colliders(&mut self, row: usize) {
-        let top = self.top_of(row);
-        self.simulating().collect(top);
+        if crate::base::features::SECONDARY.is_built {
+            let top = self.top_of(row);
+            self.simulating().collect(top);
+        }
     }
 
     pub(super) fn set_colliders(&mut self, row: usize, asset: Arc<Colliders>) -> Result<()> {
@@ -82,14 +88,13 @@ impl World {
         }
         self.write(object, |chunk, row| {
             chunk.change_holder(row, |it| std::mem::replace(&mut it.lender, lender) != lender)
-        })?;
-        self.loans.wanted.fetch_or(lender.is_some(), Relaxed);
-        Ok(())
+        })
     }
 
     /// Appends the shapes that an object sees, overridden ones included: its group's, and then those that are lent to
     /// it. It returns a count that rises each time that they are collected again, and that a restore resets.
     pub fn colliders(&self, object: Object, shapes: &mut Vec<SharedCollider>) -> Result<u64> {
+        crate::base::features::SECONDARY.require()?;
         let first = shapes.len();
         let (base, lenders, revision) = self.write(object, |chunk, row| {
             chunk.collect_colliders(row);
@@ -114,11 +119,6 @@ impl World {
         Ok(revision)
     }
 
-    /// Whether the secondary phase may have to wait until every lender has its pose.
-    pub(super) fn has_loans(&self) -> bool {
-        self.loans.wanted.load(Relaxed)
-    }
-
     /// Begins the secondary phase: copies out the shapes that other families borrow.
     pub(super) fn offer_loans(&mut self) {
         let Self { loans, storage, level, .. } = self;
@@ -127,8 +127,7 @@ impl World {
             let lender = secondary.holder().and_then(|holder| holder.lender);
             loans.lenders.extend(lender.filter(|lender| loans.lenders.last() != Some(lender)));
         }
-        *loans.wanted.get_mut() = !loans.lenders.is_empty();
-        loans.lenders.sort_unstable_by_key(|lender| lender.to_bits());
+        loans.lenders.order_in_place(|lender| lender.to_bits());
         loans.lenders.dedup();
         loans.lenders.retain(|&lender| storage.table.get(lender).is_ok());
         for index in 0..loans.lenders.len() {

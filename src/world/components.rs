@@ -4,6 +4,7 @@ use super::World;
 use crate::animation::graph::{Animator, Graph};
 use crate::base::asset::{Asset, AssetType};
 use crate::base::error::{Error, Result, error};
+use crate::base::features::{CREATURES, CROWDS, INTERACTIONS, RAGDOLLS, SECONDARY};
 use crate::base::handle::Object;
 use crate::behavior::flock::Flock;
 use crate::behavior::mind::Mind;
@@ -27,18 +28,19 @@ impl World {
     pub fn add_component(&self, object: Object, asset: impl Into<Asset>) -> Result<()> {
         let asset = asset.into();
         super::secondary::check_tags(&asset, &self.tag_edits)?;
+        self.seen_barriers.note(asset.kind());
         self.write(object, |chunk, row| match asset.kind() {
             Mesh::KIND => {
                 chunk.appearances[row].add(asset.downcast()?, &chunk.postures[row].skeleton)?;
                 chunk.refresh_palettes(self.level, row);
                 Ok(())
             }
-            Chains::KIND => {
+            Chains::KIND if SECONDARY.is_built => {
                 chunk.secondaries[row].edit(|it| it.chains.add(asset.downcast()?, &chunk.postures[row].skeleton))
             }
-            Cloth::KIND => chunk.add_cloth(row, asset.downcast()?),
-            Colliders::KIND => chunk.set_colliders(row, asset.downcast()?),
-            Fur::KIND => {
+            Cloth::KIND if SECONDARY.is_built => chunk.add_cloth(row, asset.downcast()?),
+            Colliders::KIND if SECONDARY.is_built => chunk.set_colliders(row, asset.downcast()?),
+            Fur::KIND if SECONDARY.is_built => {
                 chunk.secondaries[row].edit(|parts| parts.coats.add(asset.downcast()?, &chunk.postures[row].skeleton))
             }
             Graph::KIND => {
@@ -47,7 +49,7 @@ impl World {
                 chunk.dolls[row].iter().try_for_each(|doll| super::ragdolls::check_graph(doll.ragdoll(), &graph))?;
                 Animator::set_graph(&mut chunk.animators[row], Some(graph), &mut chunk.postures[row])
             }
-            CreatureRig::KIND => {
+            CreatureRig::KIND if CREATURES.is_built => {
                 let (posture, queries) = (&mut chunk.postures[row], &mut chunk.queries[row]);
                 let intent = (&mut chunk.intents[row], chunk.placements[row].base.scale);
                 chunk.adjustments[row].set_creature(asset.downcast()?, posture, queries, intent)
@@ -57,13 +59,10 @@ impl World {
                 chunk.adjustments[row].set_feet(asset.downcast()?, &chunk.postures[row], &mut chunk.queries[row])
             }
             DetailLevels::KIND => chunk.set_detail_levels(row, asset.downcast()?),
-            Flock::KIND => {
-                self.flocking.set_maybe_used(true);
-                asset.downcast().map(|rules| chunk.set_flock(row, rules))
-            }
-            InteractionSet::KIND => chunk.set_interactions(row, asset.downcast()?),
-            Mind::KIND | Navmesh::KIND => self.add_mind(chunk, row, &asset),
-            Ragdoll::KIND | RagdollController::KIND => chunk.add_to_doll(row, &asset),
+            Flock::KIND if CROWDS.is_built => asset.downcast().map(|rules| chunk.set_flock(row, rules)),
+            InteractionSet::KIND if INTERACTIONS.is_built => chunk.set_interactions(row, asset.downcast()?),
+            Mind::KIND | Navmesh::KIND if CREATURES.is_built => self.add_mind(chunk, row, &asset),
+            Ragdoll::KIND | RagdollController::KIND if RAGDOLLS.is_built => chunk.add_to_doll(row, &asset),
             Retargeter::KIND => chunk.retargetings[row].set(asset.downcast()?, &chunk.postures[row]),
             _ => Err(not_a_component(&asset)),
         })
@@ -78,16 +77,18 @@ impl World {
                 chunk.refresh_palettes(self.level, row);
                 Ok(())
             }
-            Chains::KIND => {
+            Chains::KIND if SECONDARY.is_built => {
                 chunk.secondaries[row].edit(|it| it.chains.remove(&*asset.downcast()?, &mut chunk.postures[row]))
             }
-            Cloth::KIND => chunk.remove_cloth(row, &*asset.downcast()?),
-            Colliders::KIND => chunk.remove_colliders(row, &*asset.downcast()?),
-            Fur::KIND => chunk.secondaries[row].edit(|parts| parts.coats.remove(&*asset.downcast()?)),
+            Cloth::KIND if SECONDARY.is_built => chunk.remove_cloth(row, &*asset.downcast()?),
+            Colliders::KIND if SECONDARY.is_built => chunk.remove_colliders(row, &*asset.downcast()?),
+            Fur::KIND if SECONDARY.is_built => {
+                chunk.secondaries[row].edit(|parts| parts.coats.remove(&*asset.downcast()?))
+            }
             Graph::KIND => {
                 Animator::remove_graph(&mut chunk.animators[row], &*asset.downcast()?, &mut chunk.postures[row])
             }
-            CreatureRig::KIND => {
+            CreatureRig::KIND if CREATURES.is_built => {
                 chunk.adjustments[row].remove(&asset, &mut chunk.postures[row], &mut chunk.queries[row])?;
                 chunk.intents[row].iter_mut().for_each(|intent| (intent.build, intent.busy) = (None, false));
                 Ok(())
@@ -96,10 +97,10 @@ impl World {
                 chunk.adjustments[row].remove(&asset, &mut chunk.postures[row], &mut chunk.queries[row])
             }
             DetailLevels::KIND => chunk.remove_detail_levels(row, &*asset.downcast()?),
-            Flock::KIND => chunk.remove_flock(row, &*asset.downcast()?),
-            InteractionSet::KIND => chunk.remove_interactions(row, &*asset.downcast()?),
-            Mind::KIND | Navmesh::KIND => chunk.remove_mind(row, &asset),
-            Ragdoll::KIND | RagdollController::KIND => {
+            Flock::KIND if CROWDS.is_built => chunk.remove_flock(row, &*asset.downcast()?),
+            InteractionSet::KIND if INTERACTIONS.is_built => chunk.remove_interactions(row, &*asset.downcast()?),
+            Mind::KIND | Navmesh::KIND if CREATURES.is_built => chunk.remove_mind(row, &asset),
+            Ragdoll::KIND | RagdollController::KIND if RAGDOLLS.is_built => {
                 Doll::remove(&mut chunk.dolls[row], &asset, &mut chunk.postures[row])
             }
             Retargeter::KIND => chunk.retargetings[row].remove(&*asset.downcast()?),
@@ -126,5 +127,6 @@ impl World {
 }
 
 fn not_a_component(asset: &Asset) -> Error {
-    error!(InvalidHandle, "{asset} is the wrong kind of asset: it cannot be a component")
+    let missing = super::authored::feature_of(asset.kind()).require().err();
+    missing.unwrap_or_else(|| error!(InvalidHandle, "{asset} is the wrong kind of asset: it cannot be a component"))
 }

@@ -9,9 +9,11 @@ use super::chunk::Chunk;
 use super::storage::{Location, Storage};
 use crate::base::asset::AssetType;
 use crate::base::error::{Error, Result, ensure, error};
+use crate::base::features::CrowdBox;
 use crate::base::handle::Object;
 use crate::base::limits::MAX_FLOCK_OBSTACLES;
 use crate::base::simd::FloatMode;
+use crate::base::sort::Sort;
 use crate::base::value::Value;
 use crate::behavior::flock::{Agent, Flock, FlockGoal, Herd};
 use crate::object::family::own_dt;
@@ -22,9 +24,13 @@ use crate::space::query::SceneQuery;
 const PARAMETER_STEP: f32 = 1.0 / 64.0;
 
 impl Chunk {
+    pub(super) fn has_herds(&self) -> bool {
+        self.herds.iter().any(Option::is_some)
+    }
+
     /// New rules take over the agents of the old.
     pub(super) fn set_flock(&mut self, row: usize, rules: Arc<Flock>) {
-        self.herds[row].get_or_insert_with(|| Box::new(Herd::new(rules.clone()))).rules = rules.clone();
+        self.herds[row].get_or_insert_with(|| CrowdBox::new(Herd::new(rules.clone()))).rules = rules.clone();
         self.queries[row].forget(SceneQuery::FLOCK);
     }
 
@@ -92,22 +98,18 @@ impl Storage {
 }
 
 impl World {
-    /// Copies every flock for its agents to see, and returns how many batches they make.
-    pub(super) fn begin_flocking(&mut self) -> usize {
-        let (frame, _mode) = (self.frame(), FloatMode::standard());
+    /// Copies every flock for its agents to see, and cuts them into batches.
+    pub(super) fn begin_flocking(&mut self) {
+        let frame = self.frame();
         let Self { flocking, storage, scenery, .. } = self;
         flocking.clear();
         flocking.holders.clear();
-        if !flocking.maybe_used() {
-            return 0;
-        }
         for chunk in storage.chunks.iter_mut().map(|chunk| chunk.get_mut()) {
             flocking
                 .holders
                 .extend((0..chunk.len()).filter(|&row| chunk.herds[row].is_some()).map(|row| chunk.objects[row]));
         }
-        flocking.holders.sort_unstable_by_key(|holder| holder.index());
-        flocking.set_maybe_used(!flocking.holders.is_empty());
+        flocking.holders.order_in_place(|holder| holder.index());
         for index in 0..flocking.holders.len() {
             let holder = flocking.holders[index];
             storage.with_herd(holder, |storage, Location { chunk, row }, herd| {
@@ -123,12 +125,12 @@ impl World {
             });
         }
         flocking.find_rivals();
-        flocking.batch_count()
+        self.runner.batches = flocking.batch_count();
     }
 
     /// Moves the agents, and their characters.
     pub(super) fn end_flocking(&mut self) {
-        let (Self { flocking, storage, .. }, _mode) = (self, FloatMode::standard());
+        let Self { flocking, storage, .. } = self;
         for index in 0..flocking.holders.len() {
             storage.with_herd(flocking.holders[index], |storage, _, herd| {
                 if !flocking.apply(index, herd) {
@@ -162,7 +164,7 @@ impl World {
         let in_batch = |(index, agent)| check(agent).map_err(|error: Error| error.within(format_args!("item {index}")));
         let mut agents: smallvec::SmallVec<[Agent; 16]> =
             agents.into_iter().enumerate().map(in_batch).collect::<Result<_>>()?;
-        agents.sort_unstable_by_key(|agent| agent.id);
+        agents.order_in_place(|agent| agent.id);
         if let Some(pair) = agents.windows(2).find(|pair| pair[0].id == pair[1].id) {
             return Err(error!(InvalidArgument, "two of the agents have the id {}", pair[0].id));
         }

@@ -7,7 +7,7 @@ use super::chunk::Chunk;
 use crate::base::error::{Result, ensure, error};
 use crate::base::event::{Event, EventKind, Warning};
 use crate::base::handle::Object;
-use crate::base::simd::FloatMode;
+use crate::base::sort::Sort;
 use crate::base::value::Value;
 use crate::procedural::creature::Creature;
 use crate::procedural::creature::head::{CatchStatus, Projectile};
@@ -84,7 +84,6 @@ impl World {
 
     /// Ends the output phase with what reaches from one family into another: a caught object goes with its catcher.
     pub(super) fn carry_catches(&mut self) {
-        let _mode = FloatMode::standard();
         for index in 0..self.runner.progress.events.len() {
             match self.runner.progress.events[index] {
                 Event { kind: EventKind::CatchStarted, object, .. } => self.trigger_catch_clip(object),
@@ -96,7 +95,7 @@ impl World {
         }
         let first = self.runner.progress.events.len();
         self.each_catcher(Self::carry);
-        self.runner.progress.events[first..].sort_unstable_by_key(|event| event.object.index());
+        self.runner.progress.events[first..].order_in_place(|event| event.object.index());
     }
 
     /// Calls `visit` with the chunk and row of each creature that is catching or holding.

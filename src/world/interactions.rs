@@ -89,6 +89,7 @@ impl World {
     /// Replaces the locators that carry one of the game's ids: one for a fixed thing, a row of timed ones along the
     /// arc of a moving one, or none to remove it.
     pub fn set_locators(&mut self, id: u64, locators: &[Locator]) -> Result<()> {
+        crate::base::features::INTERACTIONS.require()?;
         self.check_between_phases()?;
         let (_mode, inward, now) = (FloatMode::standard(), self.inward(), self.standing_time());
         self.matcher.locators.set(id, locators, &inward, now)
@@ -137,6 +138,7 @@ impl World {
 
     /// Starts an interaction whatever its rules say, and aborts what its characters were playing with others.
     pub fn force_interaction(&mut self, start: &InteractionStart) -> Result<()> {
+        crate::base::features::INTERACTIONS.require()?;
         self.check_between_phases()?;
         let _mode = FloatMode::standard();
         for (role, object) in start.members.iter().enumerate().filter_map(|(role, it)| Some((role, it.object()?))) {

@@ -1,7 +1,6 @@
 //! Minds and lures: giving them, reading them and overruling them, and their part of a frame.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 use glam::{DVec3, Vec3};
 
@@ -10,8 +9,8 @@ use super::chunk::Chunk;
 use super::systems::{Context, Scratch};
 use crate::base::asset::{Asset, AssetType};
 use crate::base::error::{Result, ensure, error};
+use crate::base::features::CreatureBox;
 use crate::base::handle::Object;
-use crate::base::simd::FloatMode;
 use crate::base::transform::WorldTransform;
 use crate::behavior::mind::{ActionChoice, Brain, InterestLevel, Lure, Mind, MindStatus, Order, Sights, Tick, Tracked};
 use crate::object::Families;
@@ -111,35 +110,28 @@ impl World {
         let (mind, base) = (asset.downcast::<Mind>()?, chunk.families().base(row));
         Brain::set(&mut chunk.minds[row].brain, mind, &base, &chunk.postures[row].skeleton)?;
         chunk.queries[row].reserve(Brain::QUERIES);
-        self.sights.wanted.store(true, Relaxed);
         // Its steps are offered as root motion, which an animator holds.
         chunk.with_animator(row, |_| Ok(()))
     }
 
     /// Copies what minds can see of other families, before the decide phase.
     pub(super) fn look_around(&mut self) {
-        if !*self.sights.wanted.get_mut() {
-            return;
-        }
-        let (_mode, time) = (FloatMode::standard(), self.frame().time);
-        let (chunks, sights) = (&mut self.storage.chunks, &mut self.sights);
+        let (time, sights) = (self.frame().time, &mut self.sights);
         sights.clear();
-        *sights.wanted.get_mut() = chunks.iter_mut().any(|chunk| chunk.get_mut().has_minds());
-        if *sights.wanted.get_mut() {
-            chunks.iter_mut().for_each(|chunk| chunk.get_mut().show_to_minds(sights, time));
-            sights.sort();
-        }
+        self.storage.chunks.iter_mut().for_each(|chunk| chunk.get_mut().show_to_minds(sights, time));
+        sights.sort();
     }
 
     /// Makes an object something that minds notice and walk around, or with `None` ends that.
     pub fn set_lure(&self, object: Object, lure: Option<Lure>) -> Result<()> {
+        crate::base::features::CREATURES.require()?;
         let inward = self.inward();
         let converted = |it: Lure| Lure { radius: inward.length(it.radius), offset: inward.vector(it.offset), ..it };
         self.write(object, |chunk, row| {
             let new = lure.map(|lure| Tracked::new(converted(lure), &chunk.postures[row].skeleton)).transpose()?;
             match (&mut chunk.minds[row].lure, new) {
                 (Some(old), Some(new)) => **old = new.continuing(old),
-                (slot, new) => *slot = new.map(Box::new),
+                (slot, new) => *slot = new.map(CreatureBox::new),
             }
             Ok(())
         })

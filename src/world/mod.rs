@@ -4,6 +4,7 @@
 
 mod adjust;
 mod authored;
+mod barriers;
 mod chunk;
 mod cloth;
 mod colliders;
@@ -90,6 +91,7 @@ pub struct World {
     matcher: crate::interaction::Matcher,
     loans: crate::secondary::colliders::Loans,
     tag_edits: crate::secondary::colliders::TagEdits,
+    seen_barriers: barriers::SeenBarriers,
     runner: Runner,
 }
 
@@ -115,6 +117,7 @@ impl World {
             matcher: Default::default(),
             loans: Default::default(),
             tag_edits: Default::default(),
+            seen_barriers: Default::default(),
             runner: Runner::default(),
         }
     }

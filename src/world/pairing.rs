@@ -11,7 +11,7 @@ use crate::base::axes::AxisMap;
 use crate::base::frame::Phase;
 use crate::base::handle::Object;
 use crate::base::limits::MAX_REQUESTS;
-use crate::base::simd::{FloatMode, Simd};
+use crate::base::simd::Simd;
 use crate::interaction::{InteractionRequest, Members, Participant, Scene};
 use crate::object::family::own_dt;
 
@@ -87,10 +87,6 @@ impl Chunk {
 }
 
 impl World {
-    pub(super) fn has_participants(&mut self) -> bool {
-        self.storage.chunks.iter_mut().any(|chunk| chunk.get_mut().has_participants())
-    }
-
     /// The world's time at which bases stand where they do.
     pub(super) fn standing_time(&self) -> f64 {
         let (frame, begun) = (self.frame(), self.last_phase().is_none_or(|phase| phase < Phase::Animate));
@@ -108,7 +104,7 @@ impl World {
 
     /// What comes before the match phase's ranges, on one thread.
     pub(super) fn begin_matching(&mut self) {
-        let (_mode, now, dt) = (FloatMode::standard(), self.standing_time(), self.frame().dt);
+        let (now, dt) = (self.standing_time(), self.frame().dt);
         let mut running = std::mem::take(&mut self.matcher.running);
         running.reserve(self.storage.table.len());
         for (object, location) in self.storage.table.iter() {
@@ -129,7 +125,6 @@ impl World {
 
     /// What comes after them: claims, and the events of all that has started or stopped.
     pub(super) fn end_matching(&mut self) {
-        let _mode = FloatMode::standard();
         self.matcher.settle(&mut self.storage);
         for (_, location) in self.storage.table.iter() {
             let (chunk, row) = (self.storage.chunks[location.chunk].get_mut(), location.row);

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::World;
+use super::barriers::{Barriers, Step};
 use super::chunk::Chunk;
 use super::systems::{Context, Scratch};
 use crate::base::error::{Result, ensure, error};
@@ -15,6 +16,7 @@ use crate::base::frame::{Frame, Inline, Jobs, Phase};
 use crate::base::limits::MAX_STEP;
 use crate::base::persist::persist_struct;
 use crate::base::simd::FloatMode;
+use crate::base::sort::Sort;
 
 /// Room for reports is set aside as objects are made, so that a busy frame need not allocate.
 const REPORTS_PER_OBJECT: usize = 4;
@@ -46,6 +48,7 @@ type Key = (Phase, u32, usize);
 struct OpenPhase {
     phase: Phase,
     ranges: usize,
+    barriers: Barriers,
 }
 
 #[derive(Debug, Default)]
@@ -56,7 +59,7 @@ pub(super) struct Runner {
     /// Counts runs of phases, so that a chunk can tell whether it has had its turn.
     run: u64,
     /// How many of the run's ranges are batches of agents. They come before the chunks.
-    batches: usize,
+    pub batches: usize,
     ranges_done: AtomicUsize,
     inbox: Mutex<Inbox>,
     /// One for each thread that has ever run ranges at the same moment.
@@ -87,7 +90,7 @@ impl Runner {
 
     fn publish(&mut self) {
         fn in_order<T>(keyed: &mut Vec<(Key, T)>, out: &mut Vec<T>) {
-            keyed.sort_unstable_by_key(|entry| entry.0);
+            keyed.order_in_place(|entry| entry.0);
             out.extend(keyed.drain(..).map(|entry| entry.1));
         }
         let inbox = self.inbox.get_mut();
@@ -107,18 +110,10 @@ impl World {
     /// Each range goes through the phases while its data is in the cache, so this is the fastest way to run a frame.
     pub fn step_with(&mut self, dt: f32, jobs: &dyn Jobs) -> Result<()> {
         self.begin_frame(dt)?;
-        // Matching reads every family, so it is a barrier on both sides. Borrowed colliders need one before they are
-        // used, as do ragdolls that may collide, and flocks one after they have moved.
-        let (matches, lends) = (self.has_participants(), self.has_loans());
-        let flocks = self.flocking.maybe_used();
-        let collide = self.ragdolls_may_meet();
-        let runs_on = |&phase: &Phase, &next: &Phase| {
-            !(flocks && phase == Phase::Decide
-                || matches && (phase == Phase::Match || next == Phase::Match)
-                || collide && next == Phase::Physics
-                || lends && next == Phase::Secondary)
-        };
-        Phase::ALL.chunk_by(runs_on).for_each(|phases| self.run_together(phases, jobs));
+        let barriers = self.needed_barriers(&Phase::ALL);
+        for phases in Phase::ALL.chunk_by(|&phase, &next| !barriers.divide(phase, next)) {
+            self.run_together(phases, barriers, jobs);
+        }
         Ok(())
     }
 
@@ -146,21 +141,23 @@ impl World {
     /// Runs one phase on the host's threads, or with [`Inline`] on this one.
     pub fn run_phase(&mut self, phase: Phase, jobs: &dyn Jobs) -> Result<()> {
         self.check_next(phase)?;
-        self.run_together(&[phase], jobs);
+        let barriers = self.needed_barriers(&[phase]);
+        self.run_together(&[phase], barriers, jobs);
         Ok(())
     }
 
     /// Opens a phase, and returns how many independent ranges it has. That is 0 if nothing uses it.
     pub fn begin_phase(&mut self, phase: Phase) -> Result<usize> {
         self.check_next(phase)?;
-        let ranges = self.open_run(&[phase]);
-        self.runner.open = Some(OpenPhase { phase, ranges });
+        let barriers = self.needed_barriers(&[phase]);
+        let ranges = self.open_run(&[phase], barriers);
+        self.runner.open = Some(OpenPhase { phase, ranges, barriers });
         Ok(ranges)
     }
 
     /// Runs some of the open phase's ranges. Any threads may call it at once, each with ranges of its own.
     pub fn run_ranges(&self, ranges: Range<usize>) -> Result<()> {
-        let OpenPhase { phase, ranges: count } = self.open()?;
+        let OpenPhase { phase, ranges: count, .. } = self.open()?;
         let sound = ranges.start <= ranges.end && ranges.end <= *count;
         ensure!(sound, InvalidArgument, "ranges {ranges:?} are asked for, but the {} phase has {count}", phase.name());
         for range in ranges.clone() {
@@ -177,8 +174,8 @@ impl World {
 
     /// Ends the open phase, and publishes its events. Ranges that nobody ran are run first, on this thread.
     pub fn end_phase(&mut self) -> Result<()> {
-        let &OpenPhase { phase, ranges } = self.open()?;
-        self.close_run(&[phase], ranges);
+        let &OpenPhase { phase, ranges, barriers } = self.open()?;
+        self.close_run(&[phase], barriers, ranges);
         self.runner.open = None;
         Ok(())
     }
@@ -225,69 +222,39 @@ impl World {
     }
 
     /// Runs phases that no object needs another family's results between.
-    fn run_together(&mut self, phases: &[Phase], jobs: &dyn Jobs) {
-        let count = self.open_run(phases);
+    fn run_together(&mut self, phases: &[Phase], barriers: Barriers, jobs: &dyn Jobs) {
+        let count = self.open_run(phases, barriers);
         let jobs = if phases == [Phase::Match] && !self.matcher.scene.is_worth_threads() { &Inline } else { jobs };
         if count > 0 {
             jobs.run(count, &|ranges| {
                 self.run_part(phases, ranges.start.min(ranges.end).min(count)..ranges.end.min(count))
             });
         }
-        self.close_run(phases, count);
+        self.close_run(phases, barriers, count);
     }
 
-    fn open_run(&mut self, phases: &[Phase]) -> usize {
+    fn open_run(&mut self, phases: &[Phase], barriers: Barriers) -> usize {
         self.runner.run += 1;
         *self.runner.ranges_done.get_mut() = 0;
         self.runner.batches = 0;
-        if phases[0] == Phase::Decide {
-            self.timed(Phase::Decide, Self::look_around);
-        }
-        if phases == [Phase::Decide] {
-            self.timed(Phase::Decide, |world| world.runner.batches = world.begin_flocking());
-        }
-        let mut chunks = self.storage.chunks.iter_mut().map(|chunk| &*chunk.get_mut());
-        if chunks.any(|chunk| phases.iter().any(|&phase| chunk.has_work(phase))) {
-            self.around_ranges(phases, Self::begin_matching);
-            if phases[0] == Phase::Physics {
-                self.timed(Phase::Physics, Self::simulate_groups);
-            }
-            if phases[0] == Phase::Secondary && self.has_loans() {
-                let _mode = FloatMode::standard();
-                self.offer_loans();
-            }
-            self.runner.batches + self.storage.chunks.len()
-        } else {
-            self.runner.batches
-        }
+        let first = phases[0];
+        barriers.of(first).filter_map(|barrier| barrier.before).for_each(|step| self.run_alone(first, step));
+        let has_work = self.storage.any(|chunk| phases.iter().any(|&phase| chunk.has_work(phase)));
+        self.runner.batches + if has_work { self.storage.chunks.len() } else { 0 }
     }
 
-    fn close_run(&mut self, phases: &[Phase], count: usize) {
+    fn close_run(&mut self, phases: &[Phase], barriers: Barriers, count: usize) {
         if *self.runner.ranges_done.get_mut() < count {
             self.run_part(phases, 0..count);
         }
-        if count > 0 {
-            self.around_ranges(phases, Self::end_matching);
-        }
-        if self.runner.batches > 0 {
-            self.timed(Phase::Decide, Self::end_flocking);
-        }
         self.runner.publish();
-        if phases.last() == Some(&Phase::Output) {
-            self.carry_catches();
-        }
-        self.runner.progress.ended = phases.last().copied();
+        let last = phases[phases.len() - 1];
+        barriers.of(last).filter_map(|barrier| barrier.after).for_each(|step| self.run_alone(last, step));
+        self.runner.progress.ended = Some(last);
     }
 
-    /// Runs a step of the match phase that needs the whole world, if that is the phase.
-    fn around_ranges(&mut self, phases: &[Phase], step: fn(&mut Self)) {
-        if phases == [Phase::Match] {
-            self.timed(Phase::Match, step);
-        }
-    }
-
-    fn timed(&mut self, phase: Phase, step: fn(&mut Self)) {
-        let start = self.settings.time_phases.then(Instant::now);
+    fn run_alone(&mut self, phase: Phase, step: Step) {
+        let (start, _mode) = (self.settings.time_phases.then(Instant::now), FloatMode::standard());
         step(self);
         self.add_time(phase, start);
     }
@@ -301,7 +268,7 @@ impl World {
     /// Runs each of these ranges that has not had its turn.
     fn run_part(&self, phases: &[Phase], Range { start, end }: Range<usize>) {
         let (batches, _mode) = (self.runner.batches, FloatMode::standard());
-        if start < batches {
+        if crate::base::features::CROWDS.is_built && start < batches {
             let began = self.settings.time_phases.then(Instant::now);
             let done = (start..end.min(batches)).filter(|&batch| self.flocking.run(batch)).count();
             self.runner.ranges_done.fetch_add(done, Relaxed);

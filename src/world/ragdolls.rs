@@ -11,7 +11,8 @@ use crate::base::error::{Result, ensure, error};
 use crate::base::event::Warning;
 use crate::base::handle::Object;
 use crate::base::limits::all_in_range;
-use crate::base::simd::{FloatMode, Level};
+use crate::base::simd::Level;
+use crate::base::sort::Sort;
 use crate::base::transform::WorldTransform;
 use crate::object::family::own_dt;
 use crate::object::ragdoll_behavior::RagdollBehavior;
@@ -127,10 +128,7 @@ impl World {
 
     /// Simulates each group of ragdolls that are near enough to touch. The ranges then simulate the loners.
     pub(super) fn simulate_groups(&mut self) {
-        if !self.ragdolls_may_meet() {
-            return;
-        }
-        let (frame, mut dolls, _mode) = (self.frame(), Vec::new(), FloatMode::standard());
+        let (frame, mut dolls) = (self.frame(), Vec::new());
         for chunk in self.storage.chunks.iter_mut().map(|chunk| chunk.get_mut()) {
             // One that starts in this frame joins in the next, however the frame is run.
             let rows = (0..chunk.len()).filter(|&row| chunk.doll(row).is_ok_and(|doll| doll.is_simulated_here()));
@@ -141,7 +139,7 @@ impl World {
             dolls.extend(all.filter_map(|(_, (object, doll))| Some((object.index(), doll.as_deref_mut()?))));
         }
         dolls.retain(|(_, doll)| doll.awaits_simulation());
-        dolls.sort_unstable_by_key(|entry| entry.0);
+        dolls.order_in_place(|entry| entry.0);
         crate::ragdoll::simulate_groups(dolls.into_iter().map(|entry| entry.1).collect(), &self.scenery);
     }
 

@@ -4,6 +4,7 @@ use super::World;
 use crate::base::error::{Result, ensure};
 use crate::base::handle::{HandleKind, HandleParts, Object};
 use crate::base::simd::FloatMode;
+use crate::base::sort::Sort;
 use crate::base::transform::WorldTransform;
 use crate::object::{Posture, Store};
 use crate::space::queries::Queries;
@@ -25,7 +26,7 @@ impl World {
             let chunk = chunk.read();
             queries.extend(chunk.queries.iter().flat_map(|it| it.open(frame)).map(|query| query.converted(&outward)));
         }
-        queries[first..].sort_unstable_by_key(|query| (query.object.index(), query.tag));
+        queries[first..].order_in_place(|query| (query.object.index(), query.tag));
         Ok(())
     }
 

@@ -1,7 +1,5 @@
 //! Snapshots, the state hash, and hot reload, which is a save and a load with some assets exchanged.
 
-use std::collections::BTreeMap;
-
 use super::World;
 use super::chunk::Row;
 use super::objects::prop_skeleton;
@@ -14,6 +12,7 @@ use crate::base::handle::{HandleKind, HandleParts, HandleTable, Object};
 use crate::base::limits::MAX_ATTACHMENT_DEPTH;
 use crate::base::persist::{AssetsByHash, Reader, Writer, hash_bytes};
 use crate::base::simd::FloatMode;
+use crate::base::sort::Sort;
 use crate::space::scenery::Scenery;
 use crate::space::wind::WindField;
 
@@ -92,14 +91,16 @@ impl World {
         writer.put(&chosen.is_none());
         let mut locations = Vec::new();
         if let Some(chosen) = chosen {
-            let mut by_slot = BTreeMap::new();
+            let mut by_slot = Vec::new();
             for &object in chosen {
                 let Location { chunk: index, row } = self.locate(object)?;
                 let chunk = self.storage.chunks[index].read();
                 let family = chunk.subtree(chunk.rows_to_top(row).last().unwrap_or(row));
                 by_slot.extend(family.map(|row| (chunk.objects[row].index(), Location { chunk: index, row })));
             }
-            locations.extend(by_slot.into_values());
+            by_slot.order_in_place(|entry| entry.0);
+            by_slot.dedup();
+            locations.extend(by_slot.into_iter().map(|entry| entry.1));
         } else {
             writer.put(&self.storage.table);
             writer.put(&self.runner.progress);
@@ -153,7 +154,6 @@ impl World {
         }
         tag_edits.into_iter().for_each(|edits| self.tag_edits = edits);
         for row in rows {
-            *self.loans.wanted.get_mut() |= row.borrows_colliders();
             // An attached object's base is state, and dates from the last output phase.
             let base = row.placement.base;
             let location = self.storage.insert(row);
@@ -161,8 +161,7 @@ impl World {
             chunk.refresh(self.level, location.row);
             chunk.placements[location.row].base = base;
         }
-        self.flocking.set_maybe_used(true);
-        *self.sights.wanted.get_mut() = true;
+        assets.values().for_each(|asset| self.seen_barriers.note(asset.kind()));
         self.runner.reserve_for(self.storage.table.len());
         Ok(())
     }
@@ -226,6 +225,6 @@ fn parents_first(mut rows: Vec<Row>) -> Result<Vec<Row>> {
         ensure!(depth <= MAX_ATTACHMENT_DEPTH, InvalidData, "its attachments form a cycle or nest too deep");
         keyed.push(((top, depth), row));
     }
-    keyed.sort_by_key(|entry| entry.0);
+    keyed.order_by_key(|entry| entry.0);
     Ok(keyed.into_iter().map(|entry| entry.1).collect())
 }

@@ -39,6 +39,10 @@ impl Storage {
         self.chunks[chunk].get_mut()
     }
 
+    pub fn any(&mut self, test: impl Fn(&Chunk) -> bool) -> bool {
+        self.chunks.iter_mut().any(|chunk| test(chunk.get_mut()))
+    }
+
     /// Visits every object, in an order that is the same in every replay.
     pub fn each_row(&mut self, mut visit: impl FnMut(&mut Chunk, usize)) {
         self.table.iter().for_each(|(_, location)| visit(self.chunks[location.chunk].get_mut(), location.row));

@@ -72,7 +72,8 @@ impl Chunk {
                 self.run_dolls(context.level, context.frame, context.scenery, scratch);
             }
             Phase::Decide => self.think(context, scratch),
-            Phase::Secondary => self.simulate(context, scratch),
+            Phase::Secondary if crate::base::features::SECONDARY.is_built => self.simulate(context, scratch),
+            Phase::Secondary => {}
         }
     }
 

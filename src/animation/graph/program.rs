@@ -10,6 +10,8 @@ use super::{Move, Transition};
 use crate::animation::gait::{Body, GaitSpace};
 use crate::animation::matching::MatchSettings;
 use crate::base::error::{Error, Result};
+use crate::base::features::CrowdBox;
+use crate::base::features::MatchingBox;
 use crate::base::name::NameId;
 use crate::rig::JointMask;
 use crate::rig::mirror::MirrorTable;
@@ -118,8 +120,8 @@ pub(super) enum Kind {
     Select(Vec<Expression>),
     Machine(Box<Machine>),
     Slot(NameId),
-    Matching(Box<MatchRule>),
-    Gait(Box<GaitRule>),
+    Matching(MatchingBox<MatchRule>),
+    Gait(CrowdBox<GaitRule>),
 }
 
 #[derive(Debug)]

@@ -1,5 +1,6 @@
 //! The weights of a blend space's points. At most three are above 0, and they vary continuously.
 
+use crate::base::sort::Sort;
 use glam::Vec2;
 
 /// Weights below this are dropped, since a branch costs the same at any weight.
@@ -26,12 +27,12 @@ impl Space {
         let (mut edges, mut triangles, mut order) = (Vec::<[usize; 2]>::new(), Vec::new(), Vec::new());
         if scale.y == 0.0 {
             order.extend(all);
-            order.sort_by(|&a, &b| points[a].x.total_cmp(&points[b].x));
+            order.order_by(|&a, &b| points[a].x.total_cmp(&points[b].x));
             return Self { points, scale, edges, triangles, order };
         }
         let side = |[a, b]: [usize; 2], c: usize| (points[b] - points[a]).perp_dot(points[c] - points[a]);
         let mut candidates: Vec<[usize; 2]> = all.clone().flat_map(|b| (0..b).map(move |a| [a, b])).collect();
-        candidates.sort_by(|p, q| points[p[0]].distance(points[p[1]]).total_cmp(&points[q[0]].distance(points[q[1]])));
+        candidates.order_by(|p, q| points[p[0]].distance(points[p[1]]).total_cmp(&points[q[0]].distance(points[q[1]])));
         for edge @ [a, b] in candidates {
             let on_it =
                 |c: usize| side(edge, c).abs() < 1e-6 && (points[a] - points[c]).dot(points[b] - points[c]) < 0.0;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::base::name::NameId;
+use crate::base::sort::Sort;
 
 /// Windows in one move.
 pub(super) const MAX_WINDOWS: usize = 64;
@@ -103,7 +104,7 @@ struct Knot {
 fn knots(length: f32, markers: &[(f32, &str)]) -> Vec<Knot> {
     let mut markers: Vec<(f32, &str)> =
         markers.iter().map(|&(time, name)| (if time < length { time } else { 0.0 }, name)).collect();
-    markers.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(b.1)));
+    markers.order_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(b.1)));
     markers.dedup_by_key(|marker| marker.0);
     let Some(anchor) = markers.iter().map(|marker| marker.1).min() else {
         return vec![Knot { time: 0.0, phase: 0.0, cycle: length.max(1e-6) }];
@@ -121,6 +122,6 @@ fn knots(length: f32, markers: &[(f32, &str)]) -> Vec<Knot> {
             knots.extend([lap_before, time(index % count)].map(|time| Knot { time, phase, cycle: cycle.max(1e-6) }));
         }
     }
-    knots.sort_by(|a, b| a.time.total_cmp(&b.time));
+    knots.order_by(|a, b| a.time.total_cmp(&b.time));
     knots
 }

@@ -33,7 +33,7 @@ impl SimdLevel {
 }
 
 /// Runs a kernel with the instructions of a [`Level`]. AVX-512 runs as AVX2, since the kernels are eight wide.
-/// Debug builds leave SSE4.2 out, to compile sooner.
+/// Debug builds leave SSE4.2 out, to compile sooner, as do builds without its feature.
 macro_rules! dispatch {
     ($level:expr, $simd:ident => $kernel:expr) => {{
         let level: $crate::base::simd::Level = $level;
@@ -42,7 +42,7 @@ macro_rules! dispatch {
             use $crate::base::simd::Simd;
             if let Some($simd) = level.as_avx2() {
                 Simd::vectorize($simd, #[inline(always)] || $kernel)
-            } else if !cfg!(debug_assertions) && let Some($simd) = level.as_sse4_2() {
+            } else if cfg!(all(feature = "sse4", not(debug_assertions))) && let Some($simd) = level.as_sse4_2() {
                 Simd::vectorize($simd, #[inline(always)] || $kernel)
             } else {
                 let $simd = level.as_sse2().expect("every x86-64 processor has SSE2");

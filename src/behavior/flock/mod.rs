@@ -23,13 +23,14 @@ pub(crate) use work::Flocking;
 use self::probes::Sensed;
 use crate::base::axes::Axes;
 use crate::base::error::{Result, ensure, error};
+use crate::base::features::CrowdBox;
 use crate::base::limits::{MAX_AGENTS, MAX_FLOCK_OBSTACLES};
 use crate::base::persist::persist_struct;
 use crate::object::{Posture, Store};
 use crate::space::obstacle::Obstacle;
 
 /// The store.
-pub(crate) type Herds = Option<Box<Herd>>;
+pub(crate) type Herds = Option<CrowdBox<Herd>>;
 
 /// One flock's state.
 #[derive(Debug)]

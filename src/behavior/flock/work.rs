@@ -1,7 +1,6 @@
 //! One decide phase of all flocks: their views, and the batches that threads steer. None of it is state.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use glam::{DVec3, Vec3};
 use parking_lot::Mutex;
@@ -31,8 +30,6 @@ struct Batch {
 
 #[derive(Debug, Default)]
 pub(crate) struct Flocking {
-    /// False only if no object has a flock, which spares the search for one.
-    maybe_used: AtomicBool,
     /// The first `view_count` are this phase's. The others keep their memory.
     views: Vec<View>,
     view_count: usize,
@@ -43,14 +40,6 @@ pub(crate) struct Flocking {
 }
 
 impl Flocking {
-    pub fn maybe_used(&self) -> bool {
-        self.maybe_used.load(Relaxed)
-    }
-
-    pub fn set_maybe_used(&self, used: bool) {
-        self.maybe_used.store(used, Relaxed);
-    }
-
     pub fn clear(&mut self) {
         (self.view_count, self.batch_count) = (0, 0);
     }

@@ -1,7 +1,5 @@
 //! What minds can notice, and the copy of it all that they read in the decide phase.
 
-use std::sync::atomic::AtomicBool;
-
 use glam::{DVec3, Vec3};
 
 use crate::base::error::{Result, ensure};
@@ -144,8 +142,6 @@ impl Sight {
 /// Everything that minds can see. It is derived, and made anew before each decide phase.
 #[derive(Debug, Default)]
 pub(crate) struct Sights {
-    /// Whether the world may have a mind. Without one, nothing is gathered.
-    pub wanted: AtomicBool,
     /// Sorted along X.
     all: Vec<Sight>,
     /// The largest radius among them.

@@ -29,6 +29,7 @@ use crate::animation::layers::Layers;
 use crate::base::asset::AssetType;
 use crate::base::error::{Result, ensure};
 use crate::base::event::{Reports, Warning};
+use crate::base::features::CreatureBox;
 use crate::base::handle::Object;
 use crate::base::limits::all_in_range;
 use crate::base::name::NameId;
@@ -50,8 +51,8 @@ const SPACE_QUERIES: u32 = SceneQuery::MIND_SPACE;
 /// The store: what an object is to minds, and its own.
 #[derive(Debug, Default)]
 pub(crate) struct Minds {
-    pub lure: Option<Box<Tracked>>,
-    pub brain: Option<Box<Brain>>,
+    pub lure: Option<CreatureBox<Tracked>>,
+    pub brain: Option<CreatureBox<Brain>>,
 }
 
 persist_struct!(Minds { lure, brain });
@@ -149,7 +150,7 @@ impl Brain {
 
     /// Gives a store a mind. One that it has hands over its navmesh, its levels and what it is doing.
     pub fn set(
-        store: &mut Option<Box<Self>>,
+        store: &mut Option<CreatureBox<Self>>,
         mind: Arc<Mind>,
         base: &WorldTransform,
         skeleton: &Skeleton,
@@ -158,7 +159,7 @@ impl Brain {
         let brain = store.get_or_insert_with(|| {
             let mut travel = travel::Travel::default();
             travel.recentre(base);
-            Box::new(Self {
+            CreatureBox::new(Self {
                 body: mind.body(None, base.scale),
                 mind: mind.clone(),
                 attention: Default::default(),

@@ -25,6 +25,7 @@ use super::control::Stepper;
 use super::{Ragdoll, RagdollController, RagdollPhysics};
 use crate::base::asset::{Asset, AssetType};
 use crate::base::error::{Result, ensure};
+use crate::base::features::RagdollBox;
 use crate::base::limits::MAX_RAGDOLL_PUSHES;
 use crate::base::transform::WorldTransform;
 use crate::object::Posture;
@@ -32,7 +33,7 @@ use crate::object::edits::Edits;
 use crate::object::ragdoll_behavior::RagdollBehavior;
 
 /// The store.
-pub(crate) type Dolls = Option<Box<Doll>>;
+pub(crate) type Dolls = Option<RagdollBox<Doll>>;
 
 /// Where an object stands in this frame.
 #[derive(Clone, Copy, Debug)]
@@ -145,7 +146,7 @@ impl Doll {
             ragdoll,
         };
         doll.derive();
-        *store = Some(Box::new(doll));
+        *store = Some(RagdollBox::new(doll));
         Ok(())
     }
 

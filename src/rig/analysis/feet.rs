@@ -1,5 +1,6 @@
 //! Which joints touch the ground.
 
+use crate::base::sort::Sort;
 use crate::rig::{Skeleton, sides};
 
 /// A foot is down while any of its joints is.
@@ -20,7 +21,7 @@ pub(crate) fn guess_feet(skeleton: &Skeleton) -> Vec<Foot> {
         has(&["foot", "ankle", "toe", "ball", "paw", "hoof"]) && !has(&["eye", "roll", "pole", "target"]) && on_body
     };
     let mut feet: Vec<(usize, usize)> = pairs.into_iter().filter(|pair| is_foot(pair.0)).collect();
-    feet.sort_by_key(|pair| skeleton.chain_to_top(pair.0).count());
+    feet.order_by_key(|pair| skeleton.chain_to_top(pair.0).count());
     let Some(&(ankle, _)) = feet.first() else { return Vec::new() };
     feet.retain(|pair| skeleton.chain_to_top(pair.0).any(|above| above == ankle));
     let (left, right) = feet.into_iter().take(2).unzip();

@@ -8,6 +8,7 @@ use super::fast::{FastKeys, LOAD, Row, Stream, Timeline};
 use super::tracks::{self, Group, Track};
 use crate::base::error::Result;
 use crate::base::simd::{LANES, SimdLevel, dispatch};
+use crate::base::sort::Sort;
 use crate::rig::pose::Pose;
 
 /// The share of the bound that one channel may use at first. Errors along a chain partly cancel.
@@ -87,7 +88,7 @@ fn columns(track: &Track, moments: &[Moment], constants: &mut Pose) -> Vec<Colum
 fn pack(group: &Group, constants: &mut Pose) -> Stream {
     let mut all: Vec<Column> =
         group.tracks.iter().flat_map(|track| columns(track, &group.moments, constants)).collect();
-    all.sort_by_key(|column| (column.row, column.lane));
+    all.order_by_key(|column| (column.row, column.lane));
     let width = |column: &Column| if column.wide { 4 } else { 2 };
     let frame_size: usize = all.iter().map(width).sum();
     let mut frames = vec![0; frame_size * group.moments.len() + LOAD];

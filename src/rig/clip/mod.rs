@@ -30,6 +30,7 @@ use crate::base::limits::in_range;
 use crate::base::name::NameId;
 use crate::base::persist::content_hash;
 use crate::base::simd::{FloatMode, Simd, SimdLevel, dispatch};
+use crate::base::sort::Sort;
 use crate::base::transform::Transform;
 
 /// How a clip's keys are stored. Either is sampled in place, and holds the same error bound.
@@ -88,6 +89,7 @@ impl JointKeys {
         if encoding == Encoding::Fast {
             return fast();
         }
+        crate::base::features::COOKING.require()?;
         let (keys, error) = compact::encode(channels, metric)?;
         // The bound matters more than the size.
         let closer = (error > metric.bound).then(fast).transpose()?.filter(|fast| fast.1 < error);
@@ -281,6 +283,6 @@ fn curves(source: &ClipSource, channels: &Channels) -> Result<Vec<Curve>> {
         let (times, values) = points.iter().map(|point| (point.moment.time, point.value.x)).unzip();
         curves.push(Curve { id: NameId::of(&track.name), name: track.name.clone(), keys: Keys::linear(times, values) });
     }
-    curves.sort_by_key(|curve| curve.id);
+    curves.order_by_key(|curve| curve.id);
     Ok(curves)
 }

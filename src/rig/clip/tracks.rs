@@ -4,6 +4,7 @@ use super::accuracy::ErrorMetric;
 use super::channel::{Channel, Channels, Join, KeyBudget, Moment, Point};
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_CLIP_BYTES;
+use crate::base::sort::Sort;
 use crate::rig::pose::{Part, Pose};
 
 /// Channels share a stream while that takes at most this many times the codes that they would take apart...
@@ -75,7 +76,7 @@ pub(super) fn plan<'a>(
 
 fn group(mut tracks: Vec<Track>, growth: f32) -> Vec<Group> {
     const CANDIDATES: usize = 4;
-    tracks.sort_by_key(|track| std::cmp::Reverse(track.moments.len()));
+    tracks.order_by_key(|track| std::cmp::Reverse(track.moments.len()));
     let mut groups: Vec<Group> = Vec::new();
     for mut track in tracks {
         let own = std::mem::take(&mut track.moments);
@@ -102,7 +103,7 @@ fn group(mut tracks: Vec<Track>, growth: f32) -> Vec<Group> {
 
 fn union(a: &[Moment], b: &[Moment]) -> Vec<Moment> {
     let mut all = [a, b].concat();
-    all.sort_by(|a, b| a.time.total_cmp(&b.time).then(a.side.cmp(&b.side)));
+    all.order_by(|a, b| a.time.total_cmp(&b.time).then(a.side.cmp(&b.side)));
     all.dedup();
     all
 }

@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::source::{MeshBinding, MeshSource, MorphTarget, Skin, SkinningMethod};
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{MAX_CURVES, MAX_INFLUENCES, MAX_JOINTS, MAX_VERTICES, all_in_range, in_range};
+use crate::base::sort::Sort;
 
 pub(super) fn check_and_tidy(mesh: &mut MeshSource) -> Result<()> {
     let count = mesh.positions.len();
@@ -93,7 +94,7 @@ fn tidy_weights(skin: &mut Skin) -> Result<()> {
     for (vertex, (own_indices, own_weights)) in skin.indices.chunks(given).zip(skin.weights.chunks(given)).enumerate() {
         pairs.clear();
         pairs.extend(own_indices.iter().copied().zip(own_weights.iter().copied()));
-        pairs.sort_by(|a, b| b.1.total_cmp(&a.1));
+        pairs.order_by(|a, b| b.1.total_cmp(&a.1));
         let sum: f32 = pairs.iter().map(|pair| pair.1).sum();
         ensure!(sum > 1e-20, InvalidArgument, "vertex {vertex} has no weight on any joint");
         // Weights that sum to 1 already keep their bits, so that rebuilding a mesh changes nothing.
@@ -114,7 +115,7 @@ fn tidy_target(target: &mut MorphTarget, vertices: usize) -> Result<()> {
     let moves =
         |&i: &usize| target.positions[i] != Vec3::ZERO || target.normals.get(i).is_some_and(|&n| n != Vec3::ZERO);
     let mut kept: Vec<usize> = (0..count).filter(moves).collect();
-    kept.sort_by_key(|&i| target.vertices[i]);
+    kept.order_by_key(|&i| target.vertices[i]);
     target.vertices = kept.iter().map(|&i| target.vertices[i]).collect();
     target.positions = kept.iter().map(|&i| target.positions[i]).collect();
     target.normals = kept.iter().filter_map(|&i| target.normals.get(i).copied()).collect();

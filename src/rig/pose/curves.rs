@@ -2,6 +2,7 @@
 
 use crate::base::name::NameId;
 use crate::base::persist::persist_struct;
+use crate::base::sort::Sort;
 
 /// One curve. A clip that lacks it adds nothing to either number, so that its default can fill the gap at the end.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,7 +41,7 @@ impl Curves {
     /// Gives each curve another name. No two may get the same.
     pub fn rename(&mut self, new_name: impl Fn(NameId) -> NameId) {
         self.entries.iter_mut().for_each(|curve| curve.name = new_name(curve.name));
-        self.entries.sort_unstable_by_key(|curve| curve.name);
+        self.entries.order_in_place(|curve| curve.name);
     }
 
     pub fn capacity(&self) -> usize {

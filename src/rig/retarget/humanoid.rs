@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::names::Name;
 use crate::base::error::{Result, ensure, error};
 use crate::base::simd::FloatMode;
+use crate::base::sort::Sort;
 use crate::rig::Skeleton;
 
 const FINGERS: [&[&str]; 5] = [&["thumb"], &["index"], &["mid"], &["ring"], &["pinky", "little"]];
@@ -117,7 +118,7 @@ impl<'a> Search<'a> {
                 sizes[parent] += sizes[joint];
             }
         }
-        children.iter_mut().for_each(|list| list.sort_by_key(|&child| (std::cmp::Reverse(sizes[child]), child)));
+        children.iter_mut().for_each(|list| list.order_by_key(|&child| (std::cmp::Reverse(sizes[child]), child)));
         let names = skeleton.joints().iter().map(|joint| Name::read(&joint.name)).collect();
         let positions = skeleton.rest_matrices().iter().map(|matrix| matrix.w_axis.truncate()).collect();
         Self { skeleton, names, positions, children, sizes }
@@ -262,7 +263,7 @@ impl<'a> Search<'a> {
         let toe = self.children[ends[2]].first().map(|&toe| (self.positions[toe] - foot).with_y(0.0));
         let left = Vec3::Y.cross(toe.and_then(Vec3::try_normalize).unwrap_or(Vec3::Z));
         for pair in ends.as_chunks_mut::<2>().0 {
-            pair.sort_by(|&a, &b| self.positions[b].dot(left).total_cmp(&self.positions[a].dot(left)));
+            pair.order_by(|&a, &b| self.positions[b].dot(left).total_cmp(&self.positions[a].dot(left)));
         }
         upright.then_some(ends)
     }

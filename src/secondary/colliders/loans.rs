@@ -1,8 +1,6 @@
 //! Shapes that one family lends to others. They are copied out before the secondary phase, so that the characters on
 //! one terrain or ship need not share a range with it.
 
-use std::sync::atomic::AtomicBool;
-
 use super::collect::{Candidate, Collection};
 use crate::base::handle::Object;
 use crate::base::transform::WorldTransform;
@@ -18,8 +16,6 @@ pub(super) struct Loan {
 /// A world's lenders in this frame. It is all derived.
 #[derive(Debug, Default)]
 pub(crate) struct Loans {
-    /// False only if no object borrows.
-    pub wanted: AtomicBool,
     /// Ascending by their bits.
     pub lenders: Vec<Object>,
     /// One for each lender, and spares.

@@ -10,10 +10,12 @@ use crate::animation::graph::format::{Formula, GaitFormat};
 use crate::animation::graph::program::{GaitRule, Kind};
 use crate::base::checks::Checks;
 use crate::base::error::Result;
+use crate::base::features::CrowdBox;
 use crate::rig::retarget::RetargetSettings;
 
 impl Compiler {
     pub(super) fn gait(&mut self, scope: &Scope, format: &GaitFormat, path: &str) -> Result<Kind> {
+        crate::base::features::CROWDS.require()?;
         let at = |key: &str| format!("{path}.gait.{key}");
         let found = scope.sources.borrow_mut().get(&format.space);
         let space: Arc<GaitSpace> = scope.place(at("space"), found)?;
@@ -43,7 +45,7 @@ impl Compiler {
             };
             formulas.iter().map(resolve).collect::<Result<Vec<_>>>()
         };
-        Ok(Kind::Gait(Box::new(GaitRule {
+        Ok(Kind::Gait(CrowdBox::new(GaitRule {
             walkers: named("walkers", &format.walkers, GaitSpace::walker_index)?,
             axes: named("axes", &format.axes, GaitSpace::axis_index)?,
             variety: formula("variety", &format.variety)?,

@@ -8,6 +8,7 @@ use crate::animation::graph::program::{Kind, Machine, ParameterKind, Way};
 use crate::base::error::{Error, Result, error};
 use crate::base::limits::{MAX_GRAPH_NODES, in_range};
 use crate::base::name::NameId;
+use crate::base::sort::Sort;
 
 impl Compiler {
     pub(super) fn machine(&mut self, scope: &Scope, format: &MachineFormat, site: &Site, index: u32) -> Result<Kind> {
@@ -29,7 +30,7 @@ impl Compiler {
         let start = states[find(format!("{}.machine.start", site.path), &format.start)?];
         let (mut ways, mut exits, mut bridges) = (Vec::new(), vec![Vec::new(); states.len()], Vec::new());
         let mut order: Vec<(usize, &TransitionFormat)> = format.transitions.iter().enumerate().collect();
-        order.sort_by_key(|(_, transition)| std::cmp::Reverse(transition.priority));
+        order.order_by_key(|(_, transition)| std::cmp::Reverse(transition.priority));
         for (place, transition) in order {
             let path = format!("{}.machine.transitions[{place}]", site.path);
             let target = find(format!("{path}.to"), &transition.to)?;

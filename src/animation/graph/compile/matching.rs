@@ -9,10 +9,12 @@ use crate::animation::graph::format::{Formula, MatchFormat};
 use crate::animation::graph::program::{Kind, MatchRule, ParameterKind};
 use crate::animation::matching::{Handling, MatchSettings, MotionDatabase};
 use crate::base::error::{Result, error};
+use crate::base::features::MatchingBox;
 use crate::space::trajectory::Springs;
 
 impl Compiler {
     pub(super) fn matching(&mut self, scope: &Scope, format: &MatchFormat, path: &str) -> Result<Kind> {
+        crate::base::features::MATCHING.require()?;
         let at = |key: &str| format!("{path}.match.{key}");
         let found = scope.sources.borrow_mut().get(&format.database);
         let database: Arc<MotionDatabase> = scope.place(at("database"), found)?;
@@ -67,6 +69,6 @@ impl Compiler {
         let (interrupt, mut triggers) = (interrupt.transpose()?, Vec::new());
         interrupt.iter().for_each(|it| it.visit_parameters(&mut |index| triggers.push(index)));
         triggers.retain(|&index| self.program.parameters[index].kind == ParameterKind::Trigger);
-        Ok(Kind::Matching(Box::new(MatchRule { settings, weights, required, forbidden, interrupt, triggers })))
+        Ok(Kind::Matching(MatchingBox::new(MatchRule { settings, weights, required, forbidden, interrupt, triggers })))
     }
 }

@@ -22,6 +22,7 @@ use crate::base::asset::AssetType;
 use crate::base::error::{Error, Result, error};
 use crate::base::json::JsonDocument;
 use crate::base::name::NameId;
+use crate::base::sort::Sort;
 use crate::rig::mirror::MirrorTable;
 use crate::rig::{Clip, JointMask, Skeleton, sides};
 
@@ -214,7 +215,7 @@ impl Compiler {
         let program = &mut self.program;
         program.mirror = program.nodes.iter().any(|node| node.mirror.is_some()).then_some(mirror);
         program.by_id = program.nodes.iter().enumerate().map(|(index, node)| (node.id, index as u32)).collect();
-        program.by_id.sort_unstable();
+        program.by_id.order_in_place(|&it| it);
         program.most_curves = curve_names(program).len();
         let mut most = vec![0; program.nodes.len()];
         for (index, node) in program.nodes.iter().enumerate().rev() {

@@ -31,6 +31,7 @@ use super::program::{NONE, Program};
 use crate::animation::matching::Pilot;
 use crate::animation::tasks::PoseStack;
 use crate::base::event::Reports;
+use crate::base::features::MatchingBox;
 use crate::base::handle::Object;
 use crate::base::name::NameId;
 use crate::base::simd::Level;
@@ -67,7 +68,7 @@ pub(crate) struct Animator {
     /// The root's velocity before the last inertialized change, less that after it.
     root_lead: Travel,
     /// Its goal, if the graph has a matching node.
-    pilot: Option<Box<Pilot>>,
+    pilot: Option<MatchingBox<Pilot>>,
     /// Each parameter's value, and then what the host last set, or for a trigger the seconds that it has left.
     values: SmallVec<[f32; 16]>,
 }

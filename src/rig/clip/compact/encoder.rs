@@ -8,6 +8,7 @@ use super::rotation::RotationBlock;
 use super::{Clock, CompactKeys, Stream, ValueBlock};
 use crate::base::error::Result;
 use crate::base::simd::{LANES, SimdLevel};
+use crate::base::sort::Sort;
 use crate::rig::clip::accuracy::ErrorMetric;
 use crate::rig::clip::channel::{Channels, Join};
 use crate::rig::clip::tracks;
@@ -68,7 +69,7 @@ fn encode_within(
         let times: Vec<f32> = group.moments.iter().map(|moment| moment.time).collect();
         all_times.extend(&times);
         let mut fitted = fit::fit(channels, metric, group, share * allowance);
-        fitted.sort_by_key(|track| (track.joint, track.part as u8));
+        fitted.order_by_key(|track| (track.joint, track.part as u8));
         for track in fitted.iter().filter(|track| track.part == Part::Rotation) {
             // It is overwritten when sampling, and the rest pose costs no bytes.
             constants.set_rotation(track.joint, metric.skeleton().joints()[track.joint].rest.rotation);
