@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use super::asset::{AssetType, Library};
 use super::error::Result;
 use super::json::JsonDocument;
+use super::persist::{Writer, content_hash};
 
 /// Has a JSON Schema, when the `schema` feature is on.
 #[cfg(feature = "schema")]
@@ -40,4 +41,19 @@ pub(crate) fn authored_text<T: Authored<Format: serde::Serialize>>(name: &str, f
         format: F,
     }
     serde_json::to_string_pretty(&File { kind: T::KIND, version: T::VERSION, name, format }).unwrap_or_default()
+}
+
+/// The content hash of an authored asset: its kind, its name, its keys however they were typed, and whatever `inputs`
+/// writes of the assets that it was built from.
+pub(crate) fn authored_hash<T: Authored<Format: serde::Serialize>>(
+    name: &str,
+    format: &T::Format,
+    inputs: impl FnOnce(&mut Writer),
+) -> u64 {
+    content_hash(|writer| {
+        writer.put_slice(T::KIND.as_bytes());
+        writer.put_slice(name.as_bytes());
+        writer.put_slice(&serde_json::to_vec(format).unwrap_or_default());
+        inputs(writer);
+    })
 }

@@ -7,12 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::drops::Drops;
 use crate::base::asset::{AssetType, Library};
-use crate::base::authored::Authored;
+use crate::base::authored::{Authored, authored_hash};
 use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::json::JsonDocument;
 use crate::base::limits::MAX_DETAIL_LEVELS;
-use crate::base::persist::content_hash;
 use crate::object::fades::Fades;
 use crate::rig::Skeleton;
 
@@ -168,10 +167,7 @@ impl Authored for DetailLevels {
             format.levels.iter().position(is_off).unwrap_or(2 * MAX_DETAIL_LEVELS) as f32
         });
         let work = work_of_levels(&format, &off_from);
-        let content_hash = content_hash(|writer| {
-            writer.put_slice(name.as_bytes());
-            writer.put_slice(&serde_json::to_vec(&format).unwrap_or_default());
-        });
+        let content_hash = authored_hash::<Self>(name, &format, |_| {});
         let (name, document, drops) = (name.to_owned(), document.clone(), Mutex::default());
         let levels = Self { name, format, document, off_from, work, drops, content_hash };
         if let Some(skeleton) = &levels.format.skeleton {
