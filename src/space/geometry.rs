@@ -8,6 +8,7 @@ use parry3d::query::{self, Ray, ShapeCastOptions};
 use parry3d::shape::{Capsule, Cuboid, HeightField, Shape, TriMesh};
 use parry3d::utils::Array2;
 
+use super::contact::{self, Contact};
 use super::query::{QueryKind, SceneQuery};
 use super::solid::ShapeSource;
 use crate::base::error::{Result, error};
@@ -50,12 +51,42 @@ impl Geometry {
         (positions, triangles.into_flattened())
     }
 
-    /// The point, normal and depth of a sphere's deepest contact. One centred on the surface has the normal `fallback`.
-    fn sphere_contact(&self, centre: Vec3, radius: f32, fallback: Vec3) -> Option<(Vec3, Vec3, f32)> {
+    /// Visits the triangles of a mesh or a height field that may meet a box.
+    fn triangles_within(&self, [low, high]: [Vec3; 2], visit: &mut dyn FnMut([Vec3; 3])) {
+        let bounds = Aabb::new(low, high);
+        if let Some(field) = self.0.as_heightfield() {
+            field.map_elements_in_local_aabb(&bounds, &mut |_, part| visit([part.a, part.b, part.c]));
+        } else if let Some(mesh) = self.0.as_trimesh() {
+            let parts = mesh.bvh().intersect_aabb(&bounds).map(|index| mesh.triangle(index));
+            parts.for_each(|part| visit([part.a, part.b, part.c]));
+        }
+    }
+
+    /// The deepest contact of a query's sphere or capsule, where it starts. Parry's own search for it allocates.
+    fn contact(&self, query: &SceneQuery) -> Option<Contact> {
+        let SceneQuery { radius, half_axis, .. } = *query;
+        let (centre, fallback) = (query.origin.as_vec3(), (-query.direction).normalize_or(Vec3::Y));
+        if half_axis == Vec3::ZERO {
+            return self.sphere_contact(centre, radius, fallback);
+        }
+        let capsule = super::shape::Capsule { from: centre - half_axis, to: centre + half_axis, radius };
+        if let Some(cuboid) = self.0.as_cuboid() {
+            return self.sphere_contact(contact::deepest_in_box(&capsule, cuboid.half_extents), radius, fallback);
+        }
+        let (mut deepest, reach) = (None::<Contact>, half_axis.abs() + radius);
+        self.triangles_within([centre - reach, centre + reach], &mut |corners| {
+            let found = contact::with_triangle(&capsule, corners, fallback);
+            deepest = found.filter(|found| deepest.is_none_or(|deepest| found.2 > deepest.2)).or(deepest);
+        });
+        deepest
+    }
+
+    /// A sphere that is centred on the surface has the normal `fallback`.
+    fn sphere_contact(&self, centre: Vec3, radius: f32, fallback: Vec3) -> Option<Contact> {
         let solid = self.0.as_cuboid().is_some();
         let near = self.0.project_local_point_with_max_dist(centre, false, if solid { f32::MAX } else { radius })?;
         let sign = if solid && near.is_inside { -1.0 } else { 1.0 };
-        let (way, fallback) = ((centre - near.point) * sign, fallback.normalize_or(Vec3::Y));
+        let way = (centre - near.point) * sign;
         let depth = radius - way.length() * sign;
         (depth >= 0.0).then(|| (near.point, way.normalize_or(fallback), depth))
     }
@@ -64,16 +95,6 @@ impl Geometry {
     pub fn cast(&self, query: &SceneQuery) -> Option<(Vec3, Vec3, f32)> {
         let SceneQuery { direction, distance, radius, half_axis, .. } = *query;
         let (shape, origin) = (&*self.0, query.origin.as_vec3());
-        let (capsule, start) = (Capsule::new(-half_axis, half_axis, radius), Pose::from_translation(origin));
-        // Parry allocates to find the contact of shapes that overlap, which a sphere has no need of.
-        if query.kind != QueryKind::Ray && half_axis == Vec3::ZERO {
-            let contact = self.sphere_contact(origin, radius, -direction);
-            match query.kind {
-                QueryKind::Overlap => return contact,
-                _ if contact.is_some() => return contact.map(|(point, normal, _)| (point, normal, 0.0)),
-                _ => {}
-            }
-        }
         match query.kind {
             QueryKind::Ray => {
                 // The triangle test can let a ray slip between two neighbours, so a miss is tried again just aside.
@@ -85,22 +106,15 @@ impl Geometry {
                 Some((origin + direction * hit.time_of_impact, normal, hit.time_of_impact))
             }
             QueryKind::Sweep => {
+                if let Some((point, normal, _)) = self.contact(query) {
+                    return Some((point, normal, 0.0));
+                }
+                let (capsule, start) = (Capsule::new(-half_axis, half_axis, radius), Pose::from_translation(origin));
                 let options = ShapeCastOptions::with_max_time_of_impact(distance);
                 let hit = query::cast_shapes(&Pose::IDENTITY, Vec3::ZERO, shape, &start, direction, &capsule, options);
                 hit.ok()?.map(|hit| (hit.witness1, hit.normal1.normalize_or(-direction), hit.time_of_impact))
             }
-            QueryKind::Overlap => {
-                let mut deepest: Option<query::Contact> = None;
-                let mut meet = |part: &dyn Shape| {
-                    let contact = query::contact(&Pose::IDENTITY, part, &start, &capsule, 0.0).ok().flatten();
-                    deepest = contact.filter(|it| deepest.is_none_or(|deepest| it.dist < deepest.dist)).or(deepest);
-                };
-                match shape.as_heightfield() {
-                    Some(field) => field.map_elements_in_local_aabb(&capsule.aabb(&start), &mut |_, part| meet(part)),
-                    None => meet(shape),
-                }
-                deepest.map(|it| (it.point1, it.normal1.normalize_or(Vec3::Y), (-it.dist).max(0.0)))
-            }
+            QueryKind::Overlap => self.contact(query),
         }
     }
 }
@@ -131,13 +145,7 @@ impl super::solid::SolidShape {
     }
 
     /// Visits the triangles of a mesh or a height field that may meet a box.
-    pub(crate) fn triangles_within(&self, [low, high]: [Vec3; 2], mut visit: impl FnMut([Vec3; 3])) {
-        let (shape, bounds) = (&*self.geometry.0, Aabb::new(low, high));
-        if let Some(field) = shape.as_heightfield() {
-            field.map_elements_in_local_aabb(&bounds, &mut |_, part| visit([part.a, part.b, part.c]));
-        } else if let Some(mesh) = shape.as_trimesh() {
-            let parts = mesh.bvh().intersect_aabb(&bounds).map(|index| mesh.triangle(index));
-            parts.for_each(|part| visit([part.a, part.b, part.c]));
-        }
+    pub(crate) fn triangles_within(&self, bounds: [Vec3; 2], mut visit: impl FnMut([Vec3; 3])) {
+        self.geometry.triangles_within(bounds, &mut visit);
     }
 }

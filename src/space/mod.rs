@@ -1,5 +1,7 @@
 //! The space around the characters: shapes, scene queries, and the built-in scene that can answer them.
 
+#[cfg(feature = "scenery")]
+mod contact;
 #[cfg_attr(not(feature = "scenery"), path = "no_geometry.rs")]
 mod geometry;
 pub mod navmesh;
