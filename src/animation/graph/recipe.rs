@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Graph, Move};
+use crate::animation::matching::MotionDatabase;
 use crate::base::asset::{Asset, AssetType, Library};
 use crate::base::error::{Error, Result};
 use crate::base::json::JsonDocument;
@@ -83,13 +84,16 @@ fn recipe_of(asset: &Asset) -> Option<&Recipe> {
     asset.get::<Graph>().map(|graph| &graph.recipe).or_else(|| asset.get::<Move>()?.recipe.as_ref())
 }
 
-/// For a graph or a move, the hash of the version that the host loaded.
+/// For a graph, a move or a motion database, the hash of the version that the host loaded.
 pub(crate) fn origin_of(asset: &Asset) -> Option<u64> {
-    recipe_of(asset).map(|recipe| recipe.origin)
+    recipe_of(asset).map(|recipe| recipe.origin).or(asset.get::<MotionDatabase>().map(|database| database.origin))
 }
 
-/// A graph or a move built again, if `remake` changes any of its inputs.
+/// A graph, a move or a motion database built again, if `remake` changes any of its inputs.
 pub(crate) fn rebuilt(asset: &Asset, remake: &dyn Fn(&Asset) -> Result<Option<Asset>>) -> Result<Option<Asset>> {
+    if let Some(database) = asset.get::<MotionDatabase>() {
+        return database.remade(remake);
+    }
     let Some(recipe) = recipe_of(asset) else { return Ok(None) };
     let (mut sources, mut changed) = (recipe.sources(), false);
     for (_, input) in &mut sources.inputs {

@@ -74,7 +74,8 @@ impl Cursor {
     pub fn fits(&self, database: &MotionDatabase) -> bool {
         let Travel { offset, yaw } = self.steering;
         let take = database.data.takes.get(self.take as usize);
-        all_in_range(&[self.rate, self.wanted_rate, self.wait, self.speed, offset.length(), yaw])
+        all_in_range(&[self.wait, offset.length(), yaw])
+            && [self.rate, self.wanted_rate, self.speed].iter().all(|pace| (0.0..=100.0).contains(pace))
             && [self.drive, self.voice].iter().all(|share| (0.0..=2.0).contains(share))
             && take.is_some_and(|take| (0.0..=take.clip.duration()).contains(&self.time))
     }

@@ -8,6 +8,7 @@ use super::take::Take;
 use crate::animation::tasks::{PoseStack, PoseTask};
 use crate::base::asset::AssetType;
 use crate::base::error::{Error, Result, ensure};
+use crate::base::json::JsonDocument;
 use crate::base::limits::{MAX_MOTION_FEATURES, MAX_MOTION_TAGS, all_in_range};
 use crate::base::persist::{Reader, Writer, content_hash, persist_struct};
 use crate::base::simd::Simd;
@@ -21,6 +22,10 @@ pub struct MotionDatabase {
     pub(super) data: Cooked,
     mirror: Option<MirrorTable>,
     content_hash: u64,
+    /// The JSON that it was built from. A package does not hold that.
+    pub(super) document: Option<JsonDocument>,
+    /// The hash of the version that the host loaded, before any of its clips was reloaded.
+    pub(crate) origin: u64,
 }
 
 /// What a package holds of a database.
@@ -65,9 +70,10 @@ pub struct MotionFrame<'a> {
 }
 
 impl MotionDatabase {
-    pub(super) fn new(data: Cooked) -> Self {
+    pub(super) fn new(data: Cooked, document: Option<JsonDocument>) -> Self {
         let mirror = data.symmetric.as_ref().map(|pose| mirror_table(&data.skeleton, pose, &data.takes));
-        Self { content_hash: content_hash(|writer| writer.put(&data)), data, mirror }
+        let content_hash = content_hash(|writer| writer.put(&data));
+        Self { data, mirror, content_hash, document, origin: content_hash }
     }
 
     /// The name by which other assets refer to it.
@@ -189,7 +195,7 @@ impl MotionDatabase {
     pub(crate) fn load(reader: &mut Reader) -> Result<Arc<Self>> {
         let data: Cooked = reader.get()?;
         data.check()?;
-        Ok(Arc::new(Self::new(data)))
+        Ok(Arc::new(Self::new(data, None)))
     }
 }
 

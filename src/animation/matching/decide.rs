@@ -6,8 +6,8 @@ use glam::{Mat4, Vec3};
 
 use super::channel::Subject;
 use super::format::ChannelKind;
-use super::settings::{MatchSettings, Wishes};
-use super::{Cursor, MotionDatabase, MotionQuery, Pilot};
+use super::settings::{MatchSettings, Movement, Wishes};
+use super::{Cursor, MotionDatabase, MotionMatch, MotionQuery, Pilot};
 use crate::base::asset::AssetType;
 use crate::base::name::NameId;
 use crate::base::persist::{persist_enum, persist_struct};
@@ -23,6 +23,10 @@ const LEAVE_AT: f32 = 0.04;
 const SHARP: (f32, f32) = (0.7, 0.6);
 /// Seconds ahead at which the wanted path shows what the goal is.
 const INTENT: f32 = 1.0;
+/// A frame goes nowhere if it travels and turns less than so many metres and radians by then.
+const NOWHERE: (f32, f32) = (0.15, 0.3);
+/// A goal leads somewhere if its path is longer by then, in metres.
+const SOMEWHERE: f32 = 0.45;
 
 /// Why a search was made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -96,6 +100,8 @@ struct Live<'a> {
     cursor: &'a Cursor,
     seeker: &'a Seeker<'a>,
     springs: Springs,
+    /// Whether the wanted path is taken to lead straight ahead.
+    straight: bool,
 }
 
 impl Subject for Live<'_> {
@@ -108,7 +114,12 @@ impl Subject for Live<'_> {
     }
 
     fn path(&self, time: f32) -> Travel {
-        self.cursor.sided(self.pilot.wanted(time / self.cursor.speed.max(0.1), self.springs, self.seeker.scale))
+        let wanted = self.pilot.wanted(time / self.cursor.speed.max(0.1), self.springs, self.seeker.scale);
+        if self.straight && time > 0.0 {
+            Travel { offset: Vec3::Z * wanted.offset.length(), yaw: 0.0 }
+        } else {
+            self.cursor.sided(wanted)
+        }
     }
 
     fn curve(&self, _: NameId) -> f32 {
@@ -146,21 +157,28 @@ impl Pilot {
         }
         let Some(cause) = cause else { return Outcome::PlaysOn };
         let from = cursor.placed.then(|| cursor.frame(database));
-        self.ask(cursor, settings, wishes, seeker);
-        let Range { start, end } = from.map_or(0..0, |frame| database.frames_near(frame, TOO_NEAR));
-        let last = &mut self.last;
-        (last.cause, last.intent, last.age, last.skipped) = (cause, intent, 0.0, (start, end));
         let may_stay = matches!(cause, Cause::Interval | Cause::SharpInput) && !cursor.stranded;
-        let mut query = last.query();
-        if let Some(frame) = from.filter(|_| may_stay) {
-            query.max_cost = database.cost(seeker.level, &query, frame) - settings.continue_bias;
+        let staying = from.filter(|_| may_stay);
+        let stands = |found: Option<MotionMatch>| {
+            found.map(|it| it.frame).or(staying).is_some_and(|frame| goes_nowhere(database, frame))
+        };
+        self.ask(cursor, settings, wishes, seeker, false);
+        let mut found = self.search(settings, seeker.level, from, staying);
+        // Without turns in the data, standing is nearer to a path that leads aside than walking is, and one that stands
+        // is not steered. So it sets off straight ahead, and steering brings it round.
+        if stands(found) && self.could_steer_round(settings, seeker.scale) {
+            let skipped = self.last.skipped;
+            self.ask(cursor, settings, wishes, seeker, true);
+            match self.search(settings, seeker.level, from, staying) {
+                ahead if !stands(ahead) => found = ahead,
+                _ => {
+                    self.ask(cursor, settings, wishes, seeker, false);
+                    self.last.skipped = skipped;
+                }
+            }
         }
-        let mut found = database.best(seeker.level, &query);
-        if found.is_none() && !may_stay {
-            // A database may have nothing else.
-            last.skipped = (0, 0);
-            found = database.best(seeker.level, &last.query());
-        }
+        let last = &mut self.last;
+        (last.cause, last.intent, last.age) = (cause, intent, 0.0);
         (last.from, last.to) = (from.map(|frame| frame as u32), found.map(|found| found.frame as u32));
         let was_stranded = std::mem::replace(&mut cursor.stranded, found.is_none() && !may_stay);
         match found {
@@ -168,6 +186,38 @@ impl Pilot {
             None if cursor.stranded && !was_stranded => Outcome::NoMatch,
             None => Outcome::PlaysOn,
         }
+    }
+
+    /// The best frame for the last query, away from the one that is playing. It must beat `staying`, if that is given.
+    fn search(
+        &mut self,
+        settings: &MatchSettings,
+        level: Level,
+        from: Option<usize>,
+        staying: Option<usize>,
+    ) -> Option<MotionMatch> {
+        let (database, last) = (&*settings.database, &mut self.last);
+        let Range { start, end } = from.map_or(0..0, |frame| database.frames_near(frame, TOO_NEAR));
+        last.skipped = (start, end);
+        let mut query = last.query();
+        if let Some(frame) = staying {
+            query.max_cost = database.cost(level, &query, frame) - settings.continue_bias;
+        }
+        let found = database.best(level, &query);
+        if found.is_some() || staying.is_some() {
+            return found;
+        }
+        // A database may have nothing else.
+        last.skipped = (0, 0);
+        database.best(level, &last.query())
+    }
+
+    /// Whether the goal leads somewhere, and only steering would turn the character to it.
+    fn could_steer_round(&self, settings: &MatchSettings, scale: f32) -> bool {
+        settings.max_steering > 0.0
+            && settings.handling.movement != Movement::Game
+            && self.near_arrival().is_none()
+            && self.wanted(INTENT, settings.handling.springs, scale).offset.length() > SOMEWHERE
     }
 
     fn cause(&self, cursor: &Cursor, database: &MotionDatabase, wishes: Wishes, intent: (Vec3, f32)) -> Option<Cause> {
@@ -189,14 +239,14 @@ impl Pilot {
 
     /// Makes the query: the pose that is playing, and the path that is wanted. A node that was just entered has no
     /// frame yet, and goes by where the character's joints are.
-    fn ask(&mut self, cursor: &Cursor, settings: &MatchSettings, wishes: Wishes, seeker: &Seeker) {
+    fn ask(&mut self, cursor: &Cursor, settings: &MatchSettings, wishes: Wishes, seeker: &Seeker, straight: bool) {
         let (database, mut features) = (&*settings.database, std::mem::take(&mut self.last.features));
         features.resize(database.feature_count(), 0.0);
         database.read_features(cursor.frame(database), &mut features);
         self.last.weights.clear();
         self.last.weights.extend(wishes.weights);
         for (index, channel) in database.channels().iter().enumerate() {
-            let live = Live { pilot: self, cursor, seeker, springs: settings.handling.springs };
+            let live = Live { pilot: self, cursor, seeker, springs: settings.handling.springs, straight };
             match channel.kind {
                 ChannelKind::Path | ChannelKind::Facing => channel.measure(&live, &mut features),
                 _ if cursor.placed => {}
@@ -207,6 +257,12 @@ impl Pilot {
         (self.last.features, self.last.database) = (features, database.content_hash());
         self.last.tags = (wishes.required, wishes.forbidden);
     }
+}
+
+fn goes_nowhere(database: &MotionDatabase, frame: usize) -> bool {
+    let take = &database.data.takes[database.take_of(frame)];
+    let way = take.travel(take.time_of(frame), take.time_of(frame) + INTENT);
+    way.offset.length() < NOWHERE.0 && way.yaw.abs() < NOWHERE.1
 }
 
 /// The cursor at another frame. It keeps its place between frames, so that the steps keep their rhythm.

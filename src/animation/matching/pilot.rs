@@ -50,6 +50,11 @@ impl Pilot {
         into_own(motion.offset, motion.yaw, self.course.yaw(), scale)
     }
 
+    /// The [arrival](Course::arrival), once it is near enough to be warped to.
+    pub(super) fn near_arrival(&self) -> Option<(f32, Vec3, Option<f32>)> {
+        self.course.arrival().filter(|arrival| arrival.0 < WARP_WINDOW)
+    }
+
     /// Bends a cursor's path and pace towards the wanted ones, since no database has every turn and speed.
     pub fn steer(&self, cursor: &mut Cursor, settings: &MatchSettings, scale: f32) {
         let (database, [slowest, fastest]) = (&*settings.database, settings.speed_range);
@@ -68,7 +73,7 @@ impl Pilot {
         let error = astray * both_move + askew * (1.0 - both_move) * stepping;
         let yaw = (STEERING_GAIN * error).clamp(-settings.max_steering, settings.max_steering);
         cursor.steering = Travel { offset: Vec3::ZERO, yaw };
-        if let Some((due, way, facing)) = self.course.arrival().filter(|arrival| arrival.0 < WARP_WINDOW) {
+        if let Some((due, way, facing)) = self.near_arrival() {
             let target = into_own(way, facing.unwrap_or(0.0), self.course.yaw(), scale);
             let (reached, seconds) = (cursor.path(database, due.max(0.0) * cursor.pace()), due.max(0.06));
             let turn = facing.map_or(0.0, |_| wrapped(target.yaw - reached.yaw) / seconds);

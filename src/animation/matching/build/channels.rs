@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::body::Body;
-use super::within;
 use crate::animation::matching::channel::{MAX_FUTURE, MAX_PAST, MotionChannel};
 use crate::animation::matching::format::{ChannelFormat, ChannelKind, DatabaseFormat};
 use crate::animation::matching::search::MAX_WEIGHT;
+use crate::base::checks::Checks;
 use crate::base::error::{Error, Result, error};
 use crate::base::json::JsonDocument;
 use crate::base::limits::MAX_MOTION_FEATURES;
@@ -71,7 +71,7 @@ fn resolve_one(
         return Err(at(key, error!(InvalidData, "a {label} channel takes \"{list}\", not \"{key}\"")));
     }
     let weight = format.weight.unwrap_or(weight);
-    within(document, &format!("{path}.weight"), weight, 1.0 / MAX_WEIGHT, MAX_WEIGHT)?;
+    Checks(document).within(format_args!("{path}.weight"), weight, 1.0 / MAX_WEIGHT..=MAX_WEIGHT)?;
     let mut joints = Vec::new();
     for (index, name) in format.joints.iter().flatten().enumerate() {
         joints.push(body.skeleton.joint_index(name).map_err(|error| at(&format!("joints[{index}]"), error))?);
@@ -86,7 +86,7 @@ fn resolve_one(
     }
     let times = format.times.unwrap_or_else(|| if list == "times" { DEFAULT_TIMES.to_vec() } else { Vec::new() });
     for (index, &time) in times.iter().enumerate() {
-        within(document, &format!("{path}.times[{index}]"), time, -MAX_PAST, MAX_FUTURE)?;
+        Checks(document).within(format_args!("{path}.times[{index}]"), time, -MAX_PAST..=MAX_FUTURE)?;
     }
     let (curves, known) = (format.curves.unwrap_or_default(), || clips.iter().flat_map(|clip| clip.curve_names()));
     if let Some(index) = curves.iter().position(|name| known().all(|known| known != name)) {

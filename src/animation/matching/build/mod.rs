@@ -20,8 +20,9 @@ use super::format::DatabaseFormat;
 use super::index::{Entry, Index};
 use super::search::{MAX_NORMALIZED, MAX_WEIGHT};
 use super::take::Take;
-use crate::base::asset::Library;
+use crate::base::asset::{Asset, AssetType, Library};
 use crate::base::authored::Authored;
+use crate::base::checks::Checks;
 use crate::base::error::{Result, error};
 use crate::base::json::JsonDocument;
 use crate::base::limits::{MAX_MAGNITUDE, MAX_MOTION_VALUES, all_in_range};
@@ -32,6 +33,8 @@ use crate::rig::Clip;
 const HALF_END_COST: f32 = 0.4;
 /// A channel that varies less than this is not blown up to its weight: what varies in it is noise.
 const LEAST_DEVIATION: f64 = 0.05;
+/// Frames times joints of one clip, all of which are held while it is measured.
+const MAX_PLACES: f32 = (1 << 24) as f32;
 
 impl Authored for MotionDatabase {
     const VERSION: u32 = 1;
@@ -47,6 +50,13 @@ impl Authored for MotionDatabase {
         let seconds: f32 = clips.iter().map(|clip| clip.duration()).sum();
         if 2.0 * seconds * format.fps * width.max(16) as f32 > MAX_MOTION_VALUES as f32 {
             let error = error!(LimitExceeded, "{seconds} s of clips make over {MAX_MOTION_VALUES} feature values");
+            return Err(document.at("clips", error));
+        }
+        let places = |clip: &Clip| clip.duration() * format.sample_rate * skeleton.joint_count() as f32;
+        if let Some(clip) = clips.iter().find(|clip| places(clip) > MAX_PLACES) {
+            let (name, seconds) = (clip.name(), clip.duration());
+            let error =
+                error!(LimitExceeded, "clip \"{name}\" is too long to measure at once: cut its {seconds} s into parts");
             return Err(document.at("clips", error));
         }
         let (tags, mut takes) = (rules::tags(&format, document, &clips)?, takes(&format, document, &body, &clips)?);
@@ -84,19 +94,37 @@ impl Authored for MotionDatabase {
         let index = Index::new(&features.chunks(width).enumerate().map(entry).collect::<Vec<_>>());
         let feet = body.feet.iter().map(|foot| foot.iter().map(|&joint| joint as u16).collect()).collect();
         let name = name.to_owned();
-        Ok(Self::new(Cooked {
-            name,
-            skeleton,
-            takes,
-            channels,
-            means,
-            tags,
-            runways,
-            feet,
-            contacts,
-            symmetric,
-            index,
-        }))
+        Ok(Self::new(
+            Cooked { name, skeleton, takes, channels, means, tags, runways, feet, contacts, symmetric, index },
+            Some(document.clone()),
+        ))
+    }
+}
+
+impl MotionDatabase {
+    /// The database built again, if it has its JSON and `replacement` has a new version of any of its clips.
+    pub(crate) fn remade(&self, replacement: &dyn Fn(&Asset) -> Result<Option<Asset>>) -> Result<Option<Asset>> {
+        let Some(document) = &self.document else { return Ok(None) };
+        let clips = self.data.takes.iter().filter(|take| !take.mirrored).map(|take| Asset::from(&take.clip));
+        let (library, mut changed) = (Library::new(), false);
+        for old in clips.chain([self.skeleton().into()]) {
+            let new = replacement(&old)?;
+            if let Some(new) = new.as_ref().filter(|new| new.kind() == Clip::KIND && new.name() != old.name()) {
+                let name = self.name();
+                return Err(error!(
+                    Mismatch,
+                    "database \"{name}\" finds {old} by its name, so {new} cannot replace it"
+                ));
+            }
+            changed |= new.is_some();
+            library.insert(new.unwrap_or(old));
+        }
+        if !changed {
+            return Ok(None);
+        }
+        let mut built = Self::build(self.name(), document.read()?, document, &library)?;
+        built.origin = self.origin;
+        Ok(Some(Arc::new(built).into()))
     }
 }
 
@@ -110,15 +138,7 @@ fn check_numbers(format: &DatabaseFormat, document: &JsonDocument) -> Result<()>
         ("odd_posture_cost", format.odd_posture_cost, 0.0, MAX_WEIGHT),
         ("max_acceleration", format.max_acceleration, 0.0, MAX_MAGNITUDE),
     ];
-    numbers.into_iter().try_for_each(|(key, value, low, high)| within(document, key, value, low, high))
-}
-
-/// Refuses a number of a document that is outside a range.
-fn within(document: &JsonDocument, path: &str, value: f32, low: f32, high: f32) -> Result<()> {
-    match (low..=high).contains(&value) {
-        true => Ok(()),
-        false => Err(document.at(path, error!(InvalidData, "{value} is outside {low} to {high}"))),
-    }
+    numbers.into_iter().try_for_each(|(key, value, low, high)| Checks(document).within(key, value, low..=high))
 }
 
 /// Each clip, followed by its mirrored copy if it has one.

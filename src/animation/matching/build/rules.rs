@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::within;
 use crate::animation::matching::format::{DatabaseFormat, Rule, fits, no_clip};
 use crate::animation::matching::search::MAX_WEIGHT;
 use crate::animation::matching::take::Take;
 use crate::base::asset::Library;
+use crate::base::checks::Checks;
 use crate::base::error::{Result, error};
 use crate::base::json::JsonDocument;
 use crate::base::limits::MAX_MOTION_TAGS;
@@ -86,7 +86,7 @@ fn check_rule(rule: &Rule, index: usize, document: &JsonDocument, clips: &[Arc<C
             return Err(at("mirror", error!(InvalidData, "it applies to whole clips, so the rule can have no range")));
         }
     }
-    within(document, &format!("rules[{index}].bias"), rule.bias, -MAX_WEIGHT, MAX_WEIGHT)
+    Checks(document).within(format_args!("rules[{index}].bias"), rule.bias, -MAX_WEIGHT..=MAX_WEIGHT)
 }
 
 impl Rule {
@@ -116,10 +116,10 @@ pub(super) fn marks(format: &DatabaseFormat, tags: &[String], take: &Take) -> Ve
     let mask = |names: &[String]| names.iter().flat_map(|it| tags.binary_search(it)).fold(0, |all, bit| all | 1 << bit);
     let mut marks = vec![Marks { tags: mask(take.clip.tags()), ..Marks::default() }; take.roots.len()];
     for rule in format.rules.iter().filter(|rule| rule.covers(&take.clip)) {
-        let [from, to] = rule.range.unwrap_or([0.0, f32::MAX]);
+        let ([from, to], tags) = (rule.range.unwrap_or([0.0, f32::MAX]), mask(&rule.tags));
         let index = |time: f32| take.nearest_frame(time) - take.first as usize;
         for marks in marks[index(from)..=index(to)].iter_mut().filter(|_| from <= take.clip.duration()) {
-            marks.tags |= mask(&rule.tags);
+            marks.tags |= tags;
             marks.bias += rule.bias;
             marks.excluded |= rule.exclude;
         }
