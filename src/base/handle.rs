@@ -95,6 +95,12 @@ impl Object {
     pub(crate) const fn index(self) -> u32 {
         HandleParts::of(self.0).index
     }
+
+    /// From 0 up to 1: where in a period its turn comes. Multiples of the golden ratio spread any run of objects evenly.
+    #[inline]
+    pub(crate) fn stagger(self) -> f32 {
+        (self.index().wrapping_mul(0x9e37_79b9) >> 8) as f32 / (1 << 24) as f32
+    }
 }
 
 /// The world's tag is left out, so that equal worlds hash alike.

@@ -52,6 +52,10 @@ impl Authored for GaitSpace {
                 return Err(at(no_clip(pattern, known.keys().copied())));
             }
             for (&name, clip) in chosen {
+                if fitted.contains_key(name) {
+                    continue;
+                }
+
                 match WalkFit::new(clip.skeleton(), &clip.to_source()) {
                     Err(refusal) if !format.skip_unfit => return Err(at(refusal)),
                     fit => fitted.insert(name, fit.ok().map(|fit| Walker::new(name, fit.walk))),

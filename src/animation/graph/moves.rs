@@ -23,6 +23,8 @@ pub(super) const SHORTEST_LOOP: f64 = 1e-3;
 /// Seconds by which a typed time may miss an end, as a rounded frame time does, and still mean that end.
 const ROUNDING: f32 = 2e-3;
 const MAX_FEET: usize = 16;
+/// Metres a second from which the feet of a clip in place are clearly going somewhere.
+const TREADING: f32 = 0.3;
 
 /// A clip with its trim, speed, events and markers, and what was measured of its travel and its feet. It is one of a
 /// graph's `clips`, or an asset of its own, built from JSON of the kind `move`.
@@ -42,6 +44,8 @@ pub struct Move {
     pub(super) velocity: Vec3,
     /// Whether it is in place, and gives `velocity` as root motion.
     strides: bool,
+    /// Whether it walks on the spot under its graph's `stride`, for want of looping.
+    pub(super) treads: bool,
     /// Each foot's name, and the index of the foot on the other side.
     pub(super) feet: Vec<(NameId, usize)>,
     event_names: Vec<String>,
@@ -124,6 +128,9 @@ impl Move {
             Some(speed) => return Err(at("ground_speed", error!(InvalidData, "{speed} is negative or too large"))),
             None => analysis.velocity,
         };
+        // A graph's default must not make its attacks and gestures drift, so a one-shot strides only if it says so itself.
+        let in_place = root_motion == Some(RootMotionFormat::Stride) && analysis.root.is_none();
+        let strides = in_place && (mode == PlayMode::Loop || format.root_motion.is_some());
         let feet = &analysis.settings.feet;
         let paired = |left: &Foot, right: &Foot| sides::right_names(&left.name).any(|name| name == right.name);
         let twin = |index: usize| feet.iter().position(|it| paired(it, &feet[index]) || paired(&feet[index], it));
@@ -131,7 +138,8 @@ impl Move {
             name: name.into(),
             clip: clip.clone(),
             timeline: timeline(format, &analysis, cut, &own_time, at)?,
-            strides: root_motion == Some(RootMotionFormat::Stride) && analysis.root.is_none() && mode == PlayMode::Loop,
+            strides,
+            treads: in_place && !strides && velocity.length() > TREADING,
             feet: (0..feet.len()).map(|index| (NameId::of(&feet[index].name), twin(index).unwrap_or(index))).collect(),
             event_names: format.events.iter().map(|event| event.name.clone()).collect(),
             analysis,

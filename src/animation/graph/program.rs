@@ -32,8 +32,7 @@ pub(super) struct Program {
     pub slots: Vec<(NameId, String)>,
     pub mirror: Option<MirrorTable>,
     pub match_range: [f32; 2],
-    /// Whether any transition waits for an event, and whether any parameter is smoothed.
-    pub listens: bool,
+    /// Whether any parameter is smoothed.
     pub smooths: bool,
     /// Room that an instance sets aside: for live nodes, and for curves.
     pub most_live: usize,
@@ -50,7 +49,7 @@ impl Program {
         slots: Vec::new(),
         mirror: None,
         match_range: [0.25, 3.0],
-        listens: false,
+
         smooths: false,
         most_live: 2 + MAX_TRACKS,
         most_curves: 0,

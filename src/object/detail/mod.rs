@@ -135,8 +135,7 @@ impl Detail {
     /// Moves its clock on by a frame. `shown` is the last frame's pose.
     #[inline(always)]
     pub fn plan<S: Simd>(&mut self, simd: S, object: Object, dt: f32, jumped: bool, shown: &Pose) -> Posing {
-        // Multiples of the golden ratio spread a crowd's work evenly over the frames.
-        let stagger = (object.index().wrapping_mul(0x9e37_79b9) >> 8) as f32 / (1 << 24) as f32;
+        let stagger = object.stagger();
         // On its way out of the held levels, it interpolates from the start.
         let (level, clock) =
             (&self.levels.format.levels[self.wanted_level().min(self.depth as usize)], &mut self.clock);
@@ -167,7 +166,7 @@ impl Detail {
         if was_held {
             from.copy_from(shown);
         } else if clock.span > 0.0 {
-            from.blend(simd, to, clock.elapsed / clock.span, None);
+            from.blend(simd, to, (clock.elapsed / clock.span).min(1.0), None);
             from.normalize(simd);
         } else {
             (clock.span, clock.elapsed) = (dt + (period - dt) * stagger, 0.0);
@@ -246,7 +245,9 @@ impl Persist for Detail {
     fn load(reader: &mut Reader) -> Result<Self> {
         let (levels, clock): (_, Clock) = reader.get()?;
         let ([depth, importance], [by_importance, by_budget]): ([f32; 2], [u8; 2]) = reader.get()?;
-        let sound = depth >= 0.0 && importance >= 0.0 && clock.span >= 0.0 && clock.elapsed >= 0.0;
+        let sound = depth >= 0.0
+            && importance >= 0.0
+            && [clock.span, clock.elapsed].iter().all(|&it| it >= 0.0 && in_range(it));
         ensure!(sound, InvalidData, "a level of detail is out of range");
         let ends = if clock.span > 0.0 { [reader.get()?, reader.get()?] } else { Default::default() };
         Ok(Self { levels, clock, depth, importance, by_importance, by_budget, drops: Arc::default(), ends })

@@ -13,12 +13,16 @@ use crate::base::error::Result;
 use crate::base::features::CrowdBox;
 use crate::rig::retarget::RetargetSettings;
 
+/// What it takes of the compiler's budget to learn from a rig, a clip or a mesh.
+const FITTING_A_RIG: usize = 1 << 16;
+
 impl Compiler {
     pub(super) fn gait(&mut self, scope: &Scope, format: &GaitFormat, path: &str) -> Result<Kind> {
         crate::base::features::CROWDS.require()?;
         let at = |key: &str| format!("{path}.gait.{key}");
         let found = scope.sources.borrow_mut().get(&format.space);
         let space: Arc<GaitSpace> = scope.place(at("space"), found)?;
+        self.spend(scope, path, FITTING_A_RIG * (1 + format.learn_from.len() + format.meshes.len()))?;
         let mut lessons = RetargetSettings::default();
         for name in &format.learn_from {
             let found = scope.sources.borrow_mut().clip_for(name, self.skeleton.as_deref());

@@ -4,7 +4,7 @@ use super::nodes::Site;
 use super::{Compiler, Scope};
 use crate::animation::graph::expression::Type;
 use crate::animation::graph::format::{BlendFormat, Formula, Gate, MachineFormat, NodeFormat, TransitionFormat};
-use crate::animation::graph::program::{Kind, Machine, ParameterKind, Way};
+use crate::animation::graph::program::{Kind, Machine, Way};
 use crate::base::error::{Error, Result, error};
 use crate::base::limits::{MAX_GRAPH_NODES, in_range};
 use crate::base::name::NameId;
@@ -38,6 +38,7 @@ impl Compiler {
                 Some(from) => from.0.iter().map(|name| find(format!("{path}.from"), name)).collect::<Result<_>>()?,
                 None => (0..states.len()).filter(|&state| state != target).collect(),
             };
+            self.spend(scope, &path, size_of::<Way>() + path.len() + 4 * sources.len())?;
             sources.into_iter().for_each(|state| exits[state].push(ways.len() as u32));
             let Some(clip) = &transition.via else {
                 ways.push(self.way(scope, transition, &path, states[target])?);
@@ -56,6 +57,7 @@ impl Compiler {
         }
         // Whatever would leave its target regardless of time interrupts a bridge.
         for (target, onward) in bridges {
+            self.spend(scope, &site.path, 4 * exits[target].len())?;
             let at_once = |way: &&u32| ways[**way as usize].gate.is_none() && ways[**way as usize].after == 0.0;
             exits.push(exits[target].iter().filter(at_once).copied().chain([onward]).collect());
         }
@@ -72,9 +74,8 @@ impl Compiler {
     fn way(&mut self, scope: &Scope, format: &TransitionFormat, path: &str, to: u32) -> Result<Way> {
         let when =
             format.when.as_ref().map(|when| self.formula(scope, format_args!("{path}.when"), when, Type::Condition));
-        let (when, mut triggers) = (when.transpose()?, Vec::new());
-        when.iter().for_each(|when| when.visit_parameters(&mut |index| triggers.push(index)));
-        triggers.retain(|&index| self.program.parameters[index].kind == ParameterKind::Trigger);
+        let when = when.transpose()?;
+        let triggers = self.triggers(when.as_ref());
         let (after, start) = (format.after.unwrap_or(0.0), format.start);
         if let Some((key, seconds)) =
             [("after", after), ("start", start)].into_iter().find(|it| it.1 < 0.0 || !in_range(it.1))
@@ -88,7 +89,7 @@ impl Compiler {
                 .borrow_mut()
                 .extend(name.iter().map(|name| (name.clone(), key == "during", format!("{path}.{key}"))));
         }
-        self.program.listens |= format.on.is_some();
+
         let transition = blend(format).over(self.program.nodes[to as usize].transition);
         scope.place(format_args!("{path}.seconds"), transition.check())?;
         let reasons = [
@@ -106,6 +107,7 @@ impl Compiler {
             return scope
                 .fail(path, error!(InvalidData, "a transition needs a condition: when, after, at, on or during"));
         }
+        self.spend(scope, path, 2 * reason.len())?;
         let [on, during] = [&format.on, &format.during].map(|name| name.as_deref().map(NameId::of));
         Ok(Way { to, when, triggers, after, gate: format.at, on, during, transition, start, reason })
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Compiler, Scope};
 use crate::animation::graph::expression::{Expression, Type};
 use crate::animation::graph::format::{Formula, MatchFormat};
-use crate::animation::graph::program::{Kind, MatchRule, ParameterKind};
+use crate::animation::graph::program::{Kind, MatchRule};
 use crate::animation::matching::{Handling, MatchSettings, MotionDatabase};
 use crate::base::error::{Result, error};
 use crate::base::features::MatchingBox;
@@ -66,9 +66,8 @@ impl Compiler {
         };
         let (required, forbidden) = (tags("require", &format.require)?, tags("forbid", &format.forbid)?);
         let interrupt = format.interrupt.as_ref().map(|it| self.formula(scope, at("interrupt"), it, Type::Condition));
-        let (interrupt, mut triggers) = (interrupt.transpose()?, Vec::new());
-        interrupt.iter().for_each(|it| it.visit_parameters(&mut |index| triggers.push(index)));
-        triggers.retain(|&index| self.program.parameters[index].kind == ParameterKind::Trigger);
+        let interrupt = interrupt.transpose()?;
+        let triggers = self.triggers(interrupt.as_ref());
         Ok(Kind::Matching(MatchingBox::new(MatchRule { settings, weights, required, forbidden, interrupt, triggers })))
     }
 }

@@ -6,7 +6,7 @@ mod matching;
 mod nodes;
 mod parameters;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use self::nodes::Site;
 use super::expression::{Expression, Type};
 use super::format::{Formula, GraphFormat, MoveFormat, PlayMode};
 use super::moves::Defaults;
-use super::program::{Kind, MAX_TRACKS, NONE, Program};
+use super::program::{Kind, MAX_TRACKS, NONE, ParameterKind, Program};
 use super::recipe::Sources;
 use super::{Move, Transition};
 use crate::base::asset::AssetType;
@@ -28,6 +28,9 @@ use crate::rig::{Clip, JointMask, Skeleton, sides};
 
 /// An instance sets aside room for at most this many live nodes, and grows if it ever needs more.
 const MOST_RESERVED: usize = 128;
+/// What compiling may take, in bytes or in work that is about as dear. Subgraphs are written out at each use, so a
+/// small file could otherwise claim any amount.
+const BUDGET: usize = 1 << 27;
 
 /// One file: the graph's own, or that of a graph that it holds.
 struct Scope<'a, 'b> {
@@ -72,6 +75,8 @@ struct Compiler {
     skeleton: Option<Arc<Skeleton>>,
     /// Each sync group's name, or the id of the blend space that owns it.
     groups: Vec<u64>,
+    /// Of the [`BUDGET`].
+    spent: Cell<usize>,
 }
 
 pub(super) fn compile(
@@ -80,7 +85,7 @@ pub(super) fn compile(
     sources: &mut Sources,
 ) -> Result<(Program, Arc<Skeleton>)> {
     let scope = Scope::new(format, document, sources);
-    let mut compiler = Compiler { program: Program::BARE, skeleton: None, groups: Vec::new() };
+    let mut compiler = Compiler { program: Program::BARE, skeleton: None, groups: Vec::new(), spent: Cell::new(0) };
     compiler.declare(&scope)?;
     compiler.node(&scope, &format.root.0, Site::root("root"))?;
     // What nothing uses yet is checked too, and then dropped.
@@ -98,6 +103,14 @@ pub(super) fn compile(
 }
 
 impl Compiler {
+    fn spend(&self, scope: &Scope, path: impl Display, bytes: usize) -> Result<()> {
+        self.spent.set(self.spent.get().saturating_add(bytes));
+        if self.spent.get() <= BUDGET {
+            return Ok(());
+        }
+        scope.fail(path, error!(LimitExceeded, "with its subgraphs written out at each use, the graph is too large"))
+    }
+
     /// Takes a file's skeleton, parameters and clips.
     fn declare(&mut self, scope: &Scope) -> Result<()> {
         scope.place("transition.seconds", scope.transition().check())?;
@@ -122,7 +135,18 @@ impl Compiler {
     }
 
     fn formula(&self, scope: &Scope, path: impl Display, formula: &Formula, wanted: Type) -> Result<Expression> {
+        if let Formula::Text(text) = formula {
+            self.spend(scope, &path, size_of::<Expression>() * text.len())?;
+        }
         scope.place(path, Expression::parse(formula, wanted, &self.program.parameters))
+    }
+
+    /// The triggers that a condition uses up.
+    fn triggers(&self, condition: Option<&Expression>) -> Vec<usize> {
+        let mut triggers = Vec::new();
+        condition.iter().for_each(|it| it.visit_parameters(&mut |index| triggers.push(index)));
+        triggers.retain(|&index| self.program.parameters[index].kind == ParameterKind::Trigger);
+        triggers
     }
 
     /// The index of one of `clips`, or else of a move or a clip in the library.
@@ -178,6 +202,7 @@ impl Compiler {
             return Ok(mask);
         };
         let skeleton = self.skeleton(scope)?;
+        self.spend(scope, path, 16 * skeleton.joint_count() + 64 * branches.len())?;
         for joint in branches.keys() {
             scope.place(format_args!("masks.{name}.{joint}"), skeleton.joint_index(joint))?;
         }
@@ -186,18 +211,18 @@ impl Compiler {
     }
 
     fn check_awaited(&self, scope: &Scope) -> Result<()> {
+        let (mut events, mut windows) = ([&["footstep"], self.program.generated_feet()].concat(), Vec::new());
+        for (_, played) in &self.program.moves {
+            let is_window = |name: &&str| played.timeline.windows.iter().any(|it| it.name == NameId::of(name));
+            events.extend(played.event_names());
+            windows.extend(played.event_names().filter(is_window));
+        }
         for (name, window_only, path) in scope.awaited.borrow().iter() {
-            let mut known = vec!["footstep"; usize::from(!window_only)];
-            known.extend(self.program.generated_feet().iter().filter(|_| !window_only));
-            for (_, played) in &self.program.moves {
-                let is_window = |name: &str| played.timeline.windows.iter().any(|it| it.name == NameId::of(name));
-                known.extend(played.event_names().filter(|name| !window_only || is_window(name)));
-            }
-            if !known.contains(&name.as_str()) {
-                return Err(scope
-                    .document
-                    .at(path, Error::unknown_name(if *window_only { "window" } else { "event" }, name, known)));
-            }
+            let (what, known) = if *window_only { ("window", &windows) } else { ("event", &events) };
+            let Some(searched) = known.iter().position(|known| known == name) else {
+                return scope.fail(path, Error::unknown_name(what, name, known.iter().copied()));
+            };
+            self.spend(scope, path, searched / 8)?;
         }
         Ok(())
     }

@@ -53,6 +53,12 @@ impl Compiler {
                 .fail(&site.path, error!(LimitExceeded, "with its subgraphs written out, a graph has {limits}"));
         }
         site.label = format.name.clone().unwrap_or(site.label);
+        let requests = format.requests.iter().flat_map(|all| &all.0).map(|request| 64 + request.len());
+        self.spend(
+            scope,
+            &site.path,
+            2 * size_of::<Node>() + site.path.len() + site.label.len() + requests.sum::<usize>(),
+        )?;
         site.group = match &format.sync {
             Some(Formula::Text(name)) => Some(self.group(NameId::of(name).0)),
             Some(Formula::Bool(false)) => Some(NONE),
@@ -207,6 +213,7 @@ impl Compiler {
             }
             points.push(at);
         }
+        self.spend(scope, &site.path, points.len().pow(3))?;
         Ok(Kind::Space(Box::new(Space::new(&points)), Box::new(by)))
     }
 
@@ -277,6 +284,7 @@ impl Compiler {
         let path = format!("{}.graph", site.path);
         let graph = scope.place(&path, scope.sources.borrow_mut().get::<Graph>(name))?;
         let (document, mut sources) = (&graph.recipe.document, graph.recipe.sources());
+        self.spend(scope, &path, 32 * document.text().len())?;
         let format: GraphFormat = document.read()?;
         let inner = Scope::new(&format, document, &mut sources);
         scope.place(&path, self.declare(&inner))?;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 
 use super::player::Source;
-use super::tree::{State, Tree};
+use super::tree::Tree;
 use super::{Animator, program_of};
-use crate::animation::graph::program::{Kind, NONE, Parameter, ParameterKind, Program};
+use crate::animation::graph::program::{Kind, Parameter, ParameterKind, Program};
 use crate::animation::graph::{Graph, Move, Play, Playable, Transition};
 use crate::base::asset::AssetType;
 use crate::base::error::{Error, Result, ensure, error};
@@ -295,26 +295,5 @@ impl Source {
     pub fn check(&self, program: &Program, skeleton: &Skeleton) -> Result<()> {
         let clip = &self.get(program).clip;
         skeleton.check_layout(clip.skeleton(), format_args!("clip \"{}\"", clip.name()))
-    }
-}
-
-impl Tree<'_> {
-    /// A live node's open windows, each with `true`, and its state if that was entered.
-    pub fn left_open(self, live: &super::Live) -> Vec<(NameId, bool)> {
-        let windows = live.player().into_iter().flat_map(|it| it.head.open_names(it.source.get(self.program)));
-        let state = (live.entered && live.node != NONE).then(|| self.program.nodes[live.node as usize].state);
-        windows.map(|name| (name, true)).chain(state.map(|name| (name, false))).collect()
-    }
-
-    /// One live node's share of its layer now.
-    pub fn weight(self, at: usize) -> f32 {
-        let Some(parent) = self.lives[..at].iter().rposition(|live| live.depth < self.lives[at].depth) else {
-            return 1.0;
-        };
-        self.weight(parent)
-            * match self.lives[parent].state {
-                State::Fader => self.share(parent, at, super::tree::Moment::Ahead(0.0)),
-                _ => self.lives[at].weight.min(1.0),
-            }
     }
 }

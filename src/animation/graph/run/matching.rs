@@ -100,8 +100,7 @@ impl Settling<'_, '_> {
         let interrupt = rule.interrupt.as_ref().is_some_and(|when| when.holds(values));
         self.tick.scratch.used.extend(rule.triggers.iter().filter(|_| interrupt));
         let (required, forbidden) = (mask(&rule.required), mask(&rule.forbidden));
-        // Multiples of the golden ratio spread any run of objects evenly.
-        let phase = (self.tick.object.index().wrapping_mul(0x9e37_79b9) >> 8) as f32 / (1 << 24) as f32;
+        let phase = self.tick.object.stagger();
         let joints = Matrix::as_mat4s(&self.tick.posture.matrices);
         let seeker = Seeker { level: self.tick.level, scale: self.tick.scale, joints, phase };
         let wishes = Wishes { weights: &weights[..rule.weights.len()], required, forbidden, interrupt };

@@ -13,7 +13,10 @@ use crate::rig::inertia::Inertia;
 
 /// Seconds by which a moment is overshot, so that rounding cannot leave a playhead just short of it.
 const OVERSHOOT: f64 = 1e-9;
+/// The most that one step does: substeps, live nodes that they settle, and events.
 const MAX_SUBSTEPS: usize = 1 << 17;
+const MAX_VISITS: usize = 1 << 21;
+const MAX_EVENTS: usize = 1 << 18;
 
 /// An animator's parts while it settles.
 pub(super) struct Settling<'a, 'b> {
@@ -96,6 +99,7 @@ impl Animator {
             self.smooth_parameters(tick.dt);
         }
         let (mut left, mut substeps) = (f64::from(tick.dt), 0);
+        let most_events = tick.reports.events.len() + MAX_EVENTS;
         loop {
             if self.calm <= 0.0 {
                 self.settle(tick);
@@ -103,7 +107,10 @@ impl Animator {
             if left <= 0.0 {
                 break;
             }
-            if substeps == MAX_SUBSTEPS {
+            if substeps == MAX_SUBSTEPS
+                || substeps * self.lives.len() > MAX_VISITS
+                || tick.reports.events.len() > most_events
+            {
                 let message = "too much happens in its graph in one step, so the rest of the step was dropped";
                 tick.reports.warnings.push(Warning { object: tick.object, message });
                 break;

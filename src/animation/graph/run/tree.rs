@@ -5,6 +5,7 @@ use crate::animation::gait::Stepper;
 use crate::animation::graph::program::{Kind, LayerRule, NONE, Node, Program};
 use crate::animation::graph::{Ease, Transition};
 use crate::animation::matching::Cursor;
+use crate::base::name::NameId;
 
 /// A node that counts now. Its subtree follows it.
 #[derive(Debug)]
@@ -267,5 +268,26 @@ impl<'a> Tree<'a> {
                 }
             }
         }
+    }
+}
+
+impl Tree<'_> {
+    /// A live node's open windows, each with `true`, and its state if that was entered.
+    pub fn left_open(self, live: &Live) -> Vec<(NameId, bool)> {
+        let windows = live.player().into_iter().flat_map(|it| it.head.open_names(it.source.get(self.program)));
+        let state = (live.entered && live.node != NONE).then(|| self.program.nodes[live.node as usize].state);
+        windows.map(|name| (name, true)).chain(state.map(|name| (name, false))).collect()
+    }
+
+    /// One live node's share of its layer now.
+    pub fn weight(self, at: usize) -> f32 {
+        let Some(parent) = self.lives[..at].iter().rposition(|live| live.depth < self.lives[at].depth) else {
+            return 1.0;
+        };
+        self.weight(parent)
+            * match self.lives[parent].state {
+                State::Fader => self.share(parent, at, Moment::Ahead(0.0)),
+                _ => self.lives[at].weight.min(1.0),
+            }
     }
 }

@@ -7,7 +7,7 @@ use super::tree::{Moment, State, Tree};
 use crate::animation::graph::format::PlayMode;
 use crate::animation::graph::play::MAX_SPEED;
 use crate::animation::graph::program::NONE;
-use crate::base::event::EventKind;
+use crate::base::event::{EventKind, Warning};
 use crate::base::name::NameId;
 
 /// Seconds for which turning clips are blended as if each went straight.
@@ -150,6 +150,11 @@ impl Settling<'_, '_> {
         let State::Player(player) = &mut self.lives[at].state else { return };
         let (played, head) = (player.source.get(self.program), &mut player.head);
         let backwards = flow.speed * played.speed < 0.0;
+        if played.treads && !head.placed {
+            let message = "a clip walks on the spot, since its graph's \"stride\" moves only loops: give the clip \
+                           \"play\": \"loop\", or a \"root_motion\" of its own";
+            self.tick.reports.warnings.push(Warning { object: self.tick.object, message });
+        }
         head.mirrored = flow.mirrored;
         if let Some(phase) = phase {
             head.jump(played, played.timeline.time_at(phase + half_cycle(flow.mirrored)), backwards);
