@@ -119,6 +119,7 @@ impl Locators {
 
     pub fn check(&self) -> Result<()> {
         ensure!(self.all.is_sorted_by_key(|it| it.id), InvalidData, "its locators are out of order");
+        ensure!(self.all.iter().all(|it| it.set_at.is_finite()), InvalidData, "a locator's time is not finite");
         self.all.iter().try_for_each(|it| it.locator.check())
     }
 }

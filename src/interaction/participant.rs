@@ -120,6 +120,7 @@ impl crate::base::persist::Persist for Participant {
         ((it.requests, it.tags), (it.values, it.intent)) = reader.get()?;
         ((it.senses, it.choice), (it.run, it.inertia)) = reader.get()?;
         ((it.rests_until, it.steered), (it.vetoes, it.outbox)) = reader.get()?;
+        ensure!(it.is_sound(), InvalidData, "what an object has sensed or chosen of its interactions is out of range");
         Ok(it)
     }
 }
@@ -155,6 +156,22 @@ impl Participant {
     pub fn new(set: Arc<InteractionSet>, posture: &Posture) -> Result<InteractionBox<Self>> {
         let mut participant = InteractionBox::new(Self::blank(set));
         participant.relink(posture).map(|()| participant)
+    }
+
+    fn is_sound(&self) -> bool {
+        let Senses { seen, place, stepped, dt, expected, pace, velocity, .. } = self.senses;
+        let travels = [stepped, expected].iter().all(|way| (way.offset + way.yaw).is_finite());
+        let times = [dt, pace].iter().all(|&it| it >= 0.0 && in_range(it));
+        let chosen = self.choice.is_none_or(|it| {
+            it.origin.is_finite() && it.goal.is_finite() && in_range(it.wait) && it.velocity.is_none_or(Vec3::is_finite)
+        });
+        seen <= 2
+            && travels
+            && times
+            && chosen
+            && place.is_finite()
+            && velocity.is_finite()
+            && self.intent.is_none_or(Vec3::is_finite)
     }
 
     fn relink(&mut self, posture: &Posture) -> Result<()> {

@@ -1,12 +1,11 @@
 //! Upright places in the world.
 
-use std::f32::consts::TAU;
-
 use glam::{DVec3, Quat, Vec3};
 
 use crate::base::persist::persist_struct;
 use crate::base::transform::WorldTransform;
 use crate::rig::analysis::Travel;
+pub(crate) use crate::space::trajectory::wrapped;
 
 /// A position and a heading.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -59,14 +58,6 @@ impl Place {
     pub fn is_finite(self) -> bool {
         self.position.is_finite() && self.yaw.is_finite()
     }
-}
-
-/// The same angle from -π to π.
-#[inline]
-pub(crate) fn wrapped(angle: f32) -> f32 {
-    // Adding and taking away 1.5 × 2²³ rounds to a whole number, without a call where the target lacks `round`.
-    const ROUNDER: f32 = 12_582_912.0;
-    angle - ((angle * (1.0 / TAU) + ROUNDER) - ROUNDER) * TAU
 }
 
 /// Radians from +Z towards +X.

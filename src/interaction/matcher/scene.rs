@@ -19,6 +19,9 @@ use crate::interaction::set::take::PoseFeatures;
 use crate::interaction::set::{Interaction, InteractionSet, RoleKind};
 use crate::interaction::terms::{InteractionRequest, Member};
 
+/// Metres a second. A base that the host has set far away seems to move at any speed for some frames.
+const FASTEST_IN_GRID: f32 = 25.0;
+
 /// A character or a locator. What every neighbour reads comes first.
 #[derive(Debug, Default)]
 pub(crate) struct Body {
@@ -66,10 +69,12 @@ pub(crate) struct Scene {
     pub now: f64,
     /// Whether to try everything, with no grid and no index.
     pub exhaustive: bool,
-    /// Every body but the lines, sorted by its cell.
+    /// Every body but those that are `everywhere`, sorted by its cell.
     cells: Vec<((i64, i64), u32)>,
     cell_size: f64,
-    lines: Vec<u32>,
+    /// Lines, and characters so fast that looking out for them would widen everybody's search.
+    everywhere: Vec<u32>,
+    /// Of those in the cells.
     top_speed: f32,
 }
 
@@ -207,15 +212,19 @@ impl Scene {
         let now = self.now;
         self.bodies.extend(locators.all.iter().map(|placed| Body::of_locator(placed, now)));
         let characters = &self.bodies[..self.characters];
-        self.top_speed = characters.iter().fold(0.0, |top: f32, body| top.max(body.velocity.length_squared())).sqrt();
         let groups = characters.first().and_then(|body| body.set.as_ref()).into_iter().flat_map(|set| &set.groups);
         self.cell_size = groups.fold(1.0, |size: f32, group| size.max(group.reach)).into();
         self.cells.clear();
-        self.lines.clear();
+        self.everywhere.clear();
+        self.everywhere.reserve(self.characters);
+        self.top_speed = 0.0;
         for (index, body) in self.bodies.iter().enumerate() {
-            if body.is_line() {
-                self.lines.push(index as u32);
+            let speed = body.velocity.length();
+            if body.is_line() || speed > FASTEST_IN_GRID {
+                self.everywhere.push(index as u32);
             } else {
+                self.top_speed = self.top_speed.max(speed);
+
                 self.cells.push((cell(body.place.position, self.cell_size), index as u32));
             }
         }
@@ -257,7 +266,7 @@ impl Scene {
             let inside = self.cells[first..].iter().take_while(|entry| entry.0 <= (column, high.1));
             out.extend(inside.map(|entry| entry.1).filter(joins));
         }
-        out.extend_from_slice(&self.lines);
+        out.extend(self.everywhere.iter().copied().filter(joins));
     }
 
     /// A body as a master will see it some seconds from now, unless it will be beyond `reach`.

@@ -25,6 +25,8 @@ const IMPATIENCE: f32 = 0.15;
 /// By how much a running interaction must be bettered, and the seconds that it runs at least.
 const SWITCH_MARGIN: f32 = 0.15;
 const SHORTEST_RUN: f32 = 0.1;
+/// With more than three roles, so many are tried in each from the third on. The casts in a throng are past counting.
+const SHORTLIST: usize = 2;
 
 /// An interaction, a frame and a cast.
 #[derive(Clone, Copy, Debug)]
@@ -246,18 +248,34 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Tries everybody in each of the other roles, once some are filled.
+    /// Tries those that pass in each of the other roles, once some are filled.
     fn fill(&mut self, index: usize, entry: usize, filled: usize) {
         let interaction = &self.set.interactions[index];
         let Some(&role) = interaction.others.get(filled) else { return self.rank_frames(index, entry) };
+        let mut shortlist = [None::<(_, &Seen)>; SHORTLIST];
         for seen in self.seen {
-            let cast = interaction.others[..filled]
-                .iter()
-                .any(|&other| self.body(self.cast[other]).member == self.body(seen).member);
-            if !cast && self.passes(interaction, entry, role, seen) && self.accepts(interaction, role, seen) {
+            let member = self.body(seen).member;
+            let cast = interaction.others[..filled].iter().any(|&other| self.body(self.cast[other]).member == member);
+            if cast || !self.passes(interaction, entry, role, seen) || !self.accepts(interaction, role, seen) {
+                continue;
+            }
+            if interaction.others.len() <= 2 {
                 self.cast[role] = seen;
                 self.fill(index, entry, filled + 1);
+                continue;
             }
+            let asked_for = self.master.requests.iter().any(|request| Member::from(request.partner) == member);
+            let misfit = misfit(&interaction.bands(entry)[role], &seen.measures);
+            let mut next = Some(((!asked_for, !self.is_held(interaction, role, seen), misfit, seen.body), seen));
+            for listed in &mut shortlist {
+                if next.is_some_and(|next| listed.is_none_or(|listed| next.0 < listed.0)) {
+                    std::mem::swap(listed, &mut next);
+                }
+            }
+        }
+        for (_, seen) in shortlist.into_iter().flatten() {
+            self.cast[role] = seen;
+            self.fill(index, entry, filled + 1);
         }
     }
 

@@ -1,5 +1,6 @@
 //! Playing a role: its clock, its way into place, its pose and its contacts.
 
+mod events;
 mod motion;
 mod reach;
 
@@ -12,7 +13,7 @@ use super::place::Place;
 use super::set::{Interaction, InteractionSet, Role, RoleKind};
 use crate::base::event::{Event, EventKind};
 use crate::base::handle::Object;
-use crate::base::limits::{MAX_ROLES, all_in_range};
+use crate::base::limits::{MAX_ROLES, in_range};
 use crate::base::name::NameId;
 use crate::base::persist::persist_struct;
 use crate::base::simd::Simd;
@@ -155,8 +156,18 @@ impl Run {
         self.cut_from.take_if(|from| !plays(from.0));
         self.reaches.retain(|reach| reach.fits(skeleton));
         self.old_reaches.retain(|reach| reach.fits(skeleton));
-        let numbers = [self.time, self.age, self.pace, self.fade, self.warp, self.staging.scale, self.staging.rate];
-        plays((self.index, self.part)) && all_in_range(&numbers) && self.staging.origin.is_finite()
+        plays((self.index, self.part)) && self.is_sound()
+    }
+
+    fn is_sound(&self) -> bool {
+        let Staging { origin, scale, sizes, shifts, rate, rate_until } = self.staging;
+        let amounts = [self.time, self.age, self.pace, self.warp, scale, rate, rate_until];
+        amounts.iter().chain(&sizes).all(|&amount| amount >= 0.0 && in_range(amount))
+            && (0.0..=1.0).contains(&self.fade)
+            && self.velocity.is_finite()
+            && shifts.iter().all(|shift| shift.is_finite())
+            && origin.is_finite()
+            && self.lead.is_none_or(Place::is_finite)
     }
 
     pub fn event(&self, kind: EventKind, object: Object, set: &InteractionSet) -> Event {

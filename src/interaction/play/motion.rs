@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{PlayScratch, Run};
-use crate::base::event::{Event, EventKind, Reports};
+use crate::base::event::{EventKind, Reports};
 use crate::base::frame::Frame;
 use crate::base::handle::Object;
 use crate::base::simd::{Level, dispatch};
@@ -35,17 +35,8 @@ impl Participant {
         let (time, age, from) = (run.time, run.age, run.staging.place(interaction, part, run.time));
         run.tick(interaction, dt);
         self.inertia.advance(dt);
-        for contact in interaction.contacts.iter().filter(|_| !run.leaving && dt > 0.0) {
-            let [begins, ends] = contact.during;
-            let reached = begins <= run.time && (time < begins || (age == 0.0 && time <= ends));
-            if let Some(own) = contact.points.iter().position(|point| point.role == part).filter(|_| reached) {
-                let other = run.members[contact.points[1 - own].role].object().unwrap_or_default();
-                reports.events.push(Event {
-                    other,
-                    name: contact.id,
-                    ..run.event(EventKind::InteractionContact, object, set)
-                });
-            }
+        if dt > 0.0 {
+            run.report(object, set, (time, age == 0.0), &mut reports.events);
         }
         let way = (!run.role(set).keeps_path).then(|| run.way(interaction, Place::of(base), from, age));
         let (control, over) = (run.control(), !run.leaving && run.time >= interaction.exit[1]);

@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::Run;
+use crate::base::limits::all_in_range;
 use crate::base::persist::persist_struct;
 use crate::base::transform::WorldTransform;
 use crate::ik::limb::{Limb, joint_in_base, local_rotation};
@@ -34,7 +35,10 @@ persist_struct!(Reach { joints, bend_axis, shift });
 impl Reach {
     pub fn fits(&self, skeleton: &Skeleton) -> bool {
         let joints = self.joints.map(usize::from);
-        joints.iter().all(|&joint| joint < skeleton.joint_count()) && Limb::new(skeleton, joints).is_ok()
+        joints.iter().all(|&joint| joint < skeleton.joint_count())
+            && Limb::new(skeleton, joints).is_ok()
+            && self.bend_axis.abs().cmple(Vec3::splat(2.0)).all()
+            && all_in_range(&self.shift.to_array())
     }
 
     /// Moves the end by a share of the shift, and keeps its rotation, so that what it carries moves by the same.

@@ -1,17 +1,16 @@
 //! From the JSON to the database, with every name resolved and every number checked.
 
-use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::contacts::Contact;
 use super::format::{InteractionFormat, SetFormat};
 use super::index::Group;
+use super::site::{ROUNDING, Site};
 use super::take::{POSE_JOINTS, PoseJoints, Take, lone_first_frame};
 use super::{Interaction, InteractionSet, Role, RoleKind};
 use crate::base::asset::{Asset, AssetType, Library};
 use crate::base::authored::Authored;
-use crate::base::error::{Error, Result, error};
+use crate::base::error::{Error, Result};
 use crate::base::json::JsonDocument;
 use crate::base::limits::{MAX_CONTACTS, MAX_ROLES, MAX_STEP};
 use crate::base::name::NameId;
@@ -19,72 +18,12 @@ use crate::base::persist::content_hash;
 use crate::base::simd::FloatMode;
 use crate::rig::Clip;
 
-/// Seconds by which a typed time, or a clip's length, may be off through rounding.
-const ROUNDING: f32 = 2e-3;
+/// Moments at which the takes of one set are measured: each role at each entry frame, and each key of a contact.
+const MAX_MOMENTS: usize = 1 << 20;
 /// By default, an interaction starts at least this many seconds before its first contact.
 const LEAD: f32 = 0.3;
 /// The most seconds ahead that an interaction can be chosen.
 pub(crate) const MAX_APPROACH: f32 = 2.0;
-
-/// A place in the file, and what it is called there.
-#[derive(Clone)]
-pub(super) struct Site<'a> {
-    document: &'a JsonDocument,
-    path: String,
-    label: String,
-}
-
-impl Site<'_> {
-    /// An item of a list, such as a role.
-    pub fn item(&self, list: &str, index: usize, what: &str, name: &str) -> Self {
-        let (path, label) = (format!("{}{list}[{index}].", self.path), format!("{}{what} \"{name}\": ", self.label));
-        Self { path, label, ..*self }
-    }
-
-    pub fn at(&self, key: &str, error: Error) -> Error {
-        self.document.at(format!("{}{key}", self.path), Error::new(error.kind(), format!("{}{error}", self.label)))
-    }
-
-    pub fn refuse<T>(&self, key: &str, message: impl std::fmt::Display) -> Result<T> {
-        Err(self.at(key, error!(InvalidData, "{message}")))
-    }
-
-    pub fn number(&self, key: &str, value: f32, range: RangeInclusive<f32>) -> Result<f32> {
-        if range.contains(&value) {
-            Ok(value)
-        } else {
-            self.refuse(key, format_args!("{value} is outside {} to {}", range.start(), range.end()))
-        }
-    }
-
-    pub fn time(&self, key: &str, time: f32, [first, last]: [f32; 2]) -> Result<f32> {
-        if (first - ROUNDING..=last + ROUNDING).contains(&time) {
-            Ok(time.clamp(first, last))
-        } else {
-            self.refuse(key, format_args!("{time} s is outside {first} to {last} s of its clips"))
-        }
-    }
-
-    pub fn span(&self, key: &str, [from, to]: [f32; 2], within: [f32; 2]) -> Result<[f32; 2]> {
-        if from > to {
-            return self.refuse(key, format_args!("it ends at {to} s, before it begins at {from} s"));
-        }
-        Ok([self.time(key, from, within)?, self.time(key, to, within)?])
-    }
-
-    /// Refuses an empty name, and one that comes twice.
-    pub fn distinct<'a>(&self, list: &str, key: &str, names: impl Iterator<Item = &'a String>) -> Result<()> {
-        let mut seen = BTreeSet::new();
-        for (index, name) in names.enumerate() {
-            if name.is_empty() || !seen.insert(NameId::of(name)) {
-                let fault =
-                    if name.is_empty() { "a name is empty".into() } else { format!("two are named \"{name}\"") };
-                return self.refuse(&format!("{list}[{index}]{key}"), fault);
-            }
-        }
-        Ok(())
-    }
-}
 
 /// What the parts of one set share while it is built.
 pub(super) struct Builder<'a> {
@@ -92,6 +31,7 @@ pub(super) struct Builder<'a> {
     pub pose_joints: PoseJoints,
     find_clip: &'a dyn Fn(&str) -> Result<Arc<Clip>>,
     takes: Vec<Take>,
+    moments: usize,
 }
 
 impl Builder<'_> {
@@ -233,6 +173,13 @@ impl Builder<'_> {
             blend,
         };
         interaction.derive_entries(format, &self.pose_joints, site)?;
+        self.moments += interaction.samples.len() + interaction.contacts.iter().map(Contact::key_count).sum::<usize>();
+        if self.moments > MAX_MOMENTS {
+            let fault = format_args!(
+                "a set has at most {MAX_MOMENTS} entry frames of roles and keys of contacts, all together"
+            );
+            return site.refuse("entry", fault);
+        }
         Ok(interaction)
     }
 }
@@ -277,7 +224,7 @@ impl InteractionSet {
         find_clip: &dyn Fn(&str) -> Result<Arc<Clip>>,
     ) -> Result<Self> {
         let _mode = FloatMode::standard();
-        let site = Site { document, path: String::new(), label: String::new() };
+        let site = Site::root(document);
         site.distinct("tags", "", format.tags.iter())?;
         site.distinct("values", "", format.values.iter())?;
         site.distinct("interactions", ".name", format.interactions.iter().map(|it| &it.name))?;
@@ -288,8 +235,13 @@ impl InteractionSet {
             return site.refuse("pose_joints", format_args!("name 1 to {POSE_JOINTS} joints"));
         }
         let widening = 1.0 + site.number("widen", format.widen.unwrap_or(0.3), 0.0..=4.0)?;
-        let mut builder =
-            Builder { format, pose_joints: PoseJoints(format.pose_joints.clone()), find_clip, takes: Vec::new() };
+        let mut builder = Builder {
+            format,
+            pose_joints: PoseJoints(format.pose_joints.clone()),
+            find_clip,
+            takes: Vec::new(),
+            moments: 0,
+        };
         let interaction = |(index, it): (usize, &InteractionFormat)| {
             builder.interaction(it, &site.item("interactions", index, "interaction", &it.name))
         };

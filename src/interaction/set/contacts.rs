@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
-use super::build::{Site, role_index};
+use super::build::role_index;
 use super::format::{InteractionFormat, PointFormat};
+use super::site::Site;
 use super::take::Take;
 use super::{Role, RoleKind};
 use crate::base::error::Result;
@@ -88,6 +89,10 @@ impl Contact {
             return site.refuse("between", "its points are not finite or are too far away");
         }
         Ok(Self { name: format.name.clone(), id: NameId::of(&format.name), during, points, fade, keys })
+    }
+
+    pub(super) fn key_count(&self) -> usize {
+        self.keys.len()
     }
 
     /// How firmly it holds, from 0 to 1.

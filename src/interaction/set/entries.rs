@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::build::Site;
 use super::format::InteractionFormat;
 use super::roles::RULE_KEYS;
+use super::site::Site;
 use super::take::{POSE_JOINTS, PoseFeatures, PoseJoints, Take};
 use super::{Interaction, Mark, Role, Source};
 use crate::base::error::Result;

@@ -101,6 +101,9 @@ formats! {
         /// How much the likeness of its path counts in choosing the frame. The default is 0.
         #[serde(default)]
         pub path_weight: f32,
+        /// Moments of a character's clip that the game is told of.
+        #[serde(default)]
+        pub events: Vec<CueFormat>,
         /// What must hold for it to start.
         #[serde(default)]
         pub rules: RulesFormat,
@@ -113,6 +116,18 @@ formats! {
         Follow,
         /// It stays on the path that its player gives it, and only its pose changes. The others line up with it.
         KeepPath,
+    }
+
+    /// A point event.
+    #[derive(Clone)]
+    pub(crate) struct CueFormat {
+        /// What the game knows it by.
+        pub name: String,
+        /// When it fires.
+        pub time: f32,
+        /// A number that is handed on with it.
+        #[serde(default)]
+        pub value: f32,
     }
 
     /// A place in the takes. It has `position` or `joint`.

@@ -7,6 +7,7 @@ pub mod entries;
 mod format;
 pub mod index;
 mod roles;
+mod site;
 pub mod take;
 
 use std::collections::BTreeMap;
@@ -16,6 +17,7 @@ use glam::Vec3;
 
 use self::contacts::Contact;
 use self::entries::{Entry, Sample};
+use self::format::CueFormat;
 use self::index::Group;
 use self::take::{PoseJoints, Take};
 use super::measures::{Bands, Measures};
@@ -108,6 +110,7 @@ pub struct Role {
     pub(crate) pose_weight: f32,
     pub(crate) path_weight: f32,
     pub(crate) rules: Rules,
+    pub(crate) cues: Vec<CueFormat>,
 }
 
 #[derive(Debug)]
@@ -150,11 +153,13 @@ impl InteractionSet {
         self.index_of(id.into()).map(|index| &self.interactions[index])
     }
 
-    /// The name of every interaction, type, role, contact, tag and value.
+    /// The name of every interaction, type, role, contact, event, foot, tag and value.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let own = self.interactions.iter().flat_map(|it| {
             let parts = it.roles.iter().map(Role::name).chain(it.contacts.iter().map(|contact| contact.name.as_str()));
-            [it.name(), it.kind()].into_iter().chain(parts)
+            let cues = it.roles.iter().flat_map(|role| &role.cues).map(|cue| cue.name.as_str());
+            let feet = it.roles.iter().filter_map(Role::take).flat_map(Take::feet);
+            [it.name(), it.kind()].into_iter().chain(parts).chain(cues).chain(feet)
         });
         own.chain(self.tags.iter().chain(&self.values).map(String::as_str))
     }

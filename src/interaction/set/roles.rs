@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
-use super::build::{Builder, Site};
+use super::build::Builder;
 use super::format::{Align, InteractionFormat, LocatorFormat, RulesFormat};
+use super::site::Site;
 use super::take::Take;
 use super::{Mark, Role, RoleKind, Rules, Source};
 use crate::base::error::{Error, Result};
@@ -54,6 +55,7 @@ impl Role {
                 "it is for ghosts and locators; give a character a share of 0",
             ),
             ("unasked", format.unasked && (!active || index == master), "it is for characters other than the master"),
+            ("events", !format.events.is_empty() && !active, "only a character with a clip plays it"),
             ("pose_weight", format.pose_weight != 0.0 && kind == RoleKind::Locator, "a locator has no pose"),
             ("path_weight", format.path_weight != 0.0 && kind == RoleKind::Locator, "a locator has no path"),
         ];
@@ -74,6 +76,10 @@ impl Role {
             }
             _ => None,
         };
+        let mut cues = format.events.clone();
+        for (index, cue) in cues.iter_mut().enumerate() {
+            cue.time = site.time(&format!("events[{index}].time"), cue.time, leading.trim())?;
+        }
         let rules = rules(builder, &format.rules, &source, index == master, site)?;
         Ok(Self {
             name: format.name.clone(),
@@ -87,6 +93,7 @@ impl Role {
             share,
             mask,
             rules,
+            cues,
         })
     }
 }

@@ -71,6 +71,18 @@ impl Take {
         (self.root(to).offset - self.root(from).offset) / (self.held(to) - self.held(from)).max(1e-4)
     }
 
+    pub fn feet(&self) -> impl Iterator<Item = &str> {
+        self.analysis.settings.feet.iter().map(|foot| &*foot.name)
+    }
+
+    /// Each landing: the foot's index and name, and the time.
+    pub fn footsteps(&self) -> impl Iterator<Item = (usize, &str, f32)> {
+        let (analysis, start) = (&*self.analysis, self.trim()[0]);
+        self.feet()
+            .enumerate()
+            .flat_map(move |(index, name)| analysis.landings(index).map(move |time| (index, name, start + time)))
+    }
+
     /// Its pose relative to its base.
     #[inline(always)]
     pub fn sample<S: Simd>(&self, simd: S, time: f32, pose: &mut Pose) {

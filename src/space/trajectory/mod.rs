@@ -9,6 +9,7 @@ use glam::{DVec3, Vec3};
 
 pub use self::goal::{Goal, Waypoint};
 use self::goal::{heading, yaw_of};
+use self::motion::are_sound;
 pub(crate) use self::motion::{Motion, Springs, wrapped};
 use self::route::{Route, STILL};
 use self::trail::Trail;
@@ -129,11 +130,15 @@ impl Course {
         }
     }
 
-    /// Whether loaded state is finite.
+    /// Whether loaded state can be played on.
     pub fn is_sound(&self) -> bool {
-        let numbers = self.velocity + self.measured + self.yaw + self.facing.unwrap_or(0.0);
+        let Motion { offset, velocity, acceleration, yaw, spin } = self.now;
+        let vectors = [self.velocity, self.measured, offset, velocity, acceleration];
         let last = self.last.is_none_or(|(place, seconds)| place.is_finite() && (0.0..f32::MAX).contains(&seconds));
-        let parts = self.now.is_finite() && self.route.is_sound() && self.trail.is_sound();
-        parts && last && numbers.is_finite() && self.place.is_finite()
+        are_sound(&vectors, &[self.yaw, self.facing.unwrap_or(0.0), yaw, spin])
+            && last
+            && self.place.is_finite()
+            && self.route.is_sound()
+            && self.trail.is_sound()
     }
 }

@@ -37,8 +37,16 @@ pub(crate) struct Motion {
 persist_struct!(Motion { offset, velocity, acceleration, yaw, spin });
 
 /// The same angle, between −π and π.
+#[inline]
 pub(crate) fn wrapped(angle: f32) -> f32 {
-    angle - (angle / TAU).round() * TAU
+    // Adding and taking away 1.5 × 2²³ rounds to a whole number, without a call where the target lacks `round`.
+    const ROUNDER: f32 = 12_582_912.0;
+    angle - ((angle * (1.0 / TAU) + ROUNDER) - ROUNDER) * TAU
+}
+
+/// Whether loaded numbers are small enough for their squares to be finite. No course that was played comes near.
+pub(super) fn are_sound(vectors: &[Vec3], numbers: &[f32]) -> bool {
+    bytemuck::cast_slice(vectors).iter().chain(numbers).all(|number: &f32| number.abs() < 1e15)
 }
 
 /// A spring that starts `gap` from its goal: its gap, its rate and the integral of its gap, after a time.

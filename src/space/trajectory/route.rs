@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::goal::{Waypoint, heading, yaw_of};
-use super::motion::{Motion, Springs, wrapped};
+use super::motion::{Motion, Springs, are_sound, wrapped};
 use crate::base::axes::AxisMap;
 use crate::base::persist::persist_struct;
 
@@ -62,8 +62,12 @@ impl Route {
     }
 
     pub fn is_sound(&self) -> bool {
-        let sound = |stop: &Stop| stop.position.is_finite() && (stop.time + stop.yaw.unwrap_or(0.0)).is_finite();
-        self.stops.iter().all(sound) && self.clock.is_finite() && (self.end_velocity + self.pace).is_finite()
+        let sound = |stop: &Stop| {
+            stop.position.abs().cmple(DVec3::splat(1e30)).all() && are_sound(&[], &[stop.time, stop.yaw.unwrap_or(0.0)])
+        };
+        self.stops.iter().all(sound)
+            && self.pace >= 0.0
+            && are_sound(&[self.end_velocity], &[self.clock as f32, self.pace])
     }
 
     pub fn positions(&self) -> impl Iterator<Item = DVec3> {

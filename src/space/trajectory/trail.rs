@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::motion::{Motion, wrapped};
+use super::motion::{Motion, are_sound, wrapped};
 use crate::base::persist::persist_struct;
 
 /// Seconds between marks, and enough of them for two seconds.
@@ -27,7 +27,7 @@ impl Trail {
     }
 
     pub fn is_sound(&self) -> bool {
-        (self.offsets.iter().sum::<Vec3>() + self.yaws.iter().sum::<f32>()).is_finite() && self.age >= 0.0
+        are_sound(&self.offsets, &self.yaws) && (0.0..SPACING).contains(&self.age)
     }
 
     /// Notes a straight move that took some seconds.
