@@ -27,9 +27,11 @@ fn read(pose: &Pose, joint: u16) -> (Quat, Vec3) {
 }
 
 impl Edits {
-    /// Drops joints that the skeleton no longer has, and makes room for `room` edits.
+    /// Drops damaged edits and those of joints that the skeleton no longer has, and makes room for `room` edits.
     pub fn fit(&mut self, joint_count: usize, room: usize) {
-        self.edits.retain(|edit| usize::from(edit.joint) < joint_count);
+        self.edits.retain(|edit| {
+            usize::from(edit.joint) < joint_count && edit.before.0.is_finite() && edit.before.1.is_finite()
+        });
         self.edits.reserve(room);
     }
 

@@ -81,6 +81,9 @@ impl Persist for Posture {
             posture.pose = pose;
         }
         posture.host_curves = reader.get()?;
+        let curves = &posture.host_curves;
+        let sound = curves.is_sorted_by(|a, b| a.0 < b.0) && curves.iter().all(|curve| curve.1.is_finite());
+        ensure!(sound, InvalidData, "an object's curves are out of order or not finite");
         Ok(posture)
     }
 }

@@ -6,7 +6,7 @@
 use super::query::{QueryKind, SceneAnswer, SceneHit, SceneQuery};
 use super::scenery::Scenery;
 use crate::base::debug::{DebugDraw, Overlay};
-use crate::base::error::Result;
+use crate::base::error::{Result, ensure};
 use crate::base::persist::{Persist, Reader, Writer, persist_struct};
 
 /// A host's answer is used for at most this many frames after its query.
@@ -36,6 +36,18 @@ struct Slot {
 
 persist_struct!(Slot { query, reply, timely, first_frame });
 
+impl Slot {
+    fn is_finite(&self) -> bool {
+        let SceneQuery { origin, direction, distance, radius, half_axis, .. } = self.query;
+        let hit = self.reply.and_then(|reply| reply.hit);
+        origin.is_finite()
+            && (direction + half_axis + distance + radius).is_finite()
+            && hit.is_none_or(|hit| {
+                hit.position.is_finite() && (hit.normal + hit.distance).is_finite() && hit.transform.checked().is_ok()
+            })
+    }
+}
+
 #[derive(Debug)]
 struct Asker {
     layers: u32,
@@ -54,6 +66,8 @@ impl Persist for Asker {
 
     fn load(reader: &mut Reader) -> Result<Self> {
         let ((layers, ignore), slots): (_, Vec<Slot>) = reader.get()?;
+        let sound = slots.is_sorted_by(|a, b| a.query.tag < b.query.tag) && slots.iter().all(Slot::is_finite);
+        ensure!(sound, InvalidData, "a scene query or its answer is damaged");
         Ok(Self { layers, ignore, tags: slots.iter().map(|slot| slot.query.tag).collect(), slots })
     }
 }
