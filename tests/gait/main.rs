@@ -3,6 +3,8 @@
 
 #[path = "../synthetic/counting.rs"]
 mod counting;
+#[path = "../synthetic/damage.rs"]
+mod damage;
 mod fitting;
 mod playing;
 #[cfg(feature = "import")]

@@ -79,3 +79,13 @@ fn it_walks_alike_far_out_and_in_other_axes_and_explains_itself() {
     near.world.debug_lines(near.hero, Overlay::Contacts.bit(), &mut lines).unwrap();
     assert!(!lines.is_empty());
 }
+
+#[test]
+fn a_damaged_snapshot_is_refused_or_plays_on() {
+    let library = library(19);
+    let mut stage = Stage::of(&library, VARIED, WorldSettings::default());
+    stage.run(10);
+    stage.set("x", 1.0);
+    stage.run(3);
+    crate::damage::is_refused_or_plays_on(&stage.world, &library, stage.hero);
+}

@@ -74,6 +74,28 @@ fn subgraphs_that_multiply_hit_a_limit() {
 }
 
 #[test]
+fn what_a_subgraph_holds_counts_at_each_use() {
+    let ways = vec![json!({"to": "only", "after": 1}); 1000];
+    for leaf in [
+        json!({"machine": {"start": "only", "states": {"only": "a"}, "transitions": ways}}),
+        json!({"clip": "a", "name": "n".repeat(100_000)}),
+    ] {
+        let uses = |name: &str| json!({"mix": vec![json!({"use": name}); 48]});
+        let graph = json!({"nodes": {"leaf": leaf, "row": uses("leaf")}, "root": uses("row")});
+        let refusal = build(&library(), graph).unwrap_err();
+        assert!(refusal.message().contains("the graph is too large"), "{refusal}");
+    }
+}
+
+#[test]
+fn a_step_with_too_many_events_is_cut_short() {
+    let events = vec![json!({"name": "tick", "time": 0.5}); 1000];
+    let mut actor = Actor::new(json!({"clips": {"a": {"speed": 1000, "events": events}}, "root": "a"}));
+    actor.world.step(3600.0).unwrap();
+    assert!(actor.world.events().len() < 300_000 && actor.world.warnings()[0].message.contains("too much happens"));
+}
+
+#[test]
 fn refused_calls_change_nothing() {
     let mut actor = Actor::new(busy_graph());
     actor.step(0.1);

@@ -96,6 +96,18 @@ fn stride_gives_a_cycle_in_place_root_motion_scaled_with_its_character() {
 }
 
 #[test]
+fn a_one_shot_strides_if_it_says_so_itself_and_otherwise_warns() {
+    let mut own = Actor::new(json!({"clips": {"run": {"play": "hold", "root_motion": "stride"}}, "root": "run"}));
+    near(own.step(2.0).place().z, 3.0 * 0.7, 0.05);
+    assert!(own.world.warnings().is_empty());
+    for (clip, warnings) in [("run", 1), ("ramp", 0)] {
+        let mut actor = Actor::new(json!({"root_motion": "stride", "clips": {clip: {"play": "hold"}}, "root": clip}));
+        assert_eq!(actor.step(2.0).place(), Vec3::ZERO);
+        assert_eq!(actor.world.warnings().iter().filter(|it| it.message.contains("on the spot")).count(), warnings);
+    }
+}
+
+#[test]
 fn only_a_layer_that_reaches_the_hips_takes_over_root_motion() {
     for (mask, distance) in [(json!({"spine": 1}), 1.0), (json!({"hips": 1}), 0.0), (json!({"hips": 0.25}), 0.75)] {
         let mut actor =

@@ -30,8 +30,13 @@ fn rays_sweeps_and_overlaps_meet_every_kind_of_shape_far_from_the_origin() {
             (SceneQuery::sweep(above, 0.25, Vec3::ZERO, Vec3::NEG_Y, 5.0), 1.75),
             (SceneQuery::sweep(above, 0.25, Vec3::Y * 0.5, Vec3::NEG_Y, 5.0), 1.25),
             (SceneQuery::overlap(above - DVec3::Y * 1.8, 0.3, Vec3::ZERO), 0.1),
+            (SceneQuery::overlap(above - DVec3::Y * 1.3, 0.3, Vec3::Y * 0.5), 0.1),
+            (SceneQuery::overlap(above - DVec3::Y * 1.7, 0.3, Vec3::Y * 0.5), 0.5),
+            (SceneQuery::overlap(above + DVec3::new(0.4, -1.3, 0.0), 0.3, Vec3::new(0.4, 0.5, 0.0)), 0.1),
+            (SceneQuery::sweep(above - DVec3::Y * 1.3, 0.3, Vec3::Y * 0.5, Vec3::X, 5.0), 0.0),
         ];
         for (query, distance) in cases {
+            assert_eq!(crate::counting::measure(|| drop(world.cast(&query))).0, 0, "{source:?}: {query:?}");
             let hit = world.cast(&query).unwrap().unwrap();
             let exact = (hit.distance - distance).abs() < 1e-3 && hit.position.distance(above.with_y(1.0)) < 0.02;
             assert!(
@@ -41,6 +46,7 @@ fn rays_sweeps_and_overlaps_meet_every_kind_of_shape_far_from_the_origin() {
         }
         assert_eq!(world.cast(&SceneQuery::ray(above, Vec3::NEG_Y, 1.9)), Ok(None));
         assert_eq!(world.cast(&SceneQuery::overlap(above, 1.9, Vec3::ZERO)), Ok(None));
+        assert_eq!(world.cast(&SceneQuery::overlap(above, 1.9, Vec3::X)), Ok(None));
     }
 }
 

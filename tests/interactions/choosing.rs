@@ -301,3 +301,37 @@ fn a_ghosts_pose_is_compared_with_its_track_and_left_alone() {
         assert!(stage.hand(victim).distance(hand) < 1e-4);
     }
 }
+
+#[test]
+fn six_roles_are_filled_from_a_throng_in_which_everybody_fits() {
+    let role =
+        |index: usize| json!({"name": format!("role{index}"), "clip": if index == 0 { "stand" } else { "face" }});
+    let mut stage =
+        Stage::new(&[json!({"name": "huddle", "entry": [0, 0], "roles": (0..6).map(role).collect::<Vec<_>>()})]);
+    // There are over a hundred million casts.
+    let throng: Vec<Object> =
+        (0..45).map(|index| stage.asking(place(0.0, 0.905 + 0.01 * index as f32, 180.0), "huddle")).collect();
+    let master = stage.add(place(0.0, 0.0, 0.0), &[InteractionRequest::new("huddle").with_partner(throng[40])]);
+    stage.run(DT);
+    let playing: Vec<usize> = (0..45).filter(|&index| stage.chosen(throng[index]).is_some()).collect();
+    assert_eq!((stage.chosen(master), playing), (Some("huddle"), vec![0, 1, 2, 3, 40]));
+}
+
+#[test]
+fn a_partner_that_is_too_fast_for_the_grid_is_still_approached() {
+    let roles = json!([{"name": "host", "clip": "stand"}, {"name": "guest", "clip": "face", "rules": {"speed": {"within": 100}}}]);
+    let mut stage = Stage::new(&[json!({"name": "meet", "approach": 2, "roles": roles})]);
+    let (host, guest) = (stage.asking(place(0.0, 0.0, 0.0), "meet"), stage.asking(place(0.0, 31.9, 180.0), "meet"));
+    for bystander in 1..20 {
+        stage.add(place(10.0 * bystander as f32, 0.0, 0.0), &[]);
+    }
+    stage.run(DT);
+    for z in [30.9, 29.9, 28.9, 27.9] {
+        stage.world.set_base(guest, place(0.0, z, 180.0)).unwrap();
+        stage.run(DT);
+    }
+    assert_eq!(
+        stage.world.interaction(host).unwrap().map(|it| (it.stage, it.wait)),
+        Some((InteractionStage::Approaching, 0.45))
+    );
+}

@@ -163,3 +163,29 @@ fn a_player_that_steers_leaves_within_the_exit_and_the_other_plays_on() {
         (vec![InteractionContact, InteractionEnded], Some("shake"))
     );
 }
+
+#[test]
+fn a_role_reports_its_events_and_its_footsteps_in_place_of_the_graphs() {
+    let library = crate::walker::library();
+    library
+        .load_json("graph.json", br#"{"kind": "graph", "version": 1, "root": {"clip": "walk", "speed": 3}}"#)
+        .unwrap();
+    let events = json!([{"name": "off", "time": 0}, {"name": "wave", "time": 1.2, "value": 3}]);
+    let roles = json!([{"name": "host", "clip": "start", "events": events}, {"name": "guest", "clip": "stop"}]);
+    let mut stage = Stage::with(library, json!({"interactions": [{"name": "part", "fade": 0, "roles": roles}]}));
+    let [host, guest] = [(); 2].map(|()| {
+        let object = stage.world.create(&crate::walker::skeleton(), WorldTransform::IDENTITY).unwrap();
+        stage.world.add_component(object, stage.library.find("graph", "graph").unwrap()).unwrap();
+        stage.world.add_component(object, &stage.set).map(|()| object).unwrap()
+    });
+    stage.world.force_interaction(&InteractionStart::new("part", 0, &[host.into(), guest.into()])).unwrap();
+    let events = stage.run(2.8);
+    let heard = |kind| {
+        let own = events.iter().filter(|event| event.kind == kind && event.object == host);
+        own.map(|event| format!("{} {}", stage.world.event_name(event).unwrap(), event.value)).collect::<Vec<_>>()
+    };
+    assert_eq!(heard(Point), ["off 0", "wave 3"]);
+    // It sets off after 0.5 s, at two steps a second. Its graph would have taken six a second.
+    let steps = heard(Footstep);
+    assert!((3..=5).contains(&steps.len()) && steps.array_windows().all(|[a, b]| a != b), "{steps:?}");
+}

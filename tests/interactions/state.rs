@@ -75,3 +75,11 @@ fn reloading_a_clip_rebuilds_the_set_that_uses_it() {
     assert_eq!(stage.chosen(host), Some("shake"));
     stage.world.remove_component(host, &stage.set).unwrap();
 }
+
+#[test]
+fn a_damaged_snapshot_is_refused_or_plays_on() {
+    let mut stage = Stage::new(&[shake()]);
+    let (host, _) = (stage.asking(place(0.0, 0.0, 0.0), "greet"), stage.asking(place(0.0, 1.0, 180.0), "greet"));
+    stage.run(0.9);
+    crate::damage::is_refused_or_plays_on(&stage.world, &stage.library, host);
+}

@@ -82,12 +82,12 @@ fn mistakes_are_refused_by_name_and_place() {
         (r#""rules": [{"clips": ["*"], "exclude": true}]"#, "the database is empty"),
         (r#""clips": ["wlak"]"#, r#"clips[0]: there is no clip "wlak"; did you mean "walk"?"#),
         (r#""clips": ["walk", "fly*"]"#, r#"clips[1]: there is no clip that fits "fly*""#),
-        (r#""fps": 0"#, "fps: 0 is outside 1 to 240"),
+        (r#""fps": 0"#, "fps: it is 0, but must be from 1 to 240"),
         (r#""channels": []"#, "channels: the list is empty"),
         (r#""channels": [{"type": "position", "joints": ["fot_l"]}]"#, r#"did you mean "foot_l"?"#),
         (r#""channels": [{"type": "path", "joints": ["hips"]}]"#, r#"takes "times", not "joints""#),
         (r#""channels": [{"type": "path"}, {"type": "path"}]"#, r#"two channels are called "path""#),
-        (r#""channels": [{"type": "path", "times": [-3]}]"#, "channels[0].times[0]: -3 is outside"),
+        (r#""channels": [{"type": "path", "times": [-3]}]"#, "channels[0].times[0]: it is -3, but"),
         (r#""channels": [{"type": "path", "weight": -1}]"#, "channels[0].weight"),
         (r#""channels": [{"type": "curve", "curves": ["efort"]}]"#, r#"did you mean "effort"?"#),
         (r#""rules": [{"clips": ["walk"], "range": [2, 1]}]"#, "rules[0].range: 2 s to 1 s runs backwards"),
@@ -139,4 +139,16 @@ fn coverage_names_what_is_missing() {
     {
         assert!(gaps.iter().any(|found| found == gap), "{coverage}");
     }
+}
+
+#[test]
+fn a_clip_of_two_keys_cannot_claim_gigabytes() {
+    let (skeleton, mut source) = (walker::skeleton(), sinew::ClipSource::new("hours"));
+    source.curves.push(sinew::CurveTrack {
+        name: "effort".into(),
+        keys: sinew::Keys::linear(vec![0.0, 30_000.0], vec![0.0, 1.0]),
+    });
+    let library = sinew::Library::from_iter([sinew::Clip::new(&skeleton, &source, &Default::default()).unwrap()]);
+    let refusal = database(&library, "").unwrap_err();
+    assert!(refusal.message().contains("too long to measure"), "{refusal}");
 }

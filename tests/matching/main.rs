@@ -5,6 +5,8 @@ mod accad;
 mod common;
 #[path = "../synthetic/counting.rs"]
 mod counting;
+#[path = "../synthetic/damage.rs"]
+mod damage;
 mod database;
 mod playback;
 mod search;

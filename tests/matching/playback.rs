@@ -22,12 +22,14 @@ impl Game {
     }
 
     fn with(library: Library, settings: WorldSettings, database_keys: &str, node_keys: &str) -> Self {
+        Self::of(library, settings, database_keys, &format!(r#"{{"match": {{"database": "moves", {node_keys}}}}}"#))
+    }
+
+    fn of(library: Library, settings: WorldSettings, database_keys: &str, root: &str) -> Self {
         database(&library, database_keys).unwrap();
         let parameters = r#""parameters": {"now": "trigger", "on": "bool", "amount": "float"}"#;
-        let root = format!(r#""root": {{"match": {{"database": "moves", {node_keys}}}}}"#);
-        library
-            .load_json("graph.json", format!(r#"{{"kind": "graph", "version": 1, {parameters}, {root}}}"#).as_bytes())
-            .unwrap();
+        let graph = format!(r#"{{"kind": "graph", "version": 1, {parameters}, "root": {root}}}"#);
+        library.load_json("graph.json", graph.as_bytes()).unwrap();
         let mut game = Self { library, world: World::new(settings), object: Object::NULL };
         game.object = game.spawn();
         game
@@ -274,4 +276,107 @@ fn a_snapshot_replays_at_any_simd_level_and_steady_frames_allocate_nothing() {
     game.world = World::new(WorldSettings::default().with_simd(SimdLevel::Baseline));
     game.world.restore(&snapshot, &game.library).unwrap();
     assert_eq!((play(&mut game), game.world.state_hash().unwrap()), (steps, hash));
+}
+
+#[test]
+fn with_no_turns_in_the_data_it_sets_off_and_is_steered_round() {
+    for clips in [r#""clips": ["idle", "walk"]"#, r#""clips": ["idle", "walk", "stop"]"#] {
+        for (movement, direction) in [("animation", Vec3::X), ("animation", Vec3::NEG_Z), ("clamped", Vec3::NEG_X)] {
+            let mut game = Game::new(clips, &format!(r#""movement": "{movement}""#));
+            game.run(0.5);
+            game.stick(direction * 1.5);
+            let (velocity, gone) = (game.run(4.0), game.base().position.as_vec3().dot(direction));
+            assert!(
+                velocity.distance(direction * 1.5) < 0.1 && gone > 2.0,
+                "{clips}, {movement}, {direction}: {velocity}, {gone} m"
+            );
+            game.stick(Vec3::ZERO);
+            assert!(game.run(4.0).length() < 0.01 && game.playing().0 == "idle");
+        }
+        let (mut game, at) =
+            (Game::new(clips, ""), Waypoint { position: DVec3::X * 6.0, facing: Vec3::ZERO, time: 5.0 });
+        game.aim(Goal::Arrive { at, velocity: Vec3::ZERO });
+        game.run(6.0);
+        assert!(game.base().position.distance(at.position) < 0.1, "{clips}: {:?}", game.base());
+    }
+}
+
+#[test]
+fn a_mirrored_node_plays_the_other_side_and_follows_the_same_goal() {
+    let root = r#"{"mirror": "on", "match": {"database": "moves"}}"#;
+    let [(mut plain, mut plain_steps), (mut mirrored, mut mirrored_steps)] = [1.0, -1.0].map(|side| {
+        let game = Game::of(
+            walker::library(),
+            WorldSettings::default(),
+            r#""clips": ["walk", "circle"], "mirror": false"#,
+            root,
+        );
+        game.world.set_parameter(game.object, "on", side < 0.0).unwrap();
+        (game, Vec::new())
+    });
+    for frame in 0..240 {
+        for (game, steps, side) in [(&mut plain, &mut plain_steps, 1.0), (&mut mirrored, &mut mirrored_steps, -1.0)] {
+            let (sine, cosine) = (frame as f32 * DT).sin_cos();
+            game.stick(Vec3::new(side * sine, 0.0, cosine) * 1.5);
+            game.run(DT);
+            steps.extend(game.world.events().iter().filter(|it| it.kind == EventKind::Footstep).map(|it| it.index));
+        }
+    }
+    let flipped = mirrored.base().position * DVec3::new(-1.0, 1.0, 1.0);
+    assert!(plain.base().position.x > 2.0 && plain.base().position.distance(flipped) < 0.1, "{flipped}");
+    assert_eq!([plain.playing().0, mirrored.playing().0], ["circle"; 2]);
+    for steps in [plain_steps, mirrored_steps] {
+        assert!(steps.len() >= 6 && steps.array_windows().all(|[a, b]| a != b), "{steps:?}");
+    }
+}
+
+const MACHINE: &str = r#"{"machine": {"start": "wait", "states": {"wait": "idle", "go": {"match": {"database": "moves"}}},
+    "transitions": [{"to": "go", "when": "on"}, {"to": "wait", "when": "!on"}]}}"#;
+
+#[test]
+fn as_a_state_it_follows_its_goal_only_while_it_is_live() {
+    let mut game = Game::of(walker::library(), WorldSettings::default(), "", MACHINE);
+    game.stick(Vec3::Z * 1.5);
+    for on in [false, true, false, true] {
+        game.world.set_parameter(game.object, "on", on).unwrap();
+        let mut before = game.run(DT);
+        for _ in 0..150 {
+            let now = game.run(DT);
+            assert!(now.distance(before) < 0.5, "{before} to {now}");
+            before = now;
+        }
+        assert!((before.z - 1.5 * f32::from(on)).abs() < 0.1, "{on}: {before}");
+        assert_eq!(game.world.match_report(game.object).unwrap().is_some(), on);
+    }
+}
+
+#[test]
+fn a_reloaded_clip_builds_its_database_again() {
+    let mut game = Game::new(r#""clips": ["idle", "walk"], "skeleton": "walker""#, r#""speed_range": [1, 1]"#);
+    let walk = |name, speed| sinew::Asset::from(walker::clip(&walker::skeleton(), name, 2.0, true, |_| (speed, 0.0)));
+    let (mut old, loaded) =
+        (game.library.find("clip", "walk").unwrap(), game.library.find("motion_database", "moves").unwrap());
+    game.stick(Vec3::Z * 1.5);
+    game.run(1.0);
+    let refusal = game.world.replace_assets(&[(old.clone(), walk("stroll", 1.0))]).unwrap_err();
+    assert!(refusal.message().contains("by its name"), "{refusal}");
+    for speed in [1.8, 1.2] {
+        game.world.replace_assets(&[(old, walk("walk", speed))]).unwrap();
+        assert!((game.run(2.0).z - speed).abs() < 0.02);
+        old = walk("walk", speed);
+    }
+    // The host still knows it as the version that it loaded.
+    let running = database(&game.library, r#""clips": ["run"]"#).unwrap();
+    game.world.replace_assets(&[(loaded, running.into())]).unwrap();
+    assert!((game.run(2.0).z - 4.0).abs() < 0.02);
+}
+
+#[test]
+fn a_damaged_snapshot_is_refused_or_plays_on() {
+    let mut game = Game::of(walker::library(), WorldSettings::default(), r#""clips": ["idle", "walk"]"#, MACHINE);
+    game.world.set_parameter(game.object, "on", true).unwrap();
+    let at = Waypoint { position: DVec3::new(1.0, 0.0, 2.0), facing: Vec3::X, time: 1.2 };
+    game.aim(Goal::Arrive { at, velocity: Vec3::ZERO });
+    game.run(0.1);
+    crate::damage::is_refused_or_plays_on(&game.world, &game.library, game.object);
 }

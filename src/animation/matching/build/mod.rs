@@ -52,7 +52,7 @@ impl Authored for MotionDatabase {
             let error = error!(LimitExceeded, "{seconds} s of clips make over {MAX_MOTION_VALUES} feature values");
             return Err(document.at("clips", error));
         }
-        let places = |clip: &Clip| clip.duration() * format.sample_rate * skeleton.joint_count() as f32;
+        let places = |clip: &Clip| clip.duration() * format.fps * skeleton.joint_count() as f32;
         if let Some(clip) = clips.iter().find(|clip| places(clip) > MAX_PLACES) {
             let (name, seconds) = (clip.name(), clip.duration());
             let error =
