@@ -4,6 +4,7 @@ mod actions;
 #[path = "../../../tests/common/mod.rs"]
 mod common;
 mod demos;
+mod float_mode;
 mod measuring;
 mod reading;
 

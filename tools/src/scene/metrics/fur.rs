@@ -99,7 +99,7 @@ fn taken(count: usize) -> impl Iterator<Item = usize> {
 }
 
 fn degrees_from_skin(direction: Vec3, normal: Vec3) -> f32 {
-    direction.normalize().dot(normal.normalize()).clamp(-1.0, 1.0).asin().to_degrees()
+    libm::asinf(direction.normalize().dot(normal.normalize()).clamp(-1.0, 1.0)).to_degrees()
 }
 
 impl FurMeter {
