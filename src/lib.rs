@@ -109,8 +109,9 @@ pub use space::wind::{Wind, WindSource};
 pub use world::{RootMotion, Seek};
 pub use world::{World, WorldSettings};
 
-/// What the C ABI's crate needs beyond the API. It is no part of the API.
+/// What the C ABI's crate and the fuzzers need beyond the API. It is no part of the API.
 #[doc(hidden)]
 pub mod ffi_support {
     pub use crate::base::handle::{HandleKind, HandleParts};
+    pub use crate::base::persist::hash_bytes;
 }

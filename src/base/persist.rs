@@ -41,7 +41,8 @@ impl Writer {
     }
 }
 
-pub(crate) fn hash_bytes(bytes: &[u8]) -> u64 {
+/// The checksum of packages, recordings and snapshots.
+pub fn hash_bytes(bytes: &[u8]) -> u64 {
     xxhash_rust::xxh3::xxh3_64(bytes)
 }
 

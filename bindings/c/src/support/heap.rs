@@ -44,7 +44,8 @@ pub(crate) struct Heap {
 // SAFETY: `hooks` is only touched under `locked`, and the host promises that they work from any thread.
 unsafe impl Sync for Heap {}
 
-#[global_allocator]
+// The note at the end of each block would hide small overruns from a sanitizer.
+#[cfg_attr(not(fuzzing), global_allocator)]
 pub(crate) static HEAP: Heap = Heap {
     locked: AtomicBool::new(false),
     hooks: UnsafeCell::new(None),
