@@ -64,6 +64,8 @@ impl Recording {
             return Err(format!("it has {} palette joints and no weights", mesh.palette.len()));
         }
         finite("a weight", mesh.weights.iter().all(|weight| weight.is_finite()))?;
+        optional("dual-quaternion shares", mesh.dual_quaternion_shares.len(), vertices)?;
+        finite("a dual-quaternion share", mesh.dual_quaternion_shares.iter().all(|share| share.is_finite()))?;
         optional("inverse binds", mesh.inverse_binds.len(), mesh.palette.len())?;
         finite("an inverse bind", mesh.inverse_binds.iter().all(|matrix| matrix.is_finite()))?;
         finite("an instance's look", mesh.instance_looks.iter().all(|look| look.0.is_finite() && look.1.is_finite()))?;

@@ -48,6 +48,7 @@ persist_struct!(Mesh {
     influences,
     joints,
     weights,
+    dual_quaternion_shares,
     palette,
     inverse_binds,
     morph_targets,

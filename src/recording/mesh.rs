@@ -31,6 +31,8 @@ pub struct Mesh {
     pub joints: Vec<u16>,
     /// Skin weights. Those of a vertex are normalised on output.
     pub weights: Vec<f32>,
+    /// For each vertex, from 0 (linear skinning) to 1 (dual quaternions). It is empty for a linear skin.
+    pub dual_quaternion_shares: Vec<f32>,
     /// Indices into the wearer's joints.
     pub palette: Vec<usize>,
     /// Mesh space to joint space for each entry of `palette`, or empty for identities.

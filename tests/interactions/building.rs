@@ -158,8 +158,7 @@ fn a_small_file_cannot_ask_for_millions_of_entry_frames() {
     let library = takes();
     take(&library, "long", 16.0, Vec3::ZERO, 0.0, Vec3::ZERO);
     let roles: Vec<Value> = (0..6).map(|index| json!({"name": format!("role{index}"), "clip": "long"})).collect();
-    let dense =
-        |index| json!({"name": format!("dense{index}"), "fps": 1000, "frame_step": 1, "entry": [0, 15], "roles": roles});
+    let dense = |index| json!({"name": format!("dense{index}"), "fps": 1000, "frame_step": 1, "entry": [0, 15], "roles": roles});
     let refusal = build(&library, json!({"interactions": (0..1000).map(dense).collect::<Vec<_>>()})).unwrap_err();
     assert!(refusal.message().contains("a set has at most"), "{refusal}");
 }

@@ -13,9 +13,10 @@ A view is a time in seconds, or settings such as 't=2&follow=knight&yaw=90&overl
   --size WxH       of each picture (560x420, or 1280x720 for one picture or with --ui)
   --columns N      of the contact sheet
   --ui             show the panels and the timeline
-  --separate       write OUT-1.png, OUT-2.png... instead of one contact sheet`;
+  --separate       write OUT-1.png, OUT-2.png... instead of one contact sheet
+One view may also be written as OUT.jpg.`;
 
-/** @typedef {{caption: string, png: string}} Shot The picture is in base64. */
+/** @typedef {{caption: string, picture: string}} Shot The picture is in base64. */
 
 function readArguments() {
   const { values, positionals } = parseArgs({
@@ -45,11 +46,13 @@ function readArguments() {
   const counts = [count, width, height, columns];
   if (!pages.length || !values.out || !counts.every((value) => Number.isInteger(value) && value > 0))
     throw new Error(USAGE);
-  return { ...values, out: values.out, pages, count, size: { width, height }, columns };
+  const jpeg = /\.jpe?g$/i.test(values.out);
+  if (jpeg && (total > 1 || values.separate)) throw new Error(USAGE);
+  return { ...values, jpeg, out: values.out, pages, count, size: { width, height }, columns };
 }
 
 /** @param {Browser} browser @param {ReturnType<typeof readArguments>} options */
-async function photograph(browser, { pages, count, size, all, ui }) {
+async function photograph(browser, { pages, count, size, all, ui, jpeg }) {
   /** @type {Shot[]} */
   const shots = [];
   for (const { file, views } of pages) {
@@ -61,8 +64,11 @@ async function photograph(browser, { pages, count, size, all, ui }) {
     for (const view of views.length ? views : spread) {
       // The first mention of a setting wins.
       await player.evaluate((self, hash) => self.show(hash), `play=0&${view}&${all}&ui=${ui ? 1 : 0}`);
-      const png = await page.screenshot({ encoding: "base64", optimizeForSpeed: true });
-      shots.push({ caption: pages.length > 1 ? `${basename(file)} ${view}` : view, png });
+      const picture = await page.screenshot({
+        encoding: "base64",
+        ...(jpeg ? { type: "jpeg", quality: 88 } : { optimizeForSpeed: true }),
+      });
+      shots.push({ caption: pages.length > 1 ? `${basename(file)} ${view}` : view, picture });
     }
     for (const complaint of new Set([...errors, ...warnings])) console.error(`${file}: ${complaint}`);
     if (errors.length) process.exitCode = 1;
@@ -73,7 +79,7 @@ async function photograph(browser, { pages, count, size, all, ui }) {
 
 /** Lays captioned pictures out in a grid. Runs in the browser. @param {Shot[]} shots @param {number} columns */
 async function contactSheet(shots, columns) {
-  const images = shots.map(({ png }) => Object.assign(new Image(), { src: `data:image/png;base64,${png}` }));
+  const images = shots.map(({ picture }) => Object.assign(new Image(), { src: `data:image/png;base64,${picture}` }));
   await Promise.all(images.map((image) => image.decode()));
   const [width, height] = [images[0].width + 2, images[0].height + 20];
   const canvas = Object.assign(document.createElement("canvas"), {
@@ -92,10 +98,10 @@ async function contactSheet(shots, columns) {
   return canvas.toDataURL().split(",")[1];
 }
 
-/** @param {string} file @param {string} png */
-async function save(file, png) {
+/** @param {string} file @param {string} picture */
+async function save(file, picture) {
   await mkdir(dirname(file), { recursive: true });
-  await writeFile(file, Buffer.from(png, "base64"));
+  await writeFile(file, Buffer.from(picture, "base64"));
   console.log(file);
 }
 
@@ -105,10 +111,10 @@ await runScript(async () => {
   try {
     const shots = await photograph(browser, options);
     if (options.separate) {
-      for (const [index, { png }] of shots.entries())
-        await save(`${options.out.replace(/\.png$/i, "")}-${index + 1}.png`, png);
+      for (const [index, { picture }] of shots.entries())
+        await save(`${options.out.replace(/\.png$/i, "")}-${index + 1}.png`, picture);
     } else if (shots.length === 1) {
-      await save(options.out, shots[0].png);
+      await save(options.out, shots[0].picture);
     } else {
       await save(options.out, await (await browser.newPage()).evaluate(contactSheet, shots, options.columns));
     }

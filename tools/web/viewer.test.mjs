@@ -109,3 +109,42 @@ test("a bad setting is named and ignored, and nothing so far was an error", asyn
   assert.equal(warnings.filter((warning) => /t=soon|follow=nobody|distance=-1|colour/.test(warning)).length, 4);
   assert.deepEqual(errors, []);
 });
+
+test("a tour glides between its shots, and gives way to the pointer until it is reset", async () => {
+  const { page, player, errors } = await openViewer(browser, sample("tour.html"), { width: 800, height: 500 });
+  /** @param {string} hash */
+  const camera = (hash) =>
+    player.evaluate((self, hash) => {
+      self.show(hash);
+      const rounded = [self.lens.target[0], self.view.yaw, self.lens.distance].map((value) => value.toFixed(1));
+      return rounded.map((value) => Number(value) + 0);
+    }, hash);
+  const touring = () => player.evaluate((self) => self.view.tour);
+  assert.deepEqual(await camera("t=0"), [0, 170, 4]);
+  assert.equal(await page.$eval("#caption", (found) => found.textContent), await page.title());
+  assert.deepEqual(await camera("t=1"), [1, 180, 6]);
+  assert.deepEqual(await camera("t=1&target=5,0,0&distance=2"), [5, 28, 2]);
+  const [x, ...rest] = await camera("t=1.95");
+  assert.deepEqual([Math.round(x), ...rest], [-2, 20, 3]);
+
+  await page.mouse.move(200, 300);
+  await page.mouse.down();
+  await page.mouse.move(100, 300);
+  await page.mouse.up();
+  assert.equal(await touring(), false);
+  assert.equal(Math.round(await player.evaluate((self) => self.view.yaw)), 50);
+  await page.keyboard.press("r");
+  assert.equal(await touring(), true);
+  assert.deepEqual(errors, []);
+});
+
+test("dual quaternions keep the outline that linear skinning pinches", async () => {
+  const { player } = await openViewer(browser, sample("twisted.html"), { width: 300, height: 200 });
+  const [linear, dual, straight] = await player.evaluate((self) =>
+    [0, 1, 2].map((frame) => {
+      self.show(`frame=${frame}&target=0,0.5,0&distance=2.5&pitch=0&ui=0`);
+      return self.coverage();
+    }),
+  );
+  assert.ok(linear < 0.8 * straight && Math.abs(dual / straight - 1) < 0.05, `${linear}, ${dual}, ${straight}`);
+});

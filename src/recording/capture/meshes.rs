@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{AssetType, Mesh, MeshBinding, Object, Result, Skeleton};
+use crate::{AssetType, Mesh, MeshBinding, Object, Result, Skeleton, SkinningMethod};
 
 use super::Viewpoint;
 use crate::recording::{self, CharacterFrame, Material, MorphTarget, Texture, Tween, Vertices, Worn};
@@ -34,6 +34,11 @@ impl MeshTable {
         if let MeshBinding::Skinned { skin } = &mesh.source().binding {
             (added.influences, added.inverse_binds) = (skin.influences as usize, skin.inverse_binds.clone());
             (added.joints, added.weights) = (skin.indices.clone(), skin.weights.clone());
+            added.dual_quaternion_shares = match &skin.method {
+                SkinningMethod::Linear => Vec::new(),
+                SkinningMethod::DualQuaternion => vec![1.0; added.positions.len()],
+                SkinningMethod::Blended { shares } => shares.clone(),
+            };
         }
         Ok(index)
     }

@@ -27,7 +27,8 @@ pub(super) struct Run {
 impl Run {
     pub fn run(self) -> Result<ExitCode> {
         let folder = self.data.unwrap_or_else(|| self.scene.parent().unwrap_or(Path::new("")).into());
-        self.flags.run(&safe_stem(&self.scene), &Scene::load(&self.scene)?.prepare(Files::Folder(folder))?)
+        let prepared = Scene::load(&self.scene)?.prepare(Files::Folder(folder))?;
+        Ok(exit_code(self.flags.run(&safe_stem(&self.scene), &prepared)?.report.misses.len()))
     }
 }
 
@@ -36,7 +37,7 @@ impl Run {
 pub(super) struct RunFlags {
     /// The folder to write to
     #[arg(long, short, value_name = "DIR", default_value = "out")]
-    out: PathBuf,
+    pub out: PathBuf,
     /// How long to run [default: the scene's]
     #[arg(long, value_name = "S")]
     seconds: Option<f64>,
@@ -71,7 +72,7 @@ enum Simd {
 
 impl RunFlags {
     /// Runs a scene, and writes the files that begin with `name`.
-    pub fn run(&self, name: &str, prepared: &Prepared) -> Result<ExitCode> {
+    pub fn run(&self, name: &str, prepared: &Prepared) -> Result<Outcome> {
         prepared.assets.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
         let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS));
         let options = RunOptions {
@@ -83,7 +84,7 @@ impl RunFlags {
             copies: self.copies,
             record: !self.report_only,
         };
-        let Outcome { report, recording } = scene::run(prepared, &options)?;
+        let Outcome { report, mut recording } = scene::run(prepared, &options)?;
 
         let mut outputs = Outputs::sparing(&prepared.assets.inputs);
         let path = |ending: &str| self.out.join(format!("{name}.{ending}"));
@@ -92,11 +93,12 @@ impl RunFlags {
             left_out.iter().for_each(|asset| tell(format_args!("note: the package is without {asset}")));
             outputs.stage(path("sinew"), &package.to_bytes()?)?;
         }
-        if let Some(mut recording) = recording {
+        if let Some(recording) = &mut recording {
             if recording.title.is_empty() {
                 recording.title = name.into();
             }
-            let (glb, page) = rayon::join(|| bake::glb(&recording), || viewer::page(&recording));
+            let (glb, page) =
+                rayon::join(|| bake::glb(recording), || viewer::page_with_shots(recording, prepared.scene.shots()));
             outputs.stage(path("glb"), &glb.map_err(failure)?)?;
             outputs.stage(path("html"), page.map_err(failure)?.as_bytes())?;
         }
@@ -108,8 +110,13 @@ impl RunFlags {
         written.iter().try_for_each(|path| print(format_args!("wrote {}", path.display())))?;
         report.warnings.iter().for_each(|(warning, times)| tell(format_args!("warning ({times} times): {warning}")));
         report.misses.iter().for_each(|miss| tell(format_args!("missed: {miss}")));
-        Ok(if report.misses.is_empty() { ExitCode::SUCCESS } else { MISSED.into() })
+        Ok(Outcome { report, recording })
     }
+}
+
+/// How the command ends after runs that missed so many bounds.
+pub(super) fn exit_code(misses: usize) -> ExitCode {
+    if misses == 0 { ExitCode::SUCCESS } else { MISSED.into() }
 }
 
 fn summary(name: &str, report: &Report) -> String {

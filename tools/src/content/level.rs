@@ -72,7 +72,7 @@ pub fn terrain(size: f32, height: f32, seed: u64) -> MeshSource {
         .mesh("terrain")
 }
 
-fn cuboid(low: Vec3, high: Vec3, color: Vec3) -> Shape {
+pub(super) fn cuboid(low: Vec3, high: Vec3, color: Vec3) -> Shape {
     let profile = [(low.y, low.z), (low.y, high.z), (high.y, high.z), (high.y, low.z)].map(Vec2::from);
     prism(&profile, [low.x, high.x], color)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Mat4, Quat, Vec3, Vec4};
 
-use super::{Material, Mesh, MorphTarget, Recording, Transform};
+use super::{Character, CharacterFrame, Material, Mesh, MorphTarget, Recording, Transform};
 
 pub(crate) trait Materials {
     /// A mesh's material, without a texture that cannot be shown on it.
@@ -89,6 +89,28 @@ impl Offsets for MorphTarget {
             *normal += self.normals.get(index).copied().unwrap_or_default();
         }
         offsets
+    }
+}
+
+pub(crate) fn matrix(transform: &Transform) -> Mat4 {
+    let Transform { translation, rotation, scale } = transform.continuing(Quat::IDENTITY);
+    Mat4::from_scale_rotation_translation(scale, rotation, translation)
+}
+
+pub(crate) trait Posed {
+    /// Each joint's matrix in the world, in one frame.
+    fn world_matrices(&self, state: &CharacterFrame) -> Vec<Mat4>;
+}
+
+impl Posed for Character {
+    fn world_matrices(&self, state: &CharacterFrame) -> Vec<Mat4> {
+        let base = matrix(&state.base);
+        let mut matrices = vec![base; self.joints.len()];
+        for joint in self.parents_first() {
+            let parent = self.joints[joint].parent.map_or(base, |parent| matrices[parent]);
+            matrices[joint] = parent * matrix(&state.joints[joint]);
+        }
+        matrices
     }
 }
 

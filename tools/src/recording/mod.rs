@@ -5,7 +5,7 @@ mod slots;
 
 use std::fmt;
 
-pub(crate) use geometry::{Continuing, Materials, Offsets, Tidy};
+pub(crate) use geometry::{Continuing, Materials, Offsets, Posed, Tidy, matrix};
 pub use sinew::Transform;
 pub use sinew::recording::*;
 pub(crate) use slots::{Slot, SlotKind, Slots};

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use sinew::{Error, Result};
 
-use super::check::{At, invalid};
+use super::check::{At, in_range, invalid};
 
 /// What a figure must lie within. One that could not be measured misses.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -20,14 +20,18 @@ pub(super) struct Bound {
     minus: Option<String>,
     /// Another figure, which it is divided by before comparing.
     over: Option<String>,
+    /// A run that is cut shorter than so many seconds is not held to it.
+    #[serde(default)]
+    after: f64,
 }
 
-pub(super) fn check(bounds: &BTreeMap<String, Bound>, figures: &[String]) -> Result<()> {
+pub(super) fn check(bounds: &BTreeMap<String, Bound>, figures: &[String], seconds: f64) -> Result<()> {
     let check = |name: &String, bound: &Bound| {
         let mut named = [name].into_iter().chain(&bound.minus).chain(&bound.over);
         if let Some(unknown) = named.find(|name| !figures.contains(name)) {
             return Err(Error::unknown_name("measured figure", unknown, figures.iter().map(String::as_str)));
         }
+        in_range("after", bound.after, 0.0..=seconds)?;
         match (bound.min, bound.max) {
             (None, None) => Err(invalid("it needs a min or a max")),
             (Some(min), Some(max)) if min > max => Err(invalid(format!("its min, {min}, is above its max, {max}"))),
@@ -37,8 +41,8 @@ pub(super) fn check(bounds: &BTreeMap<String, Bound>, figures: &[String]) -> Res
     bounds.iter().try_for_each(|(name, bound)| check(name, bound).at(format_args!("expect.{name}")))
 }
 
-/// A sentence for each bound that the figures miss.
-pub(super) fn misses(bounds: &BTreeMap<String, Bound>, figures: &BTreeMap<String, f64>) -> Vec<String> {
+/// A sentence for each bound that the figures of a run of so many seconds miss.
+pub(super) fn misses(bounds: &BTreeMap<String, Bound>, figures: &BTreeMap<String, f64>, seconds: f64) -> Vec<String> {
     let miss = |(name, bound): (&String, &Bound)| {
         let (mut what, mut value) = (name.clone(), figures[name]);
         if let Some(other) = &bound.minus {
@@ -54,5 +58,5 @@ pub(super) fn misses(bounds: &BTreeMap<String, Bound>, figures: &BTreeMap<String
             _ => None,
         }
     };
-    bounds.iter().filter_map(miss).collect()
+    bounds.iter().filter(|(_, bound)| bound.after <= seconds).filter_map(miss).collect()
 }

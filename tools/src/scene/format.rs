@@ -17,6 +17,7 @@ use super::metrics::Measurement;
 use super::record::RecordSettings;
 use super::timeline::Cue;
 use super::{MAX_FPS, MAX_OBJECTS, MAX_SECONDS};
+use crate::viewer::Shot;
 
 const VERSION: u32 = 1;
 /// The keys, other than lists, that errors name as places.
@@ -123,6 +124,11 @@ impl Scene {
         document.at(path.join("."), Error::new(error.kind(), message))
     }
 
+    /// The camera and captions of its page.
+    pub fn shots(&self) -> &[Shot] {
+        &self.record.shots
+    }
+
     /// The JSON Schema of scene files.
     pub fn schema() -> schemars::Schema {
         schemars::schema_for!(Self)
@@ -143,7 +149,7 @@ impl Scene {
         if let Some((_, twice)) = figures.iter().enumerate().find(|(index, name)| figures[..*index].contains(name)) {
             return Err(invalid(format!("metrics: \"{twice}\" is measured twice; give one of them a prefix")));
         }
-        expect::check(&self.expect, &figures)
+        expect::check(&self.expect, &figures, self.seconds)
     }
 
     /// The most objects that one copy starts with.

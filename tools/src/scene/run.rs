@@ -102,7 +102,7 @@ fn play(prepared: &Prepared, options: &RunOptions) -> Result<Outcome> {
         simd: if options.simd == SimdLevel::Baseline { "baseline" } else { "best" },
         step_us: percentile(&mut steps, 0.5),
         phase_us: Phase::ALL.iter().zip(&mut phases).map(|(phase, us)| (phase.name(), percentile(us, 0.5))).collect(),
-        misses: expect::misses(&scene.expect, &metrics),
+        misses: expect::misses(&scene.expect, &metrics, options.seconds.unwrap_or(scene.seconds)),
         metrics,
         warnings,
         recorded_characters: recorder.as_ref().map_or(0, Recorder::characters),

@@ -1,9 +1,15 @@
-//! Writes a recording as one HTML page that needs no network.
+//! Writes a recording as one HTML page that needs no network, as a picture, or as a card in a gallery.
 
+mod gallery;
 mod payload;
+mod picture;
 mod table;
+mod tour;
 
 use base64::Engine;
+pub use gallery::{Card, gallery};
+pub use picture::picture;
+pub use tour::Shot;
 
 use crate::recording::{Recording, RecordingError};
 
@@ -30,16 +36,26 @@ const COMPRESSION_LEVEL: u8 = 2;
 
 /// The viewer page for a recording.
 pub fn page(recording: &Recording) -> Result<String, RecordingError> {
+    page_with_shots(recording, &[])
+}
+
+/// The same, with a camera that follows some shots until the viewer moves it. They are in the order of their times.
+pub fn page_with_shots(recording: &Recording, shots: &[Shot]) -> Result<String, RecordingError> {
     recording.check()?;
-    let payload = miniz_oxide::deflate::compress_to_vec_zlib(&payload::encode(recording), COMPRESSION_LEVEL);
+    let payload = miniz_oxide::deflate::compress_to_vec_zlib(&payload::encode(recording, shots), COMPRESSION_LEVEL);
     // All of the user's text but the title travels inside the base64, where it cannot be taken for markup.
     Ok(format!(
         include_str!("page.html"),
-        title = recording.title.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"),
+        title = escaped(&recording.title),
         style = include_str!("style.css"),
         payload = base64::engine::general_purpose::STANDARD.encode(payload),
         script = script(),
     ))
+}
+
+/// Text as HTML shows it, in an element or between double quotes.
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 /// Joins the modules into one by dropping their imports and exports. Their top-level names are distinct.

@@ -7,6 +7,7 @@ use glam::{Quat, Vec3};
 use serde_json::{Value, json};
 
 use super::table::Table;
+use super::tour::{self, Camera, Shot};
 use crate::recording::{Continuing, Line, Materials, Mesh, Offsets, Recording, Slot, SlotKind, Slots, Tidy, Transform};
 
 /// Steps of quantisation. Lengths are in metres.
@@ -23,9 +24,9 @@ const WEIGHT_STEP: f32 = 1.0 / 1024.0;
 /// For values whose unit is unknown, such as vertices before their inverse binds: a share of the largest.
 const RELATIVE_STEP: f32 = 1.0 / 16384.0;
 
-pub(super) fn encode(recording: &Recording) -> Vec<u8> {
+pub(super) fn encode(recording: &Recording, shots: &[Shot]) -> Vec<u8> {
     let mut encoder = Encoder { recording, data: Vec::new() };
-    let manifest = encoder.manifest().to_string();
+    let manifest = encoder.manifest(shots).to_string();
     [&(manifest.len() as u32).to_le_bytes(), manifest.as_bytes(), &encoder.data].concat()
 }
 
@@ -35,7 +36,7 @@ struct Encoder<'a> {
 }
 
 impl Encoder<'_> {
-    fn manifest(&mut self) -> Value {
+    fn manifest(&mut self, shots: &[Shot]) -> Value {
         let recording = self.recording;
         let frames = || recording.frames.iter().enumerate();
         let events = frames().flat_map(|(index, frame)| {
@@ -71,7 +72,18 @@ impl Encoder<'_> {
             "lines": self.lines(),
             "events": events.collect::<Value>(),
             "decisions": self.decisions(),
+            "cameras": (!shots.is_empty()).then(|| self.cameras(shots)),
+            "captions": shots.iter().map(|shot| json!([shot.at, shot.caption])).collect::<Value>(),
         })
+    }
+
+    fn cameras(&mut self, shots: &[Shot]) -> usize {
+        let mut table = Table::new([POSITION_STEP; 6]);
+        for camera in (0..self.recording.frames.len()).filter_map(|frame| tour::camera(self.recording, shots, frame)) {
+            let Camera { target, yaw_deg, pitch_deg, distance } = camera;
+            table.row([target.x, target.y, target.z, yaw_deg.rem_euclid(360.0), pitch_deg, distance]);
+        }
+        table.write(&mut self.data)
     }
 
     fn single_row(&mut self, steps: impl Into<Vec<f32>>, values: impl IntoIterator<Item = f32>) -> usize {
@@ -109,6 +121,7 @@ impl Encoder<'_> {
             "colors": self.single_row([WEIGHT_STEP; 4], mesh.colors.iter().flat_map(|color| color.to_array())),
             "indices": self.single_row([1.0], mesh.indices.iter().map(|&index| index as f32)),
             "weights": self.single_row([1.0, WEIGHT_STEP].repeat(influences.max(1)), padded),
+            "dualShares": self.single_row([WEIGHT_STEP], mesh.dual_quaternion_shares.iter().copied()),
             "looks": self.single_row([WEIGHT_STEP, WEIGHT_STEP, WEIGHT_STEP, UV_STEP, UV_STEP], looks),
             "influences": influences,
             "palette": mesh.palette,

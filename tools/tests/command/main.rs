@@ -4,6 +4,7 @@
 mod common;
 mod files;
 mod gait;
+mod gallery;
 mod pose;
 mod runs;
 mod train;

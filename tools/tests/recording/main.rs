@@ -2,11 +2,13 @@
 //! the Khronos validator and in a browser.
 
 mod glb;
+mod pictures;
 mod samples;
 
 use std::path::Path;
 
 use glam::Vec3;
+use serde_json::json;
 use sinew_tools::recording::Recording;
 use sinew_tools::{bake, viewer};
 
@@ -19,6 +21,7 @@ fn samples_are_written_the_same_way_twice() {
         ("single-frame", samples::single_frame()),
         ("crowd", samples::crowd()),
         ("nothing", samples::nothing()),
+        ("twisted", samples::twisted()),
     ] {
         let write = || (viewer::page(&recording).unwrap(), bake::glb(&recording).unwrap());
         let (page, glb) = write();
@@ -26,6 +29,13 @@ fn samples_are_written_the_same_way_twice() {
         std::fs::write(folder.join(format!("{name}.glb")), &glb).unwrap();
         assert!((page, glb) == write(), "{name}");
     }
+    let shots = [
+        json!({ "position": [0, 1, 0], "yaw_deg": 170, "distance": 4, "caption": samples::HOSTILE }),
+        json!({ "at": 0.5, "fade": 1, "position": [2, 1, 0], "yaw_deg": -170, "distance": 8 }),
+        json!({ "at": 1.75, "follow": "knight", "distance": 3, "turn_rate_deg": 100 }),
+    ];
+    let page = viewer::page_with_shots(&samples::everything(), &shots.map(pictures::shot)).unwrap();
+    std::fs::write(folder.join("tour.html"), page).unwrap();
 }
 
 #[test]

@@ -227,3 +227,24 @@ pub fn crowd() -> Recording {
 pub fn nothing() -> Recording {
     Recording { fps: FPS, frames: vec![Frame::default(); 3], ..Recording::default() }
 }
+
+/// A tube whose top is twisted by 160°. Its frames show it skinned linearly, by dual quaternions, and untwisted.
+pub fn twisted() -> Recording {
+    let mut linear = Mesh { palette: vec![0, 1], influences: 2, ..tube("limb", 0.2) };
+    linear.joints = [0, 1].repeat(linear.positions.len());
+    linear.weights = linear.positions.iter().flat_map(|position| [1.0 - position.y, position.y]).collect();
+    let dual = Mesh { dual_quaternion_shares: vec![1.0; linear.positions.len()], ..linear.clone() };
+    let frame = |mesh: usize, turn: f32| {
+        let joints = vec![Transform::IDENTITY, Transform::new(Vec3::ZERO, Quat::from_rotation_y(turn.to_radians()))];
+        let state = CharacterFrame { joints, worn: vec![wear(mesh)], ..CharacterFrame::default() };
+        Frame { characters: vec![Some(state)], ..Frame::default() }
+    };
+    let joints = ["foot", "top"].map(|name| Joint { name: name.into(), parent: None }).into();
+    Recording {
+        fps: FPS,
+        meshes: vec![linear, dual],
+        characters: vec![Character { name: "limb".into(), joints, tint: None }],
+        frames: vec![frame(0, 160.0), frame(1, 160.0), frame(0, 0.0)],
+        ..Recording::default()
+    }
+}

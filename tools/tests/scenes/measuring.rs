@@ -32,6 +32,20 @@ fn a_bound_can_be_relative_to_another_figure() {
 }
 
 #[test]
+fn a_run_that_is_cut_short_is_not_held_to_a_later_bound() {
+    let scene = |after: f32| {
+        prepare(&format!(
+            r#""seconds": 1, "characters": [{{"name": "a", "model": "mannequin"}}], "metrics": [{{"measure": {{"skin": {{}}}}}}],
+            "expect": {{"vertex_speed_max": {{"min": 1, "after": {after}}}}}"#
+        ))
+    };
+    let misses =
+        |seconds| run(&scene(0.5).unwrap(), &RunOptions { seconds, ..Default::default() }).unwrap().report.misses;
+    assert_eq!([Some(0.4), Some(0.5), None].map(|seconds| misses(seconds).len()), [0, 1, 1]);
+    assert!(scene(2.0).err().unwrap().to_string().contains("after is 2"));
+}
+
+#[test]
 fn a_crowd_records_a_stated_subset_with_what_the_world_says_of_it() {
     let Outcome { report, recording } = walk(1.3, 0.0, r#", "record": {"max_characters": 3, "follow": "a_8"}"#);
     let recording = recording.unwrap();

@@ -41,6 +41,9 @@ fn mistakes_that_a_short_run_would_not_reach_are_refused_at_once() {
         (r#""metrics": [{"measure": {"foot_skate": {"toes": ["toe_L"]}}}]"#, "metrics[0]", "\"toe_l\""),
         (r#""metrics": [{"measure": {"skin": {}}}, {"measure": {"skin": {}}}]"#, "metrics", "twice"),
         (r#""metrics": [{"measure": {"joint_accel": {}}}], "expect": {"accel": {"max": 1}}"#, "expect.accel", "_p99"),
+        (r#""record": {"shots": [{"follow": "her", "distance": 2}]}"#, "record.shots[0].follow", "\"hero\""),
+        (r#""record": {"shots": [{"at": 2, "distance": 2}, {"at": 1, "distance": 2}]}"#, "shots[1]", "from 2"),
+        (r#""record": {"shots": [{"distance": 0}]}"#, "shots[0]", "distance is 0"),
         (r#""record": {"follow": "her"}"#, "record.follow", "\"hero\""),
     ] {
         assert_refused(&format!(r#""characters": [{{"name": "hero", "model": "mannequin"}}], {keys}"#), &[place, hint]);

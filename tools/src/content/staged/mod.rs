@@ -1,6 +1,7 @@
 //! Takes of several characters, or of a character and a prop, in one space. The interaction demos play them.
 
 mod chores;
+mod courtyard;
 mod football;
 mod props;
 
@@ -9,8 +10,20 @@ use glam::Vec3;
 use super::{Body, Gait, Model, Place, Rig, Stance};
 
 /// The names of these models.
-pub const NAMES: &[&str] =
-    &["athlete", "rival", "resident", "ball", "pitch", "wall", "door", "doorway", "chest", "chair"];
+pub const NAMES: &[&str] = &[
+    "athlete",
+    "rival",
+    "resident",
+    "ball",
+    "pitch",
+    "wall",
+    "door",
+    "doorway",
+    "chest",
+    "chair",
+    "courtyard",
+    "villager",
+];
 
 /// Seconds of steps before a take begins, so that it begins in full stride.
 const RUN_UP: f32 = 2.0;
@@ -31,8 +44,29 @@ pub(super) fn model(name: &str) -> Option<Model> {
             Some(Model::new(rig.skeleton().clone(), vec![rig.mesh()], Vec::new()))
         }
         "resident" => Some(performer(Body::STANDARD.shirt_color, chores::clips)),
+        "villager" => Some(villager()),
         _ => props::model(name),
     }
+}
+
+/// The mannequin with a mesh for each of several colourings, of which a character shows one.
+fn villager() -> Model {
+    let rig = |[skin_color, hair_color, shirt_color, trouser_color]: [u32; 4]| {
+        Rig::new("villager", &Body { skin_color, hair_color, shirt_color, trouser_color, ..Body::STANDARD })
+    };
+    let looks = [
+        ("yellow", [0xe3b08c, 0x8a4a22, 0xf2c23a, 0x3d4a66]),
+        ("violet", [0x8d5a3a, 0x1c1716, 0x8b5fc7, 0x33333c]),
+        ("green", [0xf0c4a4, 0xd8b460, 0x58a548, 0x6a5038]),
+        ("white", [0xb57e55, 0x26201e, 0xece6d8, 0x8a3430]),
+        ("rose", [0xd9a179, 0xb8b4ae, 0xe0708c, 0x3a4450]),
+    ];
+    let meshes = looks.map(|(look, colors)| {
+        let mut mesh = rig(colors).mesh();
+        mesh.name = format!("villager/{look}");
+        mesh
+    });
+    Model::new(rig(looks[0].1).skeleton().clone(), meshes.into(), Vec::new())
 }
 
 /// The stances of a rig that has been following a path since before time 0.

@@ -38,6 +38,7 @@ pub(super) fn model(name: &str) -> Option<Model> {
         "ball" => Shape::ball([0.0; 3], [0.1; 3], 20, Vec3::ONE)
             .painted(|at, _| rgb(if at.z.abs() < 0.02 { 0xf5f0e6 } else { 0xc8541e })),
         "pitch" => pitch(),
+        "courtyard" => super::courtyard::courtyard(),
         "wall" => slab([0.0, 1.15, WALL + 0.1], [1.2, 1.15, 0.1], PLASTER),
         "doorway" => Shape::union([
             both(slab([0.8, 1.15, 0.56], [0.29, 1.15, 0.08], PLASTER)),

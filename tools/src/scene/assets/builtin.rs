@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew::{ClipSource, Error, Mesh, Result};
+use sinew::{ClipSource, Error, Mesh, MeshBinding, MeshSource, Result, SkinningMethod};
 
 use super::{AssetStep, Assets, Model};
 use crate::content;
@@ -20,6 +20,9 @@ pub(crate) struct Builtin {
     prefix: String,
     /// The clips to load. The default is all.
     clips: Option<Names>,
+    /// Whether its skins use dual quaternions.
+    #[serde(default)]
+    dual_quaternions: bool,
 }
 
 impl AssetStep for Builtin {
@@ -37,7 +40,15 @@ impl AssetStep for Builtin {
             Take::new(&skeleton, source)
         };
         let takes = clips.into_iter().map(take).collect();
-        let meshes = meshes.into_iter().map(Mesh::new).collect::<Result<_>>()?;
+        let build = |mut source: MeshSource| {
+            if let MeshBinding::Skinned { skin } = &mut source.binding
+                && self.dual_quaternions
+            {
+                skin.method = SkinningMethod::DualQuaternion;
+            }
+            Mesh::new(source)
+        };
+        let meshes = meshes.into_iter().map(build).collect::<Result<_>>()?;
         let mut model = Model { name, skeleton, meshes, takes, prefix: self.prefix.clone() };
         model.choose_clips(self.clips.as_ref(), None)?;
         assets.add_model(model)

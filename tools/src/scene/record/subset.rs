@@ -6,8 +6,9 @@ use serde::Deserialize;
 use sinew::Result;
 
 use crate::scene::Stage;
-use crate::scene::check::{At, in_range};
+use crate::scene::check::{At, each, in_range};
 use crate::scene::select::Names;
+use crate::viewer::Shot;
 
 /// The most joint transforms in a recording.
 const BUDGET: u64 = 3_000_000;
@@ -26,11 +27,13 @@ pub(crate) struct RecordSettings {
     follow: Option<String>,
     /// The overlays that show when the page opens, such as `contacts`.
     pub overlays: Vec<String>,
+    /// The page's camera and captions, in the order of their times.
+    pub shots: Vec<Shot>,
 }
 
 impl Default for RecordSettings {
     fn default() -> Self {
-        Self { who: None, max_characters: 200, detailed: 24, follow: None, overlays: Vec::new() }
+        Self { who: None, max_characters: 200, detailed: 24, follow: None, overlays: Vec::new(), shots: Vec::new() }
     }
 }
 
@@ -55,6 +58,11 @@ impl RecordSettings {
     pub fn check(&self, stage: &Stage) -> Result<()> {
         in_range("max_characters", self.max_characters, 1..=10_000)?;
         stage.check_who(self.who.as_ref()).at("who")?;
+        let mut earliest = 0.0;
+        each("shots", &self.shots, |shot| {
+            shot.check(std::mem::replace(&mut earliest, shot.at))?;
+            shot.follow.iter().try_for_each(|name| stage.find(name, 0).map(drop)).at("follow")
+        })?;
         self.follow.iter().try_for_each(|name| stage.find(name, 0).map(drop)).at("follow")
     }
 
@@ -63,9 +71,12 @@ impl RecordSettings {
         let position = |actor| stage.world.base(stage.object(actor)).map(|base| base.position);
         let follow = self.follow.as_ref().map(|name| stage.find(name, 0)).transpose()?;
         let focus = follow.map_or(Ok(DVec3::ZERO), position)?;
+        let filmed = self.shots.iter().flat_map(|shot| &shot.follow).map(|name| stage.find(name, 0));
+        let filmed: Vec<_> = filmed.collect::<Result<Vec<_>>>()?.into_iter().chain(follow).filter_map(top).collect();
         let mut nearest = Vec::new();
-        for actor in follow.into_iter().chain(stage.select(self.who.as_ref())).filter_map(top) {
-            nearest.push((stage.actors[actor].copy, position(actor)?.distance(focus), actor));
+        for actor in filmed.iter().copied().chain(stage.select(self.who.as_ref())).filter_map(top) {
+            let distance = if filmed.contains(&actor) { 0.0 } else { position(actor)?.distance(focus) };
+            nearest.push((stage.actors[actor].copy, distance, actor));
         }
         nearest.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
         nearest.dedup();

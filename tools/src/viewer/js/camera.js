@@ -125,6 +125,7 @@ export function listenToGestures(surface, player) {
   let travel = 0;
   /** @type {(factor: number) => void} */
   const zoom = (factor) => {
+    player.view.tour = false;
     player.view.zoom = clamp(player.view.zoom * factor, 1e-2, 1e3);
     player.redraw();
   };
@@ -138,6 +139,7 @@ export function listenToGestures(surface, player) {
     const last = pointers.get(event.pointerId);
     if (!last) return;
     const { view, lens } = player;
+    view.tour = false;
     const [dx, dy] = [event.clientX - last.x, event.clientY - last.y];
     const other = [...pointers.values()].find((pointer) => pointer !== last);
     if (other) {

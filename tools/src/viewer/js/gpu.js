@@ -134,12 +134,16 @@ export class GpuMesh {
     this.rest = filled(gl.ARRAY_BUFFER, geometry.vertices);
     this.reshaped = gl.createBuffer();
     this.tips = gl.createBuffer();
-    [geometry.uvs, geometry.colors].forEach((values, index) => {
-      if (!values.length) return;
+    /** @type {(attribute: number, size: number, values?: Float32Array) => void} */
+    const optional = (attribute, size, values) => {
+      if (!values?.length) return;
       filled(gl.ARRAY_BUFFER, values);
-      gl.enableVertexAttribArray(2 + index);
-      gl.vertexAttribPointer(2 + index, 2 + 2 * index, gl.FLOAT, false, 0, 0);
-    });
+      gl.enableVertexAttribArray(attribute);
+      gl.vertexAttribPointer(attribute, size, gl.FLOAT, false, 0, 0);
+    };
+    optional(2, 2, geometry.uvs);
+    optional(3, 4, geometry.colors);
+    optional(5, 1, geometry.dualShares);
     this.weights = new DataTexture(gl, UNITS.weights, 2);
     this.weights.append(geometry.weights);
     this.weights.upload();

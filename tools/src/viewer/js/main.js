@@ -11,6 +11,9 @@ import { Renderer, decodeImages } from "./renderer.js";
 import { Scene, skeletonLines } from "./scene.js";
 import { parseView } from "./view.js";
 
+/** Shots are framed for a picture at least this many times as wide as it is high. */
+const TOUR_ASPECT = 1.5;
+
 export class Player {
   #canvas = byId("stage", HTMLCanvasElement);
   #stale = false;
@@ -77,14 +80,16 @@ export class Player {
 
   /** @param {number | null} character */
   follow(character) {
+    this.view.tour = false;
     Object.assign(this.view, { follow: character, joint: null, target: null, distance: null, zoom: 1, pan: [0, 0, 0] });
     this.redraw();
   }
 
   resetCamera() {
-    const { yaw, pitch, turn, follow } = parseView("", this.scene);
+    const { yaw, pitch, turn, follow, tour } = parseView("", this.scene);
     Object.assign(this.view, { yaw, pitch, turn });
     this.follow(follow);
+    this.view.tour = tour;
   }
 
   /** @param {number} x @param {number} y */
@@ -120,8 +125,12 @@ export class Player {
     const { view, scene } = this;
     const canvas = this.#canvas;
     this.#stale = false;
-    const covered = this.panel.update();
     fitCanvas(canvas);
+    if (view.tour) {
+      const zoom = clamp(canvas.clientWidth / (canvas.clientHeight || 1) / TOUR_ASPECT, 0.3, 1);
+      Object.assign(view, scene.camera(view.frame), { follow: null, joint: null, turn: false, zoom, pan: [0, 0, 0] });
+    }
+    const covered = this.panel.update();
     const lens = new Lens(view, scene, { width: canvas.clientWidth || 1, height: canvas.clientHeight || 1, covered });
     const figures = scene.figures(view.frame).filter((figure) => lens.sees(figure));
     /** @type {(figure: Figure) => Picture["parts"]} */

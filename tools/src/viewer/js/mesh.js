@@ -15,6 +15,7 @@ export const LOOK = 5;
  * @property {Float32Array} uvs Empty if there are none.
  * @property {Float32Array} colors Empty if there are none.
  * @property {Float32Array} weights
+ * @property {Float32Array} [dualShares] Empty for a linear skin.
  * @property {Pick<MeshInfo, "influences" | "flat" | "color" | "texture" | "doubleSided" | "alphaCutoff">} info
  */
 
@@ -35,6 +36,7 @@ export class Mesh {
     this.uvs = rowsOf(info.uvs)[0];
     this.colors = rowsOf(info.colors)[0];
     this.weights = rowsOf(info.weights)[0];
+    this.dualShares = rowsOf(info.dualShares)[0];
     this.looks = rowsOf(info.looks)[0];
     this.box = new Box();
     /** For each palette entry, a box around the vertices that mostly follow it. */

@@ -61,6 +61,15 @@ export class Panel {
     const speeds = [...new Set([...SPEEDS, player.view.speed])].sort((a, b) => a - b);
     this.#speed.append(...speeds.map((speed) => new Option(`${speed}×`, String(speed))));
     this.#speed.addEventListener("change", () => (player.view.speed = Number(this.#speed.value)));
+    if (manifest.cameras !== null) {
+      this.#addToggle(
+        "tour",
+        () => player.view.tour,
+        () => (player.view.tour = !player.view.tour),
+      );
+      // A tour is for watching, so the panel starts folded.
+      for (const details of section("side").querySelectorAll("details")) details.open = false;
+    }
     this.#addToggle(
       "meshes",
       () => player.view.meshes,
@@ -121,6 +130,8 @@ export class Panel {
     const { fps, frames, characters } = scene.manifest;
     section("ui").hidden = !view.ui;
     if (!view.ui) return [0, 0];
+    const caption = view.tour && scene.manifest.captions.findLast(([at]) => at <= view.frame / fps)?.[1];
+    section("caption").textContent = caption || "";
     this.#follow.selectedIndex = view.follow === null ? 0 : view.follow + 1;
     this.#speed.value = String(view.speed);
     for (const { button, isOn } of this.#toggles) button.ariaPressed = String(isOn());
@@ -128,12 +139,16 @@ export class Panel {
     section("clock").textContent =
       `${(view.frame / fps).toFixed(2)} / ${((frames - 1) / fps).toFixed(2)} s · frame ${view.frame}`;
     const firstWithTracks = characters.findIndex(({ tracks }) => tracks.length);
-    const subject = view.follow ?? (firstWithTracks < 0 ? null : firstWithTracks);
+    const subject = view.follow ?? (view.tour || firstWithTracks < 0 ? null : firstWithTracks);
     section("subject").textContent = subject === null ? "" : characters[subject].name;
     this.timeline.update(view.frame, subject, view.follow);
     section("decisions").replaceChildren(...this.#activeBands(subject), ...this.#decisions());
     section("events").replaceChildren(...this.#events());
-    return [section("side").offsetWidth, innerHeight - section("transport").getBoundingClientRect().top];
+    const side = section("side");
+    return [
+      side.querySelector("details[open]") || !view.tour ? side.offsetWidth : 0,
+      innerHeight - section("transport").getBoundingClientRect().top,
+    ];
   }
 
   /** @param {{character: number | null}} item */

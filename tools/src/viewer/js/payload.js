@@ -8,6 +8,7 @@
  * @property {number} colors Table of one row.
  * @property {number} indices Table of one row.
  * @property {number} weights Table of one row: `influences` pairs of palette entry and weight, heaviest first.
+ * @property {number} dualShares Table of one row: how far each vertex is skinned by dual quaternions, if any is.
  * @property {number} looks Table of one row: a colour and texture coordinates for each instance, if it has any.
  * @property {number} influences
  * @property {number[]} palette
@@ -50,6 +51,8 @@
  * @property {{name: string, table: number}[]} lines Each frame has records of start, offset to the end, and colour.
  * @property {{frame: number, character: number | null, text: string}[]} events
  * @property {{character: number | null, system: string, log: [number, string][]}[]} decisions
+ * @property {number | null} cameras Table of the tour: at each frame its target, yaw, pitch and distance.
+ * @property {[number, string][]} captions Each with the second at which it begins.
  */
 
 /** Rows of records of numbers. Only the columns that vary are held for each record. */

@@ -209,6 +209,8 @@ export class Renderer {
       alphaCutoff: info.alphaCutoff ?? -1,
       faceted: info.flat && !part.smooth,
       scenery: Boolean(part.scenery),
+      // Scenery with no pattern of its own gets the grid, so that sliding feet show.
+      ruled: Boolean(part.scenery) && !texture && !geometry.colors.length,
       hasLooks: Boolean(part.looks),
       hairCell: shells?.cell ?? 1,
     });

@@ -13,7 +13,7 @@ import { Mesh, VERTEX } from "./mesh.js";
  * @property {Float32Array} matrices If `skinned`, one palette. Otherwise one matrix for each copy.
  * @property {Vec3} tint
  * @property {boolean} [skinned]
- * @property {boolean} [scenery] Whether it gets the ground's grid.
+ * @property {boolean} [scenery] Whether it is part of the level.
  * @property {boolean} [faint] Whether it is drawn see-through.
  * @property {boolean} [smooth] Whether to use its normals even if the mesh is flat.
  * @property {Float32Array | null} [vertices] Replaces the mesh's own.
@@ -241,6 +241,13 @@ export class Scene {
   /** @param {number} frame */
   figures(frame) {
     return this.actors.flatMap((actor) => actor.figure(frame) ?? []);
+  }
+
+  /** The tour's camera at a frame, if the scene has one. @param {number} frame */
+  camera(frame) {
+    if (this.manifest.cameras === null) return null;
+    const [x, y, z, yaw, pitch, distance] = this.payload.table(this.manifest.cameras).row(frame);
+    return { target: [x, y, z], yaw, pitch, distance };
   }
 
   /** The recorded lines of the chosen overlays. @param {number} frame @param {Set<string>} overlays */

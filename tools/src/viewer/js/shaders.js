@@ -86,6 +86,7 @@ layout(location = 1) in vec3 restNormal;
 layout(location = 2) in vec2 vertexUv;
 layout(location = 3) in vec4 vertexColor;
 layout(location = 4) in vec3 hairTip;
+layout(location = 5) in float dualShare;
 uniform bool hasLooks;
 uniform float hairCell;
 out vec4 hair;
@@ -101,6 +102,29 @@ out vec4 color;
 mat3x4 rows(int texel) {
   return mat3x4(fetch(copies, texel), fetch(copies, texel + 1), fetch(copies, texel + 2));
 }
+mat3 turnOf(mat3x4 matrix) {
+  mat3 axes = transpose(mat3(matrix));
+  for (int axis = 0; axis < 3; axis++) axes[axis] /= max(length(axes[axis]), 1e-20);
+  return axes;
+}
+// From the linearly skinned place to where dual quaternions put the vertex. Turns are relative to the heaviest joint's.
+vec3 dualOffset(int block, vec3 linear) {
+  vec4 real = vec4(0.0), dual = vec4(0.0);
+  mat3 undo;
+  for (int index = 0; index < influences; index++) {
+    vec2 pair = fetch(weights, gl_VertexID * influences + index).xy;
+    if (pair.y <= 0.0) break;
+    mat3x4 joint = rows(block + 1 + 3 * int(pair.x + 0.5));
+    if (index == 0) undo = transpose(turnOf(joint));
+    mat3 m = turnOf(joint) * undo;
+    float trace = m[0][0] + m[1][1] + m[2][2];
+    vec4 turn = normalize(vec4(m[1][2] - m[2][1], m[2][0] - m[0][2], m[0][1] - m[1][0], max(1.0 + trace, 1e-6)));
+    vec3 offset = vec4(restPosition, 1.0) * joint - linear;
+    real += pair.y * turn;
+    dual += pair.y * vec4(turn.w * offset + cross(offset, turn.xyz), -dot(offset, turn.xyz));
+  }
+  return (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz)) / dot(real, real);
+}
 void main() {
   int block = firstTexel + gl_InstanceID * texelsPerCopy;
   mat3x4 matrix = mat3x4(0.0);
@@ -114,6 +138,7 @@ void main() {
   if (total > 0.0) matrix /= total;
   else matrix = rows(block + 1);
   position = vec4(restPosition, 1.0) * matrix;
+  if (dualShare > 0.0 && total > 0.0) position += dualShare * dualOffset(block, position);
   vec3 x = matrix[0].xyz, y = matrix[1].xyz, z = matrix[2].xyz;
   vec3 turned = restNormal * mat3(cross(y, z), cross(z, x), cross(x, y)) * sign(dot(x, cross(y, z)));
   normal = turned / max(length(turned), 1e-30);
@@ -127,6 +152,7 @@ void main() {
 const MESH_FRAGMENT = `${PRELUDE}${LIGHTING}${SURFACE}
 uniform bool faceted;
 uniform bool scenery;
+uniform bool ruled;
 in vec3 position;
 in vec3 normal;
 in vec4 hair;
@@ -139,7 +165,8 @@ void main() {
   if (faceted) n = cross(normalize(dFdx(position)), normalize(dFdy(position)));
   n /= max(length(n), 1e-20);
   // Scenery is dimmed so that characters stand out from it.
-  float shade = scenery ? 0.6 * mix(1.0, grid(position), smoothstep(0.5, 0.8, n.y)) : 1.0;
+  float shade = scenery ? 0.6 : 1.0;
+  if (ruled) shade *= mix(1.0, grid(position), smoothstep(0.5, 0.8, n.y));
   if (shellHeight > 0.0) shade = 0.6 + 0.7 * shellHeight;
   vec3 albedo = surface().rgb * shade;
   float sunShare = dot(n, sun) > 0.0 ? sunlit(position, n) : 0.0;

@@ -9,6 +9,7 @@ import { clamp } from "./math.js";
  * @property {number} frame
  * @property {boolean} playing
  * @property {number} speed
+ * @property {boolean} tour Whether the scene's own shots move the camera.
  * @property {number | null} follow
  * @property {number | null} joint The joint of the followed character to look at.
  * @property {number} yaw Degrees about Y. At 0 the camera is on the +Z side.
@@ -24,6 +25,8 @@ import { clamp } from "./math.js";
  */
 
 export const STEEPEST_PITCH = 89.9;
+/** The settings that take the camera away from a tour. */
+const CAMERA_SETTINGS = ["follow", "joint", "yaw", "pitch", "turn", "distance", "zoom", "target", "pan"];
 
 /**
  * The view that an address asks for. What cannot be understood is reported on the console and left at its default.
@@ -86,6 +89,7 @@ export function parseView(hash, scene) {
   };
 
   const timed = given.has("t") || given.has("frame");
+  const tour = manifest.cameras !== null && !CAMERA_SETTINGS.some((key) => given.has(key));
   const target = point("target");
   const names = manifest.characters.map((character) => character.name);
   const follow = choice("follow", target ? null : (manifest.follow ?? (names.length === 1 ? 0 : null)), names);
@@ -93,6 +97,7 @@ export function parseView(hash, scene) {
     frame: clamp(Math.round(number("frame", number("t", 0) * manifest.fps)), 0, manifest.frames - 1),
     playing: flag("play", !timed) && manifest.frames > 1,
     speed: positive("speed", 1),
+    tour,
     follow,
     joint: choice("joint", null, follow === null ? [] : manifest.characters[follow].joints),
     yaw: number("yaw", 28),
@@ -118,8 +123,7 @@ export function formatView(view, scene) {
   /** A name where it is unambiguous. @type {(names: string[], index: number) => string} */
   const label = (names, index) => encodeURIComponent(names.indexOf(names[index]) === index ? names[index] : index);
   const names = scene.manifest.characters.map(({ name }) => name);
-  const settings = [
-    `frame=${view.frame}`,
+  const camera = [
     `follow=${view.follow === null ? "none" : label(names, view.follow)}`,
     character && view.joint !== null && `joint=${label(character.joints, view.joint)}`,
     `yaw=${short(view.yaw)}&pitch=${short(view.pitch)}&zoom=${short(view.zoom)}`,
@@ -127,6 +131,10 @@ export function formatView(view, scene) {
     view.distance !== null && `distance=${short(view.distance)}`,
     view.target && `target=${short(...view.target)}`,
     view.pan.some(Boolean) && `pan=${short(...view.pan)}`,
+  ];
+  const settings = [
+    `frame=${view.frame}`,
+    ...(view.tour ? [] : camera),
     `overlays=${[...view.overlays].map(encodeURIComponent).join(",")}`,
     !view.meshes && "meshes=0",
   ];
