@@ -1,6 +1,7 @@
 //! What every object has: a place, a pose, meshes, and perhaps a parent that carries it.
 
 pub mod appearance;
+mod checks;
 pub mod debug;
 pub mod detail;
 pub mod edits;

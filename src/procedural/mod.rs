@@ -1,10 +1,10 @@
 //! The adjust phase: changes to the animated pose that fit it to the world. A creature's body goes first, then a
 //! biped's feet, then each IK rig.
 
-mod checks;
 pub mod creature;
 pub mod feet;
 pub mod ik_rig;
+mod spring;
 mod store;
 
 use crate::object::edits;

@@ -99,6 +99,7 @@ persist_struct!(Adjustments { adjusters });
 impl Store for Adjustments {
     fn relink(&mut self, posture: &Posture) -> Result<()> {
         let Some(own) = &mut self.adjusters else { return Ok(()) };
+        ensure!(own.obstacles.len() <= MAX_IK_OBSTACLES, InvalidData, "an object has too many IK obstacles");
         own.creature.iter_mut().try_for_each(|creature| creature.relink(&posture.skeleton))?;
         own.feet.iter_mut().try_for_each(|feet| feet.relink(&posture.skeleton))?;
         own.rigs.iter_mut().try_for_each(|rigged| rigged.relink(&posture.skeleton))?;
@@ -145,7 +146,9 @@ impl Adjustments {
         let creature = Creature::new(rig, &posture.skeleton)?;
         forget_creature(queries);
         queries.reserve(creature.probe_count());
-        intent.get_or_insert_default().build = creature.build(scale);
+        let intent = intent.get_or_insert_default();
+        // Any catch ends with the rig that was making it.
+        (intent.build, intent.busy) = (creature.build(scale), false);
         let own = self.adjusters.get_or_insert_default();
         own.edits.undo(&mut posture.pose);
         own.creature = Some(CreatureBox::new(creature));

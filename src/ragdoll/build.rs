@@ -23,6 +23,7 @@ use crate::ik::turn::{about, between};
 use crate::rig::{Clip, Mesh, Skeleton};
 use crate::space::shape::Capsule;
 
+const MAX_GET_UPS: usize = 64;
 const LENGTHS: std::ops::RangeInclusive<f32> = 1e-4..=1e3;
 const MASSES: std::ops::RangeInclusive<f32> = 1e-6..=1e7;
 
@@ -39,6 +40,7 @@ impl Authored for Ragdoll {
         };
         let mut frames = locals.clone();
         skeleton.accumulate(&mut frames);
+        checks.at_most("get_up", format.get_up.len(), MAX_GET_UPS)?;
         let friction = format.friction.unwrap_or(0.9);
         checks.within("friction", friction, 0.0..=10.0)?;
         let (meshes, mass) = (std::mem::take(&mut format.meshes), format.mass.take());
@@ -48,8 +50,15 @@ impl Authored for Ragdoll {
             listed
         } else {
             mass.iter().try_for_each(|&mass| checks.within("mass", mass, 1e-3..=1e7))?;
-            let mesh =
-                |(index, name): (usize, &String)| checks.at(format!("meshes[{index}]"), library.get::<Mesh>(name));
+            let mut seen = std::collections::BTreeSet::new();
+            let mesh = |(index, name): (usize, &String)| {
+                checks.that(
+                    format_args!("meshes[{index}]"),
+                    seen.insert(name.clone()),
+                    format_args!("\"{name}\" is listed twice"),
+                )?;
+                checks.at(format_args!("meshes[{index}]"), library.get::<Mesh>(name))
+            };
             let meshes = meshes.iter().enumerate().map(mesh).collect::<Result<Vec<_>>>()?;
             checks.at("skeleton", generate(&skeleton, &frames, &meshes, mass))?
         };
@@ -92,14 +101,12 @@ impl Authored for Ragdoll {
         let mut joints: Vec<u16> =
             bindings.iter().map(|it| it.joint).chain(bridges.iter().map(|it| it.joint)).map(|it| it as u16).collect();
         let moved_joints = joints.len();
-        let (mut owners, mut carriers) = (vec![None; skeleton.joint_count()], Vec::new());
-        for joint in skeleton.parents_first() {
-            owners[joint] =
-                bindings.iter().position(|it| it.joint == joint).or_else(|| owners[skeleton.parent(joint)?]);
-            if let Some(owner) = owners[joint].filter(|_| !joints[..moved_joints].contains(&(joint as u16))) {
-                joints.push(joint as u16);
-                carriers.push(owner as u8);
-            }
+        let mut owners = owners(&skeleton, &Vec::from_iter(bindings.iter().map(|it| it.joint)));
+        joints.iter().for_each(|&moved| owners[usize::from(moved)] = None);
+        let mut carriers = Vec::new();
+        for (joint, owner) in skeleton.parents_first().filter_map(|joint| Some((joint, owners[joint]?))) {
+            joints.push(joint as u16);
+            carriers.push(owner as u8);
         }
         format.bodies = Some(listed);
         let mut ragdoll = Self {
@@ -132,20 +139,30 @@ impl Authored for Ragdoll {
     }
 }
 
+/// For each joint of a skeleton, the place in `joints` of the nearest that is it or is above it.
+pub(super) fn owners(skeleton: &Skeleton, joints: &[usize]) -> Vec<Option<usize>> {
+    let mut owners = vec![None; skeleton.joint_count()];
+    for joint in skeleton.parents_first() {
+        owners[joint] = joints.iter().position(|&it| it == joint).or_else(|| owners[skeleton.parent(joint)?]);
+    }
+    owners
+}
+
 pub(super) fn clip_for(skeleton: &Skeleton, name: &str, library: &Library) -> Result<std::sync::Arc<Clip>> {
     let clip = library.get::<Clip>(name)?;
     skeleton.check_layout(clip.skeleton(), format_args!("clip \"{name}\"")).map(|()| clip)
 }
 
 fn bridges(skeleton: &Skeleton, locals: &[Transform], bodies: &[Body], bindings: &[Binding]) -> Vec<Bridge> {
-    let mut bridges: Vec<Bridge> = Vec::new();
+    let (mut bridges, mut places) = (Vec::new(), vec![None; skeleton.joint_count()]);
     for (index, body) in bodies.iter().enumerate().skip(1) {
         let above = skeleton.chain_to_top(bindings[index].joint).skip(1);
         for joint in above.take_while(|&joint| joint != bindings[body.parent].joint) {
-            match bridges.iter_mut().find(|bridge| bridge.joint == joint) {
-                Some(bridge) => bridge.bodies |= 1 << index,
-                None => bridges.push(Bridge { joint, local: locals[joint], bodies: 1 << index }),
-            }
+            let place = *places[joint].get_or_insert_with(|| {
+                bridges.push(Bridge { joint, local: locals[joint], bodies: 0 });
+                bridges.len() - 1
+            });
+            bridges[place].bodies |= 1 << index;
         }
     }
     bridges
@@ -205,7 +222,7 @@ impl Builder<'_> {
     fn add(&mut self, index: usize, format: &BodyFormat) -> Result<()> {
         let (checks, inward) = (BodyChecks { checks: self.checks, index, name: &format.name }, self.facing.conjugate());
         let joint = self.checks.at(format!("bodies[{index}].joint"), self.skeleton.joint_index(&format.joint))?;
-        let below = self.bindings.iter().any(|it| self.skeleton.chain_to_top(it.joint).any(|above| above == joint));
+        let below = self.bindings.iter().any(|it| self.skeleton.is_within(it.joint, joint));
         checks.that("joint", !below, "an earlier body is on this joint or below it")?;
         let bound = |joint| self.bindings.iter().position(|binding| binding.joint == joint);
         let parent = self.skeleton.chain_to_top(joint).find_map(bound);

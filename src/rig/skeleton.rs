@@ -67,6 +67,8 @@ pub struct Skeleton {
     /// Sorted by depth: parents come first, and neighbours rarely wait for each other.
     links: Vec<Link>,
     by_name: Vec<u16>,
+    /// For each joint, its place in a depth-first order, and how many joints it carries, itself included.
+    branches: Vec<[u16; 2]>,
     rest_pose: Pose,
     layout_hash: u64,
     content_hash: u64,
@@ -96,7 +98,8 @@ impl Skeleton {
             writer.put(&root);
         });
         let rest_pose = Pose::from_transforms(joints.iter().map(|joint| joint.rest));
-        Ok(Arc::new(Self { name, joints, root, links, by_name, rest_pose, layout_hash, content_hash }))
+        let branches = branches(&links);
+        Ok(Arc::new(Self { name, joints, root, links, by_name, branches, rest_pose, layout_hash, content_hash }))
     }
 
     /// The name by which other assets refer to it.
@@ -159,6 +162,29 @@ impl Skeleton {
         let mut matrices: Vec<Mat4> = self.joints.iter().map(|joint| joint.rest.to_matrix()).collect();
         self.accumulate(&mut matrices);
         matrices
+    }
+
+    /// Each joint's transform in base space, in the rest pose.
+    pub(crate) fn rest_frames(&self) -> Vec<Transform> {
+        let mut frames: Vec<Transform> = self.joints.iter().map(|joint| joint.rest).collect();
+        self.accumulate(&mut frames);
+        frames
+    }
+
+    /// Whether a joint is `top` or hangs from it. It takes the same time at any depth.
+    pub(crate) fn is_within(&self, joint: usize, top: usize) -> bool {
+        let [first, count] = self.branches[top];
+        self.branches[joint][0].wrapping_sub(first) < count
+    }
+
+    /// Whether a joint hangs from `top`, and is not that joint itself.
+    pub(crate) fn is_below(&self, joint: usize, top: usize) -> bool {
+        joint != top && self.is_within(joint, top)
+    }
+
+    /// How many joints are [within](Self::is_within) a joint.
+    pub(crate) fn branch_size(&self, top: usize) -> usize {
+        self.branches[top][1].into()
     }
 
     /// Turns local matrices or transforms, one for each joint, into base-space ones.
@@ -233,6 +259,20 @@ fn check_joints(joints: &mut [Joint], root: Option<usize>) -> Result<()> {
     Ok(())
 }
 
+fn branches(links: &[Link]) -> Vec<[u16; 2]> {
+    // The last entry stands for the parent of the top joints.
+    let parent = |link: &Link| usize::from(link.parent).min(links.len());
+    let (mut branches, mut next) = (vec![[0, 1]; links.len() + 1], vec![0; links.len() + 1]);
+    links.iter().rev().for_each(|link| branches[parent(link)][1] += branches[usize::from(link.joint)][1]);
+    for link in links {
+        let (joint, first) = (usize::from(link.joint), next[parent(link)]);
+        (branches[joint][0], next[joint]) = (first, first + 1);
+        next[parent(link)] += branches[joint][1];
+    }
+    branches.pop();
+    branches
+}
+
 fn links_by_depth(joints: &[Joint]) -> Result<Vec<Link>> {
     let mut children = vec![Vec::new(); joints.len()];
     let mut links = Vec::with_capacity(joints.len());
@@ -283,4 +323,26 @@ fn guess_root(joints: &[Joint], links: &[Link]) -> usize {
     };
     (trunk().find(named_hips).or_else(|| trunk().find(|&joint| limbs[joint] >= 2)).or_else(|| trunk().next()))
         .unwrap_or(0)
+}
+
+#[cfg(test)]
+mod branch_tests {
+    use super::*;
+    use crate::base::random::Random;
+
+    #[test]
+    fn branches_agree_with_a_climb_from_each_joint() {
+        let (mut random, count) = (Random::new(3), 60);
+        // Children come before their parents, and there are several top joints.
+        let joint = |index: usize| {
+            let parent = Some(index + 1 + random.below(8)).filter(|&parent| parent < count);
+            Joint::new(format!("j{index}"), parent.map(|parent| parent as u16), Transform::IDENTITY)
+        };
+        let skeleton = Skeleton::new("forest", (0..count).map(joint).collect(), None).unwrap();
+        for top in 0..count {
+            let climbed = Vec::from_iter((0..count).filter(|&it| skeleton.chain_to_top(it).any(|above| above == top)));
+            assert_eq!(Vec::from_iter((0..count).filter(|&it| skeleton.is_within(it, top))), climbed);
+            assert_eq!(skeleton.branch_size(top), climbed.len());
+        }
+    }
 }

@@ -22,6 +22,8 @@ fn refusal(kind: &str, mut json: Value) -> String {
 fn bad_chains_are_refused() {
     for (sets, words) in [
         (json!([]), "sets: the list is empty"),
+        (json!(vec![json!({}); 1025]), "at most 1024"),
+        (json!([{"roots": ["s0"], "collide": {"tag_table": "parts", "groups": vec!["legs"; 1025]}}]), "at most 1024"),
         (json!([{}]), "needs \"roots\""),
         (json!([{"roots": ["s00"]}]), "sets[0].roots[0]"),
         (json!([{"roots": ["s5"]}]), "\"s5\" has no bone"),

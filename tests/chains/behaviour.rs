@@ -160,3 +160,16 @@ fn a_later_set_hangs_from_an_earlier_one_and_so_do_attachments() {
         assert!(tip.distance(DVec3::Y * height) < 0.01, "{tip}");
     }
 }
+
+#[test]
+fn a_strand_ignores_the_shapes_on_its_own_joints() {
+    let tip_with = |shapes| {
+        let mut rope = Rigged::new(&rope(), json!({"roots": ["s0"]}), shapes);
+        rope.run(30);
+        rope.tip()
+    };
+    let ball = |joint: &str, y: f32| json!([{"joint": joint, "sphere": {"center": [0.02, y, 0], "radius": 0.08}}]);
+    let free = tip_with(json!([]));
+    assert_eq!([tip_with(ball("s0", -0.4)), tip_with(ball("s4", 0.0))], [free; 2]);
+    assert!(tip_with(ball("head", -0.4)).distance(free) > 0.02);
+}

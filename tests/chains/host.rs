@@ -176,19 +176,9 @@ fn it_draws_its_bones_and_links() {
 
 #[test]
 fn a_damaged_snapshot_is_refused_or_survived() {
-    let (mut skirt, mut random, mut restored) = (skirt(), Random::new(5), 0);
+    let mut skirt = skirt();
     skirt.shake(5, DVec3::ZERO);
-    let snapshot = skirt.world.snapshot().unwrap();
-    for _ in 0..400 {
-        let mut damaged = snapshot[..snapshot.len() - 8].to_vec();
-        let at = random.below(damaged.len() - 4);
-        damaged[at..at + 4].copy_from_slice(&[f32::NAN, f32::MAX, 0.0, -1e-40][random.below(4)].to_le_bytes());
-        damaged.extend(xxhash_rust::xxh3::xxh3_64(&damaged).to_le_bytes());
-        let mut world = World::default();
-        if world.restore(&damaged, &skirt.library).is_ok() {
-            (0..2).for_each(|_| world.step(FRAME).unwrap());
-            restored += 1;
-        }
-    }
-    assert!((100..400).contains(&restored));
+    crate::damage::each_damaged(&skirt.world, &skirt.library, 400, |world| {
+        (0..2).for_each(|_| world.step(FRAME).unwrap())
+    });
 }

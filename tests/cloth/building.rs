@@ -145,3 +145,12 @@ fn any_soup_of_triangles_builds_or_is_refused_and_stays_finite() {
     }
     assert!(built > 30);
 }
+
+#[test]
+fn a_fine_cloth_with_very_many_morph_targets_is_refused() {
+    let mut source = square();
+    source.morph_targets =
+        (0..2000).map(|at| MorphTarget::sparse(format!("m{at}"), vec![0], vec![Vec3::Z], vec![])).collect();
+    let error = load_cloth(&library_of([source]), json!({"max_edge": 0.015})).unwrap_err();
+    assert!(error.message().contains("times 2000 morph targets"), "{error}");
+}

@@ -7,6 +7,8 @@ mod authoring;
 mod common;
 #[path = "../synthetic/counting.rs"]
 mod counting;
+#[path = "../common/damage.rs"]
+mod damage;
 mod faithful;
 mod fidelity;
 mod footholds;

@@ -178,3 +178,12 @@ fn wild_motion_and_odd_steps_leave_the_pose_finite() {
         assert!(outing.world.warnings().is_empty());
     }
 }
+
+#[test]
+fn a_damaged_snapshot_is_refused_or_walks_on() {
+    let animal = animal(2, true);
+    let outing = on_the_slope(&animal);
+    crate::damage::each_damaged(&outing.world, &library(&animal, &outing), 1500, |world| {
+        (0..3).for_each(|_| world.step(outing.dt).unwrap())
+    });
+}

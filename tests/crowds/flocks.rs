@@ -250,3 +250,38 @@ fn bad_input_is_refused_by_name_and_changes_nothing() {
     let all = agents(&world, flock);
     assert_eq!((all.len(), all[5].position, all[7].id), (600, DVec3::Y, 8));
 }
+
+#[test]
+fn agents_merge_in_by_their_ids() {
+    let (mut world, mut random) = (World::default(), Random::new(4));
+    let (flock, mut expected) =
+        (holder(&mut world, &Library::new(), "herd", r#""probes": 3"#), std::collections::BTreeMap::new());
+    for round in 0..40 {
+        let ids = std::collections::BTreeSet::from_iter((0..random.below(12)).map(|_| random.below(90) as u64));
+        let batch =
+            ids.iter().rev().map(|&id| Agent::new(id, DVec3::new(id as f64, 0.0, f64::from(round)), Vec3::ZERO));
+        expected.extend(batch.clone().map(|agent| (agent.id, agent.position)));
+        world.set_agents(flock, batch).unwrap();
+        world.step(0.0).unwrap();
+        assert!(agents(&world, flock).iter().map(|agent| (agent.id, agent.position)).eq(expected.clone()));
+    }
+}
+
+#[cfg(feature = "scenery")]
+#[test]
+fn a_newcomer_with_a_low_id_does_not_make_the_others_forget_the_ground() {
+    let mut world = World::default();
+    let corners = [[-50.0, -50.0], [-50.0, 150.0], [150.0, -50.0]].map(|[x, z]| Vec3::new(x, 0.2 * z, z));
+    let slope =
+        SolidShape::new("slope", ShapeSource::Triangles { positions: corners.into(), indices: vec![0, 1, 2] }).unwrap();
+    world.set_solid(Solid::new(1, &slope, WorldTransform::IDENTITY)).unwrap();
+    let flock = holder(&mut world, &Library::new(), "herd", r#""probes": 1"#);
+    let walker = |id: u64| Agent::new(id, DVec3::X * 2.0 * id as f64, Vec3::Z);
+    world.set_agents(flock, (1..20).map(walker)).unwrap();
+    run(&mut world, 60);
+    world.set_agents(flock, [walker(0)]).unwrap();
+    run(&mut world, 5);
+    for Agent { position, .. } in &agents(&world, flock)[1..] {
+        assert!((position.y - 0.2 * position.z).abs() < 1e-3, "{position}");
+    }
+}

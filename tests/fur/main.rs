@@ -4,6 +4,8 @@
 mod common;
 #[path = "../synthetic/counting.rs"]
 mod counting;
+#[path = "../common/damage.rs"]
+mod damage;
 mod worm;
 
 mod grooming;

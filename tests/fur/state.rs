@@ -121,3 +121,9 @@ fn it_draws_and_explains_itself() {
     let decisions = worm.world.explain(worm.object).unwrap();
     assert!(decisions.iter().any(|it| it.source == "fur" && it.detail.starts_with("403 feathers, 984 hairs")));
 }
+
+#[test]
+fn a_damaged_snapshot_is_refused_or_blows_on() {
+    let worm = plain();
+    crate::damage::each_damaged(&worm.world, &worm.library, 600, |world| (0..2).for_each(|_| world.step(DT).unwrap()));
+}

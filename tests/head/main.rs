@@ -2,6 +2,8 @@
 
 #[path = "../synthetic/counting.rs"]
 mod counting;
+#[path = "../common/damage.rs"]
+mod damage;
 
 mod animal;
 mod authoring;

@@ -91,3 +91,43 @@ fn a_creature_that_is_frozen_for_its_distance_asks_nothing_and_still_catches() {
         [EventKind::CatchStarted, EventKind::CatchGripped]
     );
 }
+
+#[test]
+fn a_damaged_snapshot_of_a_reach_or_a_hold_is_refused_or_runs() {
+    let mut animal = Animal::new(HEAD);
+    for (frames, stage) in [(0..45, CatchStage::Reaching), (45..70, CatchStage::Holding)] {
+        frames.for_each(|frame| play(&mut animal, frame));
+        assert_eq!(animal.status().stage, stage);
+        crate::damage::each_damaged(&animal.world, &animal.library, 1500, |world| {
+            (0..2).for_each(|_| world.step(DT).unwrap())
+        });
+    }
+}
+
+fn holding() -> (Animal, Asset) {
+    let mut animal = Animal::new(HEAD);
+    assert!(Ball::easy().fly(&mut animal, Object::NULL, DT, calm).contains(&EventKind::CatchGripped));
+    let headless = br#"{"kind": "creature_rig", "version": 1, "spine": ["hips", "waist", "chest"]}"#;
+    let headless = animal.library.load_json("headless.json", headless).unwrap();
+    (animal, headless)
+}
+
+#[test]
+fn a_reload_that_takes_the_head_away_lets_go() {
+    let (mut animal, headless) = holding();
+    animal.world.replace_assets(&[(animal.rig.clone(), headless)]).unwrap();
+    animal.run(DT);
+    assert_eq!(Vec::from_iter(animal.events()), [EventKind::CatchReleased]);
+}
+
+#[test]
+fn another_rig_frees_a_mind_that_stood_for_a_catch() {
+    let (mut animal, headless) = holding();
+    let mind = animal.library.load_json("mind.json", br#"{"kind": "mind", "version": 1}"#).unwrap();
+    animal.world.add_component(animal.object, mind).unwrap();
+    animal.run(DT);
+    assert_eq!(animal.world.mind_status(animal.object).unwrap().stage, MindStage::Catching);
+    animal.world.add_component(animal.object, headless).unwrap();
+    animal.run(1.0);
+    assert_eq!(animal.world.mind_status(animal.object).unwrap().stage, MindStage::Idle);
+}

@@ -28,6 +28,7 @@ fn mistakes_in_a_rig_are_named_with_their_place() {
         (chain("{\"joint\": \"hand_l\"}", ""), "chains[0].targets", "one target"),
         (format!(r#""chains": [{ARM}, {ARM}]"#), "chains[1].targets[0]", "two targets"),
         (r#""chains": []"#.into(), "chains", "at least one"),
+        (format!(r#""chains": [{}]"#, [ARM; 257].join(",")), "chains", "at most 256"),
         (joint(r#""comfort": 0"#), "joints.spine.comfort", "from 0.01"),
         (joint(r#""hinge": {"axis": [1, 0, 0], "range_deg": [9, 0]}"#), "joints.spine.hinge.range_deg", "least angle"),
     ];
@@ -85,4 +86,24 @@ fn a_bad_target_changes_nothing_and_a_reloaded_rig_keeps_its_targets() {
     assert!(body::position(&world, object, "hand_l").distance(good.position) < 1e-3);
     world.remove_component(object, &new).unwrap();
     assert_eq!(body::pose(&world, object), rest);
+}
+
+#[test]
+fn a_damaged_snapshot_of_a_rig_is_refused_or_runs() {
+    let (mut world, object) = body::rigged(&format!(r#""chains": [{ARM}]"#));
+    world.set_ik_targets([IkTarget::new(object, "hand_l", DVec3::new(0.3, 1.2, 0.3))]).unwrap();
+    world.step(0.1).unwrap();
+    let library: Library = world.components(object).unwrap().into_iter().chain([body::skeleton(1.0).into()]).collect();
+    crate::damage::each_damaged(&world, &library, usize::MAX, |world| world.step(0.1).unwrap());
+}
+
+#[test]
+fn a_cone_finds_its_axis_at_the_top_of_a_very_long_chain() {
+    let joint = |at: u16| {
+        Joint::new(format!("j{at}"), at.checked_sub(1), Transform::from_translation(sinew::glam::Vec3::Y * 0.001))
+    };
+    let library = Library::from_iter([Skeleton::new("rope", (0..20_000).map(joint).collect(), Some(0)).unwrap()]);
+    let rig = br#"{"kind": "ik_rig", "version": 1, "skeleton": "rope", "joints": {"j0": {"cone": {"swing_deg": 20}}},
+        "chains": [{"solver": "two_bone", "root": "j0", "targets": [{"joint": "j2"}]}]}"#;
+    assert_eq!(library.load_json("rope.json", rig).unwrap().kind(), "ik_rig");
 }

@@ -65,6 +65,7 @@ fn bad_bodies_are_refused_by_name() {
         ("/bodies/1/joint", json!("spin"), &["did you mean \"spine\""]),
         ("/bodies/2/joint", json!("spine"), &["\"chest\"", "earlier body"]),
         ("/bodies/2/name", json!("belly"), &["two bodies"]),
+        ("/get_up", json!(vec![json!({"clip": "idle"}); 65]), &["get_up", "at most 64"]),
         ("/bodies", json!([]), &["must be 1 to 64"]),
         ("/get_up/0", json!({"clip": "idle", "start": 9}), &["get_up[0].start"]),
     ] {
@@ -135,4 +136,12 @@ fn a_ragdoll_and_its_controller_are_cooked() {
     loaded.load_package(&package.to_bytes().unwrap()).unwrap();
     assert_eq!(loaded.get::<Ragdoll>("human").unwrap().content_hash(), ragdoll.content_hash());
     assert_eq!(loaded.get::<RagdollController>("keen").unwrap().weights(), ControllerTask::Balance.starting_weights());
+}
+
+#[test]
+fn a_mesh_that_is_listed_twice_is_refused() {
+    let library = library();
+    library.insert(Mesh::new(MeshSource::new("skin", Vec3::AXES.into(), vec![0, 1, 2])).unwrap());
+    let text = RAGDOLL.replace("75", r#"75, "meshes": ["skin", "skin"]"#);
+    refused(library.load_json("twice.json", text.as_bytes()), &["meshes[1]", "listed twice"]);
 }

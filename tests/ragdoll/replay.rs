@@ -99,3 +99,17 @@ fn a_damaged_snapshot_is_refused_or_runs() {
     }
     stage.world.restore(&snapshot, &stage.library).unwrap();
 }
+
+#[test]
+fn a_very_long_frame_does_not_join_ragdolls_that_are_far_apart() {
+    let fall = |with_other: bool| {
+        let mut stage = Stage::bare(WorldSettings::default(), WorldTransform::IDENTITY);
+        stage.behave(if with_other { Limp } else { Animated });
+        stage.hero = stage.add(WorldTransform::new(DVec3::X * 500.0, Quat::IDENTITY));
+        stage.behave(Limp);
+        stage.run(3.0 * DT);
+        stage.world.step(3600.0).unwrap();
+        stage.joints()
+    };
+    assert_eq!(fall(true), fall(false));
+}

@@ -86,6 +86,9 @@ impl Grid {
         let spans = [[first_x, (first_x + more.x).min(last.x) + 1], [0, (first_x + more.x - last.x).max(0)]];
         for z in low.z..=low.z + more.z {
             for y in low.y..=low.y + more.y {
+                if left == 0 {
+                    return &mut found[..count];
+                }
                 let row = &self.starts[self.index(IVec3::new(0, y, z))..];
                 for [from, to] in spans {
                     let from = row[from as usize] as usize;

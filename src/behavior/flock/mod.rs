@@ -16,7 +16,7 @@ mod work;
 use std::sync::Arc;
 
 pub use agent::{Agent, FlockGoal};
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 pub use rules::Flock;
 pub(crate) use work::Flocking;
 
@@ -53,23 +53,27 @@ impl Herd {
         Self { rules, agents, obstacles, threats, goal: FlockGoal::None, sensed }
     }
 
-    /// Adds checked agents of different ids, each in the place of any with its id.
-    pub fn set(&mut self, agents: impl Iterator<Item = Agent> + Clone) -> Result<()> {
+    /// Adds checked agents, given in the order of their different ids, each in the place of any with its id.
+    pub fn set(&mut self, agents: impl DoubleEndedIterator<Item = Agent> + Clone) -> Result<()> {
         let is_new = |agent: &Agent| self.agents.binary_search_by_key(&agent.id, |own| own.id).is_err();
         let (old, added) = (self.agents.len(), agents.clone().filter(is_new).count());
         ensure!(old + added <= MAX_AGENTS, LimitExceeded, "a flock has at most {MAX_AGENTS} agents");
-        self.agents.reserve(added);
-        for mut agent in agents {
+        self.agents.resize(old + added, Agent::new(0, DVec3::ZERO, Vec3::ZERO));
+        self.sensed.resize(if self.sensed.is_empty() { 0 } else { old + added }, Sensed::default());
+        // They are merged in from the back. The old ones below `unmoved` are where they were, and all from `done` on are final.
+        let (mut unmoved, mut done) = (old, old + added);
+        for mut agent in agents.rev() {
             agent.velocity.y *= f32::from(self.rules.flies());
             agent.rotation = agent.velocity.try_normalize().map_or(agent.rotation, |it| agent::facing(it, 0.0));
-            match self.agents[..old].binary_search_by_key(&agent.id, |own| own.id) {
-                Ok(index) => self.agents[index] = agent,
-                Err(_) => self.agents.push(agent),
+            let found = self.agents[..unmoved].binary_search_by_key(&agent.id, |own| own.id);
+            let (Ok(index) | Err(index)) = found;
+            let later = index + usize::from(found.is_ok())..unmoved;
+            (unmoved, done) = (index, done - later.len() - 1);
+            put_before(&mut self.agents, later.clone(), done, agent);
+            if !self.sensed.is_empty() {
+                let sensed = found.map_or(Sensed::default(), |index| self.sensed[index]);
+                put_before(&mut self.sensed, later, done, sensed);
             }
-        }
-        if !self.agents[old.saturating_sub(1)..].is_sorted_by(|a, b| a.id < b.id) {
-            self.agents.sort_unstable_by_key(|agent| agent.id);
-            self.sensed.clear();
         }
         Ok(())
     }
@@ -102,6 +106,14 @@ impl Herd {
         self.agents.truncate(kept);
         self.sensed.truncate(kept);
     }
+}
+
+/// Puts an item at an index, and moves the items of `later` to follow it.
+fn put_before<T: Copy>(items: &mut [T], later: std::ops::Range<usize>, index: usize, item: T) {
+    if later.start != index + 1 {
+        items.copy_within(later, index + 1);
+    }
+    items[index] = item;
 }
 
 impl Store for Herds {

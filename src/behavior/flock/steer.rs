@@ -176,7 +176,8 @@ impl Steering<'_> {
             new = (heading * cosine + across * sine).normalize_or(heading);
         }
         let limits = &view.rules.format.speed;
-        Motion { heading: new, speed: velocity.dot(new).max(limits.min).min(limits.max) }
+        // Processors differ on which of two zeros is the larger, and adding 0 makes either positive.
+        Motion { heading: new, speed: velocity.dot(new).max(limits.min).min(limits.max) + 0.0 }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
+use super::index::Index;
 use crate::base::error::{Result, ensure};
 use crate::base::handle::Object;
 use crate::base::limits::all_in_range;
@@ -146,6 +147,13 @@ pub(crate) struct Sights {
     all: Vec<Sight>,
     /// The largest radius among them.
     pub widest: f32,
+    by_strip: Index,
+    by_slot: Index,
+}
+
+/// Which strip of the world, along X, a Z is in. A mind's usual range spans a few.
+fn strip(z: f64) -> i32 {
+    (z / 16.0) as i32
 }
 
 impl Sights {
@@ -162,19 +170,25 @@ impl Sights {
     pub fn sort(&mut self) {
         let ties = |it: &Sight| (it.object.index(), it.kind, it.focus.z.to_bits());
         self.all.sort_unstable_by(|a, b| a.focus.x.total_cmp(&b.focus.x).then_with(|| ties(a).cmp(&ties(b))));
+        self.by_strip.fill(self.all.iter().map(|it| strip(it.focus.z)));
+        self.by_slot.fill(self.all.iter().map(|it| it.object.index() as i32));
     }
 
     /// What is within a distance of a character, other than itself and what it carries, each with its distance.
     pub(super) fn around(&self, own: Object, centre: DVec3, range: f32) -> impl Iterator<Item = (&Sight, f32)> {
         let range = f64::from(range);
-        let from = &self.all[self.all.partition_point(|it| it.focus.x < centre.x - range)..];
-        let near = from.iter().take_while(move |it| it.focus.x <= centre.x + range);
+        let first = self.all.partition_point(|it| it.focus.x < centre.x - range);
+        let end = first + self.all[first..].partition_point(|it| it.focus.x <= centre.x + range);
+        let strips = strip(centre.z - range)..=strip(centre.z + range);
+        let near = self.by_strip.find(strips, first..end).map(|place| &self.all[place]);
         let near = near.filter(move |it| it.focus.distance_squared(centre) <= range * range && it.top != own);
         near.map(move |it| (it, it.focus.distance(centre) as f32))
     }
 
     /// An object's lure, at any distance.
     pub(super) fn find(&self, object: Object) -> Option<&Sight> {
-        self.all.iter().find(|it| it.object == object && it.kind != NameId::NONE)
+        let slot = object.index() as i32;
+        let mut found = self.by_slot.find(slot..=slot, 0..self.all.len()).map(|place| &self.all[place]);
+        found.find(|it| it.object == object && it.kind != NameId::NONE)
     }
 }

@@ -5,6 +5,7 @@ mod choice;
 mod curve;
 mod format;
 mod guide;
+mod index;
 mod inspect;
 mod journey;
 mod lure;

@@ -6,12 +6,12 @@ use super::CreatureRig;
 use super::format::RigFormat;
 use super::head::HeadRig;
 use super::legs::{Leg, form_teams};
+use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::transform::Transform;
 use crate::ik::limb::joint_below;
 use crate::object::Posture;
 use crate::object::intent::Build;
-use crate::procedural::checks::Checks;
 use crate::rig::Skeleton;
 
 /// Lengths are in base space, where the creature faces +Z.
@@ -46,10 +46,13 @@ impl Trunk {
         let spine = chain("spine", &format.spine, None, skeleton, checks)?;
         let mut tail = chain("tail", &format.tail, Some(spine[0]), skeleton, checks)?;
         // Its very end must clear the ground, named or not.
-        while let Some(&end) = tail.last() {
-            let mut below = (0..rest.len()).filter(|&joint| skeleton.parent(joint) == Some(end));
-            let (Some(only), None) = (below.next(), below.next()) else { break };
-            tail.push(only);
+        for joint in skeleton.parents_first() {
+            let is_only_child = |&end: &usize| {
+                skeleton.parent(joint) == Some(end) && skeleton.branch_size(end) == skeleton.branch_size(joint) + 1
+            };
+            if tail.last().is_some_and(is_only_child) {
+                tail.push(joint);
+            }
         }
         let leg = |(index, leg)| Leg::new(&format!("legs[{index}]"), leg, &spine, skeleton, rest, checks);
         let mut legs = format.legs.iter().enumerate().map(leg).collect::<Result<Vec<_>>>()?;
@@ -58,11 +61,11 @@ impl Trunk {
         for (index, &top) in tops.iter().enumerate() {
             let path = if index < legs.len() { format!("legs[{index}].joints[0]") } else { "tail[0]".into() };
             let others = tops.iter().enumerate().filter(|other| other.0 != index).map(|other| other.1);
-            let carried = others.chain(&spine).find(|&&other| skeleton.chain_to_top(other).any(|above| above == top));
+            let carried = others.chain(&spine).find(|&&other| skeleton.is_within(other, top));
             let name = carried.map_or("", |&joint| &skeleton.joints()[joint].name);
             checks.that(path, carried.is_none(), format_args!("it carries \"{name}\", which is in another part"))?;
         }
-        let off_hips = |&first: &usize| !skeleton.chain_to_top(first).any(|above| spine[1..].contains(&above));
+        let off_hips = |&first: &usize| spine.get(1).is_none_or(|&second| !skeleton.is_within(first, second));
         checks.that("tail[0]", tail.first().is_none_or(off_hips), "it must hang from the spine's first joint")?;
 
         let at = |joint: usize| rest[joint].translation;
@@ -97,7 +100,7 @@ impl Trunk {
 
     /// Joints lie inside the skin, so their extent is padded.
     fn build(&self, format: &RigFormat, skeleton: &Skeleton, rest: &[Transform]) -> Build {
-        let hangs = |joint: usize, top: Option<&usize>| skeleton.chain_to_top(joint).any(|above| Some(&above) == top);
+        let hangs = |joint: usize, top: Option<&usize>| top.is_some_and(|&top| skeleton.is_within(joint, top));
         let in_body = |&joint: &usize| hangs(joint, self.spine.first()) && !hangs(joint, self.tail.first());
         let places = (0..rest.len()).filter(in_body).map(|joint| rest[joint].translation);
         let (low, high) = places.fold((Vec3::ZERO, Vec3::ZERO), |(low, high), it| (low.min(it), high.max(it)));
@@ -117,8 +120,7 @@ impl Trunk {
 impl Anatomy {
     pub fn new(rig: &CreatureRig, skeleton: &Skeleton) -> Result<Self> {
         let (format, checks) = (&rig.format, Checks(&rig.document));
-        let mut rest: Vec<Transform> = skeleton.joints().iter().map(|joint| joint.rest).collect();
-        skeleton.accumulate(&mut rest);
+        let rest = skeleton.rest_frames();
         let trunk = Trunk::new(format, skeleton, &rest, checks)?;
         let head = format.head.as_ref().map(|head| HeadRig::new(head, &trunk, skeleton, &rest, checks)).transpose()?;
         let mut build = trunk.build(format, skeleton, &rest);
@@ -157,7 +159,7 @@ pub(super) fn chain(
     let resolve = |(index, name): (usize, &String)| {
         let joint = checks.joint(format_args!("{path}[{index}]"), skeleton, name)?;
         if let Some(top) = top.replace(joint) {
-            let (hangs, top) = (skeleton.chain_to_top(joint).skip(1).any(|it| it == top), &skeleton.joints()[top].name);
+            let (hangs, top) = (skeleton.is_below(joint, top), &skeleton.joints()[top].name);
             checks.that(
                 format_args!("{path}[{index}]"),
                 hangs,

@@ -10,7 +10,7 @@ use super::weights::Module;
 use crate::base::persist::persist_struct;
 use crate::base::transform::Transform;
 use crate::ik::turn;
-use crate::procedural::feet::spring::Spring;
+use crate::procedural::spring::Spring;
 
 /// How fast a bone turns to its heading. It lags by 2 / `RATE` seconds.
 const RATE: f32 = 12.0;

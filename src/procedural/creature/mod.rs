@@ -16,7 +16,6 @@ mod weights;
 
 use std::sync::Arc;
 
-use glam::Vec3;
 pub use rig::CreatureRig;
 
 use self::anatomy::Anatomy;
@@ -81,12 +80,9 @@ persist_struct!(Course { base, motion, weights, faded });
 impl Course {
     fn tick<'a>(&self, around: Around<'a>, size: f32) -> Tick<'a> {
         let Around { mut situation, posture, queries, scenery, obstacles, intent, reports } = around;
-        let (now, last) = (situation.base, self.base.unwrap_or(situation.base));
-        let translation = now.inverse_transform_point(last.position);
-        situation.teleported |= self.base.is_none() || translation.length() > size * (2.0 + 100.0 * situation.dt);
-        let rotation = (now.rotation.conjugate() * last.rotation).normalize();
-        let moved = Transform { translation, rotation, scale: Vec3::splat(last.scale / now.scale) };
-        let motion = if situation.teleported { self.motion } else { moved };
+        let moved = self.base.and_then(|last| situation.motion_since(&last, size));
+        situation.teleported = moved.is_none();
+        let motion = moved.unwrap_or(self.motion);
         let (fresh, weights) = (self.base.is_none(), self.weights);
         Tick { situation, motion, fresh, weights, posture, queries, scenery, obstacles, intent, reports }
     }
@@ -197,6 +193,8 @@ impl Creature {
 
     pub fn explain(&self, base: &WorldTransform, posture: &Posture, decisions: &mut Vec<Decision>) {
         self.body.explain(&self.anatomy.trunk, &self.course.weights, base.scale, posture, decisions);
-        self.anatomy.head.iter().for_each(|rig| self.head.explain(rig, base, decisions));
+        if self.has_head() {
+            self.head.explain(base, decisions);
+        }
     }
 }

@@ -8,7 +8,7 @@ use super::legs::Legs;
 use crate::base::persist::persist_struct;
 use crate::base::transform::Transform;
 use crate::ik::turn::{self, smoothstep};
-use crate::procedural::feet::spring::{Spring, lag};
+use crate::procedural::spring::{Spring, lag};
 
 const RATE: f32 = 16.0;
 /// How fast an end of the trunk sinks for a leg that is too short, and rises again.

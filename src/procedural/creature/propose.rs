@@ -10,8 +10,6 @@ struct Tree<'a> {
     skeleton: &'a Skeleton,
     places: Vec<Vec3>,
     children: Vec<Vec<usize>>,
-    /// How many joints each carries, itself included.
-    counts: Vec<usize>,
     /// Of the highest joint.
     height: f32,
 }
@@ -28,21 +26,23 @@ pub(super) fn propose(skeleton: &Skeleton) -> Result<String> {
     let rank = |leg: &[usize]| tree.places[leg[0]].dot(Vec3::new(0.01, 0.0, 1.0));
     legs.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
     let girdles: Vec<usize> = legs.iter().filter_map(|leg| skeleton.parent(leg[0])).collect();
-    let carries_all = |&joint: &usize| girdles.iter().all(|&girdle| tree.hangs(girdle, joint));
+    let carries_all = |&joint: &usize| girdles.iter().all(|&girdle| skeleton.is_within(girdle, joint));
     let hips =
         skeleton.chain_to_top(girdles[0]).find(carries_all).ok_or_else(|| refuse("no joint carries all its legs"))?;
     let chest = girdles[0];
     let mut spine: Vec<usize> = skeleton.chain_to_top(chest).take_while(|&joint| joint != hips).chain([hips]).collect();
     spine.reverse();
 
-    let is_free = |joint: &usize| !spine.contains(joint) && !legs.iter().any(|leg| tree.hangs(leg[0], *joint));
+    let is_free = |joint: &usize| !spine.contains(joint) && !legs.iter().any(|leg| skeleton.is_within(leg[0], *joint));
     let branches = |top: usize| tree.children[top].iter().copied().filter(is_free).filter(|&it| tree.is_central(it));
     let ahead = |top: usize| tree.places[*tree.main_line(top).last().unwrap_or(&top)] - tree.places[chest];
-    let neck = branches(chest).filter(|&top| ahead(top).z + ahead(top).y > 0.0).max_by_key(|&top| tree.counts[top]);
+    let neck =
+        branches(chest).filter(|&top| ahead(top).z + ahead(top).y > 0.0).max_by_key(|&top| skeleton.branch_size(top));
     let behind = |&top: &usize| {
         tree.main_line(top).last().is_some_and(|&end| tree.places[end].z < tree.places[hips].z - 0.1 * tree.height)
     };
-    let tail = branches(hips).filter(|&top| Some(top) != neck).filter(behind).max_by_key(|&top| tree.counts[top]);
+    let tail =
+        branches(hips).filter(|&top| Some(top) != neck).filter(behind).max_by_key(|&top| skeleton.branch_size(top));
 
     let name = |joint: usize| serde_json::Value::from(skeleton.joints()[joint].name.as_str()).to_string();
     let list = |joints: &[usize]| format!("[{}]", joints.iter().map(|&it| name(it)).collect::<Vec<_>>().join(", "));
@@ -63,18 +63,13 @@ pub(super) fn propose(skeleton: &Skeleton) -> Result<String> {
 impl<'a> Tree<'a> {
     fn new(skeleton: &'a Skeleton) -> Self {
         let places: Vec<Vec3> = skeleton.rest_matrices().iter().map(|matrix| matrix.w_axis.truncate()).collect();
-        let (mut children, mut counts) = (vec![Vec::new(); places.len()], vec![1; places.len()]);
+        let mut children = vec![Vec::new(); places.len()];
         for joint in skeleton.parents_first().rev() {
             if let Some(parent) = skeleton.parent(joint) {
                 children[parent].push(joint);
-                counts[parent] += counts[joint];
             }
         }
-        Self { skeleton, height: places.iter().map(|place| place.y).fold(0.0, f32::max), places, children, counts }
-    }
-
-    fn hangs(&self, joint: usize, top: usize) -> bool {
-        self.skeleton.chain_to_top(joint).any(|above| above == top)
+        Self { skeleton, height: places.iter().map(|place| place.y).fold(0.0, f32::max), places, children }
     }
 
     fn is_central(&self, joint: usize) -> bool {
@@ -83,7 +78,8 @@ impl<'a> Tree<'a> {
 
     /// A joint, its largest child, and so on.
     fn main_line(&self, top: usize) -> Vec<usize> {
-        let next = |&joint: &usize| self.children[joint].iter().copied().max_by_key(|&child| self.counts[child]);
+        let next =
+            |&joint: &usize| self.children[joint].iter().copied().max_by_key(|&child| self.skeleton.branch_size(child));
         std::iter::successors(Some(top), next).collect()
     }
 

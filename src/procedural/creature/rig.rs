@@ -8,11 +8,11 @@ use super::legs::MAX_LEG_JOINTS;
 use super::{pacing, propose};
 use crate::base::asset::{AssetType, Library};
 use crate::base::authored::Authored;
+use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::json::JsonDocument;
 use crate::base::persist::content_hash;
 use crate::base::simd::FloatMode;
-use crate::procedural::checks::Checks;
 use crate::rig::{Clip, Skeleton};
 
 /// Keeps the tags of their queries apart.

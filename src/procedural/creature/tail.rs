@@ -6,7 +6,7 @@ use super::Tick;
 use super::anatomy::Trunk;
 use crate::base::persist::persist_struct;
 use crate::ik::turn;
-use crate::procedural::feet::spring::Spring;
+use crate::procedural::spring::Spring;
 
 /// Under its middle and its end, and where its end is about to be.
 pub(super) const PROBES: usize = 3;

@@ -5,13 +5,13 @@ use glam::{Quat, Vec3};
 use super::FootPlacement;
 use super::lock::Floor;
 use super::settings::LegFormat;
+use crate::base::checks::Checks;
 use crate::base::error::{Result, error};
 use crate::base::name::NameId;
 use crate::base::persist::persist_struct;
 use crate::base::transform::Transform;
 use crate::ik::limb::{Limb, joint_below};
 use crate::object::Posture;
-use crate::procedural::checks::Checks;
 use crate::rig::Skeleton;
 use crate::rig::retarget::humanoid::Humanoid;
 
@@ -84,18 +84,20 @@ impl Legs {
             Some([left, right]) => [named(left, 0, skeleton, checks)?, named(right, 1, skeleton, checks)?],
             None => detect(skeleton)?,
         };
-        let hangs_from = |joint: usize, top: usize| skeleton.chain_to_top(joint).any(|above| above == top);
         let [left, right] = each.map(|leg| leg.limb.0[0]);
-        checks.that("legs", !hangs_from(left, right) && !hangs_from(right, left), "one leg hangs from the other")?;
-        let carries_legs = |&joint: &usize| hangs_from(left, joint) && hangs_from(right, joint);
+        checks.that(
+            "legs",
+            !skeleton.is_within(left, right) && !skeleton.is_within(right, left),
+            "one leg hangs from the other",
+        )?;
+        let carries_legs = |&joint: &usize| skeleton.is_within(left, joint) && skeleton.is_within(right, joint);
         let pelvis = match &format.pelvis {
             Some(name) => Some(checks.joint("pelvis", skeleton, name)?).filter(carries_legs),
             None => std::iter::once(skeleton.root()).chain(skeleton.chain_to_top(left)).find(carries_legs),
         };
         let pelvis = checks.at("pelvis", pelvis.ok_or_else(|| error!(InvalidData, "it must carry both legs")))?;
 
-        let mut rest: Vec<Transform> = skeleton.joints().iter().map(|joint| joint.rest).collect();
-        skeleton.accumulate(&mut rest);
+        let rest = skeleton.rest_frames();
         let bones = each
             .map(|leg| leg.limb.0.map(|joint| rest[joint].translation))
             .map(|[a, b, c]| [a.distance(b), b.distance(c)]);

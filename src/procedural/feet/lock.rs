@@ -9,9 +9,9 @@ use glam::{Quat, Vec3};
 
 use super::legs::Sole;
 use super::settings::FeetFormat;
-use super::spring::{Spring, lag};
 use crate::base::persist::persist_struct;
 use crate::ik::turn::smoothstep;
+use crate::procedural::spring::{Spring, lag};
 
 /// How fast a lifted foot returns to the animation.
 const RELEASE_RATE: f32 = 14.0;

@@ -9,7 +9,6 @@ mod legs;
 mod lock;
 mod reach;
 mod settings;
-pub(super) mod spring;
 
 use std::sync::Arc;
 
@@ -20,7 +19,6 @@ use self::ground::{Finding, Ground, PROBES_PER_FOOT, Survey, probe_spots};
 use self::legs::{Legs, Sole};
 use self::lock::{Floor, Footing, Lock, Slip};
 use self::reach::Goal;
-use self::spring::Spring;
 use crate::base::error::Result;
 use crate::base::handle::Object;
 use crate::base::name::NameId;
@@ -31,6 +29,7 @@ use crate::ik::turn::{self, smoothstep};
 use crate::ik::two_bone::{TwoBone, TwoBoneTurns};
 use crate::object::Posture;
 use crate::object::fades::Fades;
+use crate::procedural::spring::Spring;
 use crate::rig::Skeleton;
 use crate::space::queries::Queries;
 use crate::space::query::SceneQuery;
@@ -57,6 +56,16 @@ pub(crate) struct Situation {
     pub dt: f32,
     pub teleported: bool,
     pub fades: Fades,
+}
+
+impl Situation {
+    /// From the base space that was at `last` to this frame's, unless that is a jump for a body of this size.
+    pub(super) fn motion_since(&self, last: &WorldTransform, size: f32) -> Option<Transform> {
+        let (now, translation) = (&self.base, self.base.inverse_transform_point(last.position));
+        let jumped = self.teleported || translation.length() > size * (2.0 + 100.0 * self.dt);
+        let rotation = (now.rotation.conjugate() * last.rotation).normalize();
+        (!jumped).then(|| Transform { translation, rotation, scale: Vec3::splat(last.scale / now.scale) })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -89,13 +98,8 @@ persist_struct!(State { base, motion, feet, floor, pelvis, weight });
 impl State {
     /// From the last frame's base space to this one's. Across a jump, the base is taken to go on as it did.
     fn motion(&self, situation: &Situation, size: f32) -> (Transform, bool) {
-        let (Some(last), now) = (self.base, &situation.base) else { return (Transform::IDENTITY, true) };
-        let translation = now.inverse_transform_point(last.position);
-        if situation.teleported || translation.length() > size * (2.0 + 100.0 * situation.dt) {
-            return (self.motion, true);
-        }
-        let rotation = (now.rotation.conjugate() * last.rotation).normalize();
-        (Transform { translation, rotation, scale: Vec3::splat(last.scale / now.scale) }, false)
+        let Some(last) = &self.base else { return (Transform::IDENTITY, true) };
+        situation.motion_since(last, size).map_or((self.motion, true), |motion| (motion, false))
     }
 
     fn is_finite(&self) -> bool {
@@ -210,7 +214,8 @@ impl Feet {
         state.pelvis.value += 0.5 * (state.feet[0].ground.drift + state.feet[1].ground.drift) * state.weight;
         state.pelvis.advance(height, PELVIS_RATE, if fresh { 10.0 } else { dt });
         let range = (self.settings.format.max_step + 0.1) * size * state.weight;
-        state.pelvis.value = state.pelvis.value.max(-range).min(range);
+        // With no range, the sign of the zero would depend on the processor.
+        state.pelvis.value = state.pelvis.value.max(-range).min(range) + 0.0;
         if !state.is_finite() {
             *state = State::default();
         }

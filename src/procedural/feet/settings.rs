@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::legs::Legs;
 use crate::base::asset::{AssetType, Library};
 use crate::base::authored::Authored;
+use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::json::JsonDocument;
 use crate::base::persist::content_hash;
-use crate::procedural::checks::Checks;
 use crate::rig::Skeleton;
 
 /// Plants a biped's feet and fits them to the ground. Lengths (metres) and speeds are for a leg of 0.85 m, and

@@ -6,6 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::IkRig;
 use super::format::{ChainFormat, JointFormat, SolverFormat, VectorFrame};
+use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::transform::Transform;
 use crate::ik::limb::{Limb, joint_halfway};
@@ -13,7 +14,6 @@ use crate::ik::limit::Limit;
 use crate::ik::linkage::{JointUse, Linkage};
 use crate::ik::search::{Effort, Method};
 use crate::ik::turn;
-use crate::procedural::checks::Checks;
 use crate::rig::Skeleton;
 
 /// A point that rides on a joint.
@@ -72,8 +72,7 @@ struct Binder<'a> {
 
 pub(super) fn bind(rig: &IkRig, skeleton: &Skeleton) -> Result<Vec<Chain>> {
     let (format, checks) = (&rig.format, Checks(&rig.document));
-    let mut rest: Vec<Transform> = skeleton.joints().iter().map(|joint| joint.rest).collect();
-    skeleton.accumulate(&mut rest);
+    let rest = skeleton.rest_frames();
     let uses = vec![JointUse { mobility: 1.0, ..JointUse::FIXED }; rest.len()];
     let mut binder = Binder { skeleton, checks, frame: format.vectors_in, rest, uses };
     for (name, joint) in &format.joints {
@@ -109,19 +108,15 @@ impl Binder<'_> {
         Ok(Anchor { joint, offset: self.in_joint(joint, offset) })
     }
 
-    fn hangs_from(&self, joint: usize, ancestor: usize) -> bool {
-        self.skeleton.chain_to_top(joint).any(|above| above == ancestor)
-    }
-
     /// The way that a joint's bone runs, in its own frame.
     fn bone(&self, joint: usize) -> Vec3 {
         let (skeleton, own) = (self.skeleton, self.rest[joint]);
         let toward = |other: usize| {
             (own.rotation.conjugate() * (self.rest[other].translation - own.translation)).try_normalize()
         };
-        let size = |top: usize| (0..self.rest.len()).filter(|&below| self.hangs_from(below, top)).count();
-        let below = skeleton.parents_first().filter(|&other| self.hangs_from(other, joint) && toward(other).is_some());
-        (below.max_by_key(|&other| size(other)).and_then(toward))
+        let below =
+            skeleton.parents_first().filter(|&other| skeleton.is_within(other, joint) && toward(other).is_some());
+        (below.max_by_key(|&other| skeleton.branch_size(other)).and_then(toward))
             .or_else(|| skeleton.joints()[joint].tip?.try_normalize())
             .or_else(|| skeleton.chain_to_top(joint).find_map(toward).map(|up| -up))
             .unwrap_or(Vec3::Y)
@@ -162,7 +157,7 @@ impl Binder<'_> {
             let path = format!("{path}.targets[{index}].joint");
             let end = self.anchor(&path, &target.joint, target.offset)?;
             let rule = format_args!("\"{}\" does not hang from \"{}\"", target.joint, format.root);
-            self.checks.that(&path, self.hangs_from(end.joint, root), rule)?;
+            self.checks.that(&path, self.skeleton.is_within(end.joint, root), rule)?;
             ends.push(end);
         }
         let search = |method: Method| {
@@ -183,14 +178,14 @@ impl Binder<'_> {
             SolverFormat::Ccd => search(Method::Ccd)?,
             SolverFormat::Jacobian => search(Method::Jacobian)?,
         };
-        let carried = |anchor: &Anchor| self.hangs_from(anchor.joint, root);
+        let carried = |anchor: &Anchor| self.skeleton.is_within(anchor.joint, root);
         let obstacles = all.iter().filter(|(anchors, _)| !anchors.iter().any(carried)).copied().collect();
         Ok(Chain { solver, first_target, ends, obstacles })
     }
 
     fn linkage(&self, path: &str, root: usize, ends: &[Anchor]) -> Result<Linkage> {
         let ends: Vec<usize> = ends.iter().map(|end| end.joint).collect();
-        let usage = |joint| if self.hangs_from(joint, root) { self.uses[joint] } else { JointUse::FIXED };
+        let usage = |joint| if self.skeleton.is_within(joint, root) { self.uses[joint] } else { JointUse::FIXED };
         let mut linkage = Linkage::new(self.skeleton, &ends, usage);
         self.checks.that(path, !linkage.turning.is_empty(), "every joint of the chain is locked")?;
         let most = linkage.nodes.iter().map(|node| node.usage.mobility).fold(0.0, f32::max);

@@ -10,15 +10,18 @@ pub(crate) use run::{Rigged, Surroundings, Workspace};
 pub use target::IkTarget;
 
 use self::format::{ChainFormat, JointFormat, RigFormat, SolverFormat};
-use super::checks::Checks;
 use crate::base::asset::{AssetType, Library};
 use crate::base::authored::Authored;
+use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::json::JsonDocument;
 use crate::base::persist::content_hash;
 use crate::rig::Skeleton;
 
 const MAX_TARGETS_IN_CHAIN: usize = 8;
+/// Each chain keeps its own list of joints and obstacles.
+const MAX_CHAINS: usize = 256;
+const MAX_OBSTACLES: usize = 256;
 
 /// Chains that reach for targets or aim at them. It is authored as JSON of the kind `ik_rig`, and is a component.
 #[derive(Debug)]
@@ -61,6 +64,8 @@ impl Authored for IkRig {
 }
 
 fn check(format: &RigFormat, checks: Checks) -> Result<()> {
+    checks.at_most("chains", format.chains.len(), MAX_CHAINS)?;
+    checks.at_most("obstacles", format.obstacles.len(), MAX_OBSTACLES)?;
     for (name, joint) in &format.joints {
         check_joint(joint, &format!("joints.{name}"), checks)?;
     }

@@ -6,7 +6,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::bind::{Anchor, BoundLimb, Chain, Solver, bind};
 use super::{IkRig, IkTarget};
-use crate::base::error::Result;
+use crate::base::error::{Result, ensure};
 use crate::base::handle::Object;
 use crate::base::limits::MAX_IK_OBSTACLES;
 use crate::base::name::NameId;
@@ -104,6 +104,8 @@ impl Rigged {
 
     /// Binds anew. Targets keep their state by name, since the rig may be a new version.
     pub fn relink(&mut self, skeleton: &Skeleton) -> Result<()> {
+        let is_sound = |it: &Target| (0.0..=1.0).contains(&it.weight) && it.set.checked().is_ok();
+        ensure!(self.targets.iter().all(is_sound), InvalidData, "an IK target is out of range");
         self.chains = bind(&self.rig, skeleton)?;
         let kept = |name: &str| {
             let unset = Target { set: IkTarget::new(Object::NULL, name, DVec3::ZERO).with_weight(0.0), weight: 0.0 };

@@ -18,6 +18,8 @@ const ASLEEP_AFTER: f32 = 0.4;
 const FIDGETING: f32 = 1.2;
 /// How much a limp body's joints stiffen once it has stopped.
 const SET_FRICTION: f32 = 20.0;
+/// The most seconds of a frame that the built-in back end simulates.
+const LONGEST_FRAME: f32 = 0.25;
 
 impl Doll {
     /// Sets the motors for a step of this length, and places the kinematic bodies.
@@ -135,10 +137,11 @@ impl Doll {
 
     /// The box in the world that its bodies cannot leave in some seconds.
     pub fn reach_in(&self, seconds: f32) -> [DVec3; 2] {
+        let seconds = seconds.min(LONGEST_FRAME);
         let (mut low, mut high) = (glam::Vec3::MAX, glam::Vec3::MIN);
         for (body, link) in self.bodies.iter().zip(&self.links) {
             let speed = body.speed(&link.motion).max(body.speed(&link.target) * f32::from(!link.dynamic));
-            let margin = 1.2 * body.reach() + (speed + 10.0 * seconds + 1.0) * seconds.min(0.25);
+            let margin = 1.2 * body.reach() + (speed + 10.0 * seconds + 1.0) * seconds;
             (low, high) = (low.min(link.motion.position - margin), high.max(link.motion.position + margin));
         }
         [low, high].map(|corner| self.origin + corner.as_dvec3())
@@ -147,6 +150,11 @@ impl Doll {
     /// Whether the built-in back end has yet to run this frame for it.
     pub fn awaits_simulation(&self) -> bool {
         self.is_simulated_here() && self.left > 0.0
+    }
+
+    /// Whether its bodies and their targets are within the range of numbers.
+    pub(in crate::ragdoll) fn is_in_range(&self) -> bool {
+        self.links.iter().all(|link| link.motion.is_sound() && link.target.is_sound())
     }
 
     pub(in crate::ragdoll) fn is_asleep(&self) -> bool {

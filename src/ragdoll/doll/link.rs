@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 
+use super::prepare::FLINCH;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::all_in_range;
 use crate::base::persist::{Persist, Reader, Writer, persist_struct};
@@ -118,8 +119,10 @@ impl Persist for Link {
         let ((turn, rate), [shown, flinch, slack]): ((Quat, Vec3), [f32; 3]) = reader.get()?;
         let ([dynamic, touching, reset], forces): ([bool; 3], JointForces) = reader.get()?;
         part.check()?;
-        let numbers = [&turn.to_array()[..], &rate.to_array(), &[shown, flinch, slack]];
-        let sound = motion.is_sound() && target.is_sound() && numbers.into_iter().all(all_in_range);
+        let shares = [shown, flinch / FLINCH, slack].iter().all(|share| (0.0..=1.0).contains(share));
+        let finite = forces.locked.iter().chain(forces.angular.as_flattened()).all(|force| force.is_finite());
+        let turns = all_in_range(&turn.to_array()) && all_in_range(&rate.to_array());
+        let sound = motion.is_sound() && target.is_sound() && shares && finite && turns;
         ensure!(sound, InvalidData, "a ragdoll's body is out of range");
         Ok(Self {
             part,

@@ -213,7 +213,7 @@ impl Doll {
         part.check()?;
         let Ragdoll { skeleton, bindings, name, .. } = &*self.ragdoll;
         skeleton.check_joint(joint)?;
-        let is_below = |body: &usize| skeleton.chain_to_top(bindings[*body].joint).any(|above| above == joint);
+        let is_below = |body: &usize| skeleton.is_within(bindings[*body].joint, joint);
         let mut bodies = (0..bindings.len()).filter(is_below).peekable();
         let joint = &skeleton.joints()[joint].name;
         ensure!(bodies.peek().is_some(), NotFound, "ragdoll \"{name}\" has no body at or below joint \"{joint}\"");

@@ -80,6 +80,7 @@ impl Doll {
             && (1.0 / MAX_MAGNITUDE..=MAX_MAGNITUDE).contains(&self.scale)
             && [self.dt, self.left].iter().all(|seconds| (0.0..=MAX_STEP).contains(seconds))
             && all_in_range(&[self.hit.0, self.still, self.resting, self.slow, self.rise.seconds])
+            && self.contacts.iter().all(|touch| (touch.friction + touch.pressure + touch.twist).is_finite())
             && self.stepper.is_sound()
             && self.rise.bases.iter().all(Motion::is_sound)
     }

@@ -28,7 +28,7 @@ impl Doll {
         posture: &mut Posture,
         stack: &mut PoseStack,
     ) -> (WorldTransform, bool) {
-        let mut sound = self.links.iter().all(|link| link.motion.is_sound() && link.target.is_sound());
+        let mut sound = self.is_in_range();
         self.hit = if self.hit.1 > 1 { (self.hit.0, self.hit.1 - 1) } else { (0.0, 0) };
         self.base = stand.base;
         match self.stage {

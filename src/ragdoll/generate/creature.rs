@@ -65,7 +65,7 @@ pub(super) fn bodies(skeleton: &Skeleton, frames: &[Transform], flesh: &Flesh, m
         let (twist_deg, swing_deg) = ([-20.0, 20.0], [[-55.0, 55.0], [-30.0, 30.0]]);
         let limits =
             LimitsFormat::Ball { axis: direction(axis), center: None, across: direction(across), twist_deg, swing_deg };
-        let carried = joints.iter().zip(&shares).filter(|it| skeleton.chain_to_top(*it.0).any(|above| above == joint));
+        let carried = joints.iter().zip(&shares).filter(|it| skeleton.is_within(*it.0, joint));
         let strength = carried.map(|it| it.1).sum::<f32>().clamp(0.08, 0.4);
         let name = skeleton.joints()[joint].name.clone();
         BodyFormat {

@@ -6,6 +6,7 @@ use glam::{Mat4, Vec3};
 
 use crate::base::error::Result;
 use crate::base::transform::Transform;
+use crate::ragdoll::build::owners;
 use crate::rig::mesh::source::MeshBinding;
 use crate::rig::{Mesh, Skeleton};
 
@@ -27,16 +28,13 @@ impl Flesh {
                     let bound = joints.iter().zip(&skin.inverse_binds);
                     let palette: Vec<Mat4> =
                         bound.map(|(&joint, inverse)| frames[joint].to_matrix() * *inverse).collect();
-                    let width = skin.influences as usize;
-                    for (position, (indices, weights)) in
-                        positions.zip(skin.indices.chunks(width).zip(skin.weights.chunks(width)))
-                    {
-                        let influences =
-                            || indices.iter().map(|&it| usize::from(it)).zip(weights).filter(|it| *it.1 > 0.0);
+                    for (vertex, position) in positions.enumerate() {
+                        let influences = || mesh.weights(vertex);
                         let place = influences()
-                            .map(|(index, weight)| palette[index].transform_point3(*position) * *weight)
+                            .map(|(index, weight)| palette[index].transform_point3(*position) * weight)
                             .sum();
-                        vertices.extend(influences().max_by(|a, b| a.1.total_cmp(b.1)).map(|it| (joints[it.0], place)));
+                        vertices
+                            .extend(influences().max_by(|a, b| a.1.total_cmp(&b.1)).map(|it| (joints[it.0], place)));
                     }
                 }
                 MeshBinding::Rigid { .. } => {
@@ -50,10 +48,7 @@ impl Flesh {
 
     /// For each of these joints, the vertices that it carries and none of the others below it does.
     pub fn shared_among(&self, skeleton: &Skeleton, joints: &[usize]) -> Vec<Cloud> {
-        let mut owners = vec![None; skeleton.joint_count()];
-        for joint in skeleton.parents_first() {
-            owners[joint] = joints.iter().position(|&it| it == joint).or_else(|| owners[skeleton.parent(joint)?]);
-        }
+        let owners = owners(skeleton, joints);
         let mut clouds = vec![Cloud::default(); joints.len()];
         for &(joint, place) in &self.0 {
             owners[joint].into_iter().for_each(|owner: usize| clouds[owner].0.push(place));

@@ -65,6 +65,8 @@ fn keeper(pair: [Option<usize>; 2]) -> Option<(usize, bool)> {
 
 pub(super) struct Matchmaker {
     members: Vec<Member>,
+    /// Each member's address and place, sorted.
+    places: Vec<(usize, usize)>,
     /// The last step's contacts that no new one has taken over, each with its member.
     memory: Mutex<Vec<(usize, Touch)>>,
     substep: f32,
@@ -72,7 +74,9 @@ pub(super) struct Matchmaker {
 
 impl Matchmaker {
     pub fn new(members: Vec<Member>, memory: Vec<(usize, Touch)>, substep: f32) -> Self {
-        Self { members, memory: Mutex::new(memory), substep }
+        let mut places: Vec<_> = members.iter().map(|member| member.address).zip(0..).collect();
+        places.sort_unstable();
+        Self { members, places, memory: Mutex::new(memory), substep }
     }
 
     fn warm(&self, manifolds: &mut [ContactManifold], keeper: usize, first: bool) {
@@ -84,7 +88,7 @@ impl Matchmaker {
                     *member == keeper && touch.point.distance(point) < near && touch.normal.dot(normal) > 0.9
                 };
                 let close = manifold.points[index].dist < 0.1 * near;
-                if let Some(found) = memory.iter().position(is_it).filter(|_| close) {
+                if close && let Some(found) = memory.iter().position(is_it) {
                     let (touch, data) = (memory.swap_remove(found).1, &mut manifold.points[index].data);
                     data.warmstart_impulse = touch.pressure * self.substep;
                     data.warmstart_twist_impulse = touch.twist * self.substep;
@@ -126,7 +130,8 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Matchmaker 
         manifolds: &mut Vec<ContactManifold>,
         workspace: &mut Option<ContactManifoldsWorkspace>,
     ) -> Result<(), Unsupported> {
-        let pair = [first, second].map(|shape| self.members.iter().position(|it| it.address == address(shape)));
+        let find = |shape| self.places.binary_search_by_key(&address(shape), |it| it.0).ok();
+        let pair = [first, second].map(|shape| find(shape).map(|found| self.places[found].1));
         let Some((keeper, keeper_first)) = keeper(pair) else { return Ok(()) };
         let margin = match pair.map(|member| member.map(|it| &self.members[it])) {
             [Some(a), Some(b)] if a.owner == b.owner && a.ignores >> b.body & 1 == 1 => return Ok(()),

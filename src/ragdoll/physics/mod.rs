@@ -32,10 +32,17 @@ pub(crate) fn simulate(dolls: &mut [&mut Doll], scenery: &Scenery) {
     }
     let steps = ((dt * STEPS_PER_SECOND - 0.05).ceil() as usize).max(1);
     let (steps, seconds) = (steps.min(MOST_STEPS), dt / steps as f32);
-    let level = Level::near(dolls, scenery, origin, dt);
-    if !dolls.iter().all(|doll| doll.is_asleep()) {
+    // Rapier must not see numbers that are out of range. Showing the frame gives such a ragdoll up.
+    let in_range = |dolls: &[&mut Doll]| dolls.iter().all(|doll| doll.is_in_range());
+    let level = in_range(dolls).then(|| Level::near(dolls, scenery, origin, dt));
+    if let Some(level) = level.filter(|_| !dolls.iter().all(|doll| doll.is_asleep())) {
         dolls.iter_mut().for_each(|doll| doll.left = steps as f32 * seconds);
-        (0..steps).for_each(|_| step(dolls, &level, seconds));
+        for _ in 0..steps {
+            step(dolls, &level, seconds);
+            if !in_range(dolls) {
+                break;
+            }
+        }
     }
     dolls.iter_mut().for_each(|doll| doll.left = 0.0);
 }

@@ -88,6 +88,18 @@ impl Mesh {
         &self.inverse_binds
     }
 
+    /// The entries of its palette that move a vertex, with their weights. One in base space has a single entry too.
+    pub(crate) fn weights(&self, vertex: usize) -> impl Iterator<Item = (usize, f32)> {
+        let (indices, weights) = match &self.source().binding {
+            source::MeshBinding::Skinned { skin } => {
+                let slots = vertex * skin.influences as usize..(vertex + 1) * skin.influences as usize;
+                (&skin.indices[slots.clone()], &skin.weights[slots])
+            }
+            _ => (&[0][..], &[1.0][..]),
+        };
+        indices.iter().zip(weights).filter(|it| *it.1 > 0.0).map(|(&entry, &weight)| (usize::from(entry), weight))
+    }
+
     pub(crate) fn palette_hash(&self) -> u64 {
         self.palette_hash
     }

@@ -14,6 +14,8 @@ use crate::base::persist::content_hash;
 use crate::rig::Skeleton;
 use crate::secondary::colliders::{Filter, TagEdits};
 
+const MAX_SETS: usize = 1024;
+
 /// Strands of joints that swing and collide. It is a component, authored as JSON of the kind `chains`.
 #[derive(Debug)]
 pub struct Chains {
@@ -60,7 +62,7 @@ impl Chains {
 
     /// Whether a set collides with shapes of this tag, by the tag table that the asset was built with.
     pub fn collides_with(&self, set: usize, tag: NameId) -> bool {
-        self.filters.get(set).is_some_and(|filter| filter.accepts(tag, &TagEdits::default()))
+        self.filters.get(set).is_some_and(|filter| filter.acceptor(&TagEdits::default())(tag))
     }
 
     /// Refuses edits that took one of its groups away.
@@ -88,6 +90,7 @@ impl Authored for Chains {
     fn build(name: &str, format: ChainsFormat, document: &JsonDocument, library: &Library) -> Result<Self> {
         let (checks, mut filters) = (Checks(document), Vec::new());
         checks.that("sets", !format.sets.is_empty(), "the list is empty")?;
+        checks.at_most("sets", format.sets.len(), MAX_SETS)?;
         for (index, set) in format.sets.iter().enumerate() {
             set.check(checks, &format!("sets[{index}]"))?;
             filters.push(Filter::build(set.collide.as_ref(), &format!("sets[{index}].collide"), document, library)?);

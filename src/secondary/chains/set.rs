@@ -11,7 +11,7 @@ use crate::base::transform::Transform;
 use crate::object::Posture;
 use crate::secondary::Step;
 use crate::secondary::colliders::{Filter, ShapeFeed, rotation_of};
-use crate::secondary::solver::{Carrier, CollisionScratch, Rows, Simulation, get_row, set_row, splat3};
+use crate::secondary::solver::{Carrier, CollisionScratch, Rows, Simulation, get_row, set_row};
 use crate::space::wind::LocalWind;
 
 /// Working memory for set after set.
@@ -59,7 +59,10 @@ impl SetState {
         // Idle lanes sit on the last particle, where they widen no bounds.
         let count = rig.tree.nodes.len();
         (count..targets.len() * LANES).for_each(|index| set_row(targets, index, get_row(targets, count - 1)));
-        simulation.obstacles.update(self.feed.update(filter, step.shapes, !simulation.is_running()), &carrier);
+        // Shapes stand where the animation has them, so one on a strand would push that strand out of its own pose.
+        let swings =
+            |owner, joint| owner == step.object && rig.tree.roots().any(|root| posture.skeleton.is_within(joint, root));
+        simulation.obstacles.update(self.feed.update(filter, swings, step.shapes, !simulation.is_running()), &carrier);
 
         let wind =
             wind_around(&carrier, simulation.particles.targets(), count, step).filter(|_| format.motion.drag > 0.0);
@@ -99,7 +102,7 @@ fn simulate<S: Simd>(
             work.pushes.resize(particles.block_count(), Rows::default());
         }
     }
-    let gravity = splat3(simd, carrier.velocity_from_world(Vec3::from(format.motion.gravity)));
+    let gravity = Vec3x8::splat(simd, carrier.velocity_from_world(Vec3::from(format.motion.gravity)));
     for (block, push) in work.pushes.iter_mut().enumerate() {
         let mut sum = gravity * rig.extra_gravity.get(block).unwrap_or(&Lanes::ZERO).load(simd);
         if let Some(wind) = wind {

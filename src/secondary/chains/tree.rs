@@ -64,6 +64,11 @@ impl Tree {
         self.nodes.iter().enumerate().filter_map(|(index, node)| Some([node.parent?, index as u16]))
     }
 
+    /// The first joint of each strand.
+    pub fn roots(&self) -> impl Iterator<Item = usize> {
+        self.nodes.iter().filter(|node| node.parent.is_none()).map(|node| node.joint.into())
+    }
+
     pub fn turned_joints(&self) -> impl Iterator<Item = u16> {
         self.nodes.iter().filter(|node| !node.children.is_empty()).map(|node| node.joint)
     }
@@ -98,16 +103,15 @@ impl Tree {
 impl Grower<'_> {
     fn grow(&mut self, index: usize, set: &SetFormat) -> Result<Tree> {
         let (checks, skeleton, path) = (self.checks, self.skeleton, format!("sets[{index}]"));
-        let find = |key: &str, names: &[String]| -> Result<Vec<usize>> {
-            let find = |(at, name): (usize, &String)| checks.joint(format_args!("{path}.{key}[{at}]"), skeleton, name);
-            names.iter().enumerate().map(find).collect()
-        };
-        let (mut tree, mut roots, excluded) = (Tree::default(), Vec::new(), find("exclude", &set.exclude)?);
+        let find = |key: &str, names: &[String]| checks.joints(format_args!("{path}.{key}"), skeleton, names);
+        let (mut tree, mut roots) = (Tree::default(), Vec::new());
+        let mut excluded = vec![false; skeleton.joint_count()];
+        find("exclude", &set.exclude)?.into_iter().for_each(|joint| excluded[joint] = true);
         for (at, root) in find("roots", &set.roots)?.into_iter().enumerate() {
             let (first, mut waiting) = (tree.nodes.len(), vec![(root, None)]);
             while let Some((joint, parent)) = waiting.pop() {
                 let node = tree.add(joint, Vec3::ZERO, parent, &self.rest);
-                let below = self.children[joint].iter().rev().filter(|child| !excluded.contains(child));
+                let below = self.children[joint].iter().rev().filter(|&&child| !excluded[child]);
                 waiting.extend(below.map(|&child| (child, Some(node))));
             }
             roots.push(first as u16);
@@ -117,7 +121,7 @@ impl Grower<'_> {
             let (first, joints) = (tree.nodes.len(), find(&format!("strands[{at}].joints"), &strand.joints)?);
             let path = format!("{path}.strands[{at}]");
             for (pair, names) in joints.windows(2).zip(strand.joints.windows(2)) {
-                let is_below = skeleton.chain_to_top(pair[1]).skip(1).any(|above| above == pair[0]);
+                let is_below = skeleton.is_below(pair[1], pair[0]);
                 checks.that(&path, is_below, format_args!("\"{}\" is not below \"{}\"", names[1], names[0]))?;
             }
             joints.iter().fold(None, |parent, &joint| Some(tree.add(joint, Vec3::ZERO, parent, &self.rest)));
@@ -129,10 +133,10 @@ impl Grower<'_> {
                 (0..roots.len() - usize::from(!links.closed)).map(|at| [roots[at], roots[(at + 1) % roots.len()]]);
             pairs.for_each(|pair| tree.link(pair));
         }
-        let above = |root: u16| skeleton.chain_to_top(tree.nodes[usize::from(root)].joint.into()).skip(1);
+        let tops: Vec<usize> = tree.roots().collect();
         tree.anchor = match &set.anchor {
             Some(name) => Some(checks.joint(format_args!("{path}.anchor"), skeleton, name)?),
-            None => above(roots[0]).find(|&joint| roots.iter().all(|&root| above(root).any(|it| it == joint))),
+            None => skeleton.chain_to_top(tops[0]).find(|&joint| tops.iter().all(|&top| skeleton.is_below(top, joint))),
         };
         Ok(tree)
     }
@@ -186,7 +190,7 @@ impl Grower<'_> {
     /// Refuses a strand that hangs from a joint which is turned at the same time, or later.
     fn check_order(&self, index: usize, tree: &mut Tree) -> Result<()> {
         let name = |joint: usize| &self.skeleton.joints()[joint].name;
-        for root in tree.nodes.iter().filter(|node| node.parent.is_none()).map(|node| usize::from(node.joint)) {
+        for root in Vec::from_iter(tree.roots()) {
             for (joint, set) in
                 self.skeleton.chain_to_top(root).skip(1).filter_map(|it| Some((it, self.turned_by[it]?)))
             {

@@ -12,7 +12,7 @@ use super::normals::Crosses;
 use super::paint::Canvas;
 use super::refine::{Refinement, pick_vertices};
 use super::sheet::Sheet;
-use super::skinning::{Rest, joint_weights};
+use super::skinning::Rest;
 use super::tethers::Tethers;
 use super::weave::Weave;
 use crate::base::asset::{Asset, AssetType, Library};
@@ -177,6 +177,7 @@ impl Recipe {
         let size_key = if format.max_edge.is_some() { "max_edge" } else { "mesh" };
         let refinement =
             checks.at(size_key, Refinement::new(&positions, &self.mesh.source().indices, format.max_edge))?;
+        checks.at(size_key, refinement.check_size(self.mesh.source()))?;
         refinement.extend(&mut positions);
         let sheet = checks.at("mesh", Sheet::weld(&positions, &refinement.indices, format.weld))?;
         let painted = Canvas { mesh: &self.mesh, refinement: &refinement, sheet: &sheet }.paint(format, checks)?;
@@ -210,9 +211,10 @@ impl Recipe {
         if let Some((skeleton, anchor)) = skeleton.zip(anchor.as_ref()) {
             checks.joint("anchor", skeleton, anchor)?;
         }
+        let hash = self.hash();
         Ok(Cloth {
-            content_hash: self.hash(),
-            origin: self.hash(),
+            content_hash: hash,
+            origin: hash,
             layout_hash: content_hash(|writer| {
                 writer.put(&sheet.positions);
                 writer.put(&anchor);
@@ -237,9 +239,12 @@ impl Recipe {
 
 /// The joint with the most weight on the pins, or on everything if there are none.
 fn heaviest_joint(skin: &Mesh, pinned: &[bool]) -> Option<String> {
+    if skin.palette_joints().is_empty() {
+        return None;
+    }
     let (mut totals, has_pins) = (vec![0.0_f32; skin.palette_joints().len()], pinned.contains(&true));
     for particle in (0..pinned.len()).filter(|&particle| pinned[particle] || !has_pins) {
-        joint_weights(skin, particle).for_each(|(joint, weight)| totals[joint] += weight);
+        skin.weights(particle).for_each(|(joint, weight)| totals[joint] += weight);
     }
     totals.iter().zip(skin.palette_joints()).max_by(|a, b| a.0.total_cmp(b.0)).map(|it| it.1.clone())
 }

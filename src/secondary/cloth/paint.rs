@@ -6,7 +6,6 @@ use super::format::{ClothFormat, Paint, PinRule};
 use super::geodesic::Geodesics;
 use super::refine::Refinement;
 use super::sheet::Sheet;
-use super::skinning::joint_weights;
 use crate::base::checks::Checks;
 use crate::base::error::{Error, Result, ensure};
 use crate::base::limits::{MAX_MAGNITUDE, all_in_range};
@@ -62,8 +61,7 @@ impl Canvas<'_> {
                 let unknown =
                     || Error::unknown_name("joint in the mesh's skin called", name, joints.iter().map(String::as_str));
                 let joint = joints.iter().position(|it| it == name).ok_or_else(unknown)?;
-                let weight =
-                    |vertex| joint_weights(self.mesh, vertex).filter(|it| it.0 == joint).map(|it| it.1).sum::<f32>();
+                let weight = |vertex| self.mesh.weights(vertex).filter(|it| it.0 == joint).map(|it| it.1).sum::<f32>();
                 (0..count).map(|vertex| weight(vertex) > 0.5).collect()
             }
             PinRule::Vertices(vertices) => {

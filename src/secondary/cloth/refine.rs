@@ -12,6 +12,8 @@ use crate::secondary::solver::MAX_PARTICLES;
 /// Seams and back faces repeat a particle's vertex, and triangles come two to a vertex.
 pub(super) const MAX_VERTICES: usize = 4 * MAX_PARTICLES;
 const MAX_TRIANGLES: usize = 2 * MAX_VERTICES;
+/// Vertices times morph targets and frames, each of which is written out for every vertex.
+const MAX_MOVED_VERTICES: usize = 1 << 23;
 
 /// New vertices, each midway between two earlier ones, and the triangles that use them.
 pub(super) struct Refinement {
@@ -49,6 +51,18 @@ impl Refinement {
             waiting.extend([[middle, b, c], [a, middle, c]]);
         }
         Ok(refinement)
+    }
+
+    /// Refuses a mesh that would take far more memory once it is refined.
+    pub fn check_size(&self, mesh: &MeshSource) -> Result<()> {
+        let (vertices, shapes) =
+            (mesh.positions.len() + self.midpoints.len(), mesh.morph_targets.len() + mesh.frames.len());
+        ensure!(
+            vertices.saturating_mul(shapes) <= MAX_MOVED_VERTICES,
+            LimitExceeded,
+            "{vertices} vertices times {shapes} morph targets and frames is over the limit of {MAX_MOVED_VERTICES}"
+        );
+        Ok(())
     }
 
     pub fn is_empty(&self) -> bool {

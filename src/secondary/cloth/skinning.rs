@@ -10,7 +10,6 @@ use crate::base::limits::all_in_range;
 use crate::base::name::NameId;
 use crate::base::simd::{Level, SimdLevel, dispatch};
 use crate::object::Posture;
-use crate::rig::mesh::source::MeshBinding;
 use crate::rig::mesh::{Deformation, VertexBuffers};
 use crate::rig::pose::{Composer, Matrix, model_matrices};
 use crate::rig::{Mesh, Skeleton};
@@ -84,17 +83,4 @@ impl Rest {
         ensure!(sound, InvalidData, "mesh \"{}\" is too large in the skeleton's rest pose", mesh.name());
         Ok(rest)
     }
-}
-
-/// The entries of its palette that move a vertex, with their weights.
-pub(super) fn joint_weights(mesh: &Mesh, vertex: usize) -> impl Iterator<Item = (usize, f32)> {
-    let (indices, weights): (&[u16], &[f32]) = match &mesh.source().binding {
-        MeshBinding::Base => (&[], &[]),
-        MeshBinding::Rigid { .. } => (&[0], &[1.0]),
-        MeshBinding::Skinned { skin } => {
-            let own = vertex * skin.influences as usize..(vertex + 1) * skin.influences as usize;
-            (&skin.indices[own.clone()], &skin.weights[own])
-        }
-    };
-    indices.iter().map(|&index| usize::from(index)).zip(weights.iter().copied())
 }

@@ -18,7 +18,7 @@ use crate::rig::Skeleton;
 use crate::rig::mesh::VertexBuffers;
 use crate::secondary::Step;
 use crate::secondary::colliders::ShapeFeed;
-use crate::secondary::solver::{Carrier, CollisionScratch, Plan, Rows, Simulation, larger, multiply, set_row, splat3};
+use crate::secondary::solver::{Carrier, CollisionScratch, Plan, Rows, Simulation, larger, multiply, set_row};
 use crate::space::wind::LocalWind;
 
 #[derive(Debug)]
@@ -126,7 +126,9 @@ impl Drape {
         self.to_base = carrier.to_base();
         self.aim(step.level, families, row, &carrier, scratch);
         let restart = step.teleported || !self.simulation.is_running();
-        self.simulation.obstacles.update(self.feed.update(self.cloth.filter(), step.shapes, restart), &carrier);
+        self.simulation
+            .obstacles
+            .update(self.feed.update(self.cloth.filter(), |_, _| false, step.shapes, restart), &carrier);
         if self.simulate(step, &carrier, scratch) {
             self.show(step.level);
         }
@@ -206,7 +208,7 @@ impl Drape {
             for (block, push) in pushes.iter_mut().enumerate() {
                 let (positions, normals) = (particles.load(simd, block), Vec3x8::load(simd, &self.normals[block]));
                 let wind = air.wind.at_wide(simd, positions * scale) * f32x8::splat(simd, 1.0 / air.scale);
-                let carried = splat3(simd, plan.velocity()) + splat3(simd, plan.spin()).cross(positions);
+                let carried = Vec3x8::splat(simd, plan.velocity()) + Vec3x8::splat(simd, plan.spin()).cross(positions);
                 let flow = wind - carried - (positions - particles.load_previous(simd, block)) * rate;
                 // The divisor keeps a long frame from pushing the cloth past the speed of the air.
                 let grip = flow.dot(flow).sqrt() * pressure;
@@ -251,7 +253,7 @@ fn carry(level: Level, points: &[Vec3], frame: Transform, rows: &mut [Rows]) {
     let turn = Mat3::from_quat(frame.rotation);
     dispatch!(level, simd => {
         for rows in rows.iter_mut() {
-            (multiply(&turn, Vec3x8::load(simd, rows)) + splat3(simd, frame.translation)).store(rows);
+            (multiply(&turn, Vec3x8::load(simd, rows)) + Vec3x8::splat(simd, frame.translation)).store(rows);
         }
     });
 }

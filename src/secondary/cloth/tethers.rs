@@ -9,7 +9,7 @@ use super::geodesic::Geodesics;
 use super::limits::{UNLIMITED, within};
 use super::sheet::Sheet;
 use crate::base::simd::*;
-use crate::secondary::solver::{Particles, get_row, larger, splat3};
+use crate::secondary::solver::{Particles, get_row, larger};
 
 /// The most pins that tethers start from.
 const MAX_ANCHORS: usize = 32;
@@ -56,7 +56,7 @@ impl Tethers {
         lengths.resize(self.0.len(), Lanes::ZERO);
         for (tether, length) in self.0.iter().zip(lengths) {
             let targets = particles.targets();
-            let away = Vec3x8::load(simd, &targets[tether.block]) - splat3(simd, get_row(targets, tether.pin));
+            let away = Vec3x8::load(simd, &targets[tether.block]) - Vec3x8::splat(simd, get_row(targets, tether.pin));
             length.store(larger(away.dot(away).sqrt(), tether.lengths.load(simd)));
         }
     }
@@ -64,7 +64,7 @@ impl Tethers {
     #[inline(always)]
     pub fn pull<S: Simd>(&self, simd: S, particles: &mut Particles, lengths: &[Lanes]) {
         for (tether, lengths) in self.0.iter().zip(lengths) {
-            let pin = splat3(simd, particles.position(tether.pin));
+            let pin = Vec3x8::splat(simd, particles.position(tether.pin));
             particles.store(tether.block, within(particles.load(simd, tether.block), pin, lengths.load(simd)));
         }
     }

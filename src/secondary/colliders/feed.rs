@@ -39,9 +39,16 @@ impl Persist for ShapeFeed {
 impl ShapeFeed {
     /// Call it once in each frame that the solver runs, always with one filter. A shape that has just appeared has not
     /// moved, and with `restart` none has: pass that after a teleport, or after frames without a call.
-    pub fn update(&mut self, filter: &Filter, shapes: Shapes, restart: bool) -> &[SweptShape] {
+    /// Shapes on the joints that the solver `swings`, given by object and joint, are left out.
+    pub fn update(
+        &mut self,
+        filter: &Filter,
+        swings: impl Fn(Object, usize) -> bool,
+        shapes: Shapes,
+        restart: bool,
+    ) -> &[SweptShape] {
         if self.revision != Some(shapes.collection.revision) {
-            self.choose(filter, shapes);
+            self.choose(filter, &swings, shapes);
         }
         self.swept.clear();
         for (&index, (_, last)) in self.chosen.iter().zip(&mut self.last) {
@@ -53,11 +60,17 @@ impl ShapeFeed {
         &self.swept
     }
 
-    fn choose(&mut self, filter: &Filter, Shapes { collection, edits }: Shapes) {
-        let before = std::mem::take(&mut self.last);
+    fn choose(
+        &mut self,
+        filter: &Filter,
+        swings: &dyn Fn(Object, usize) -> bool,
+        Shapes { collection, edits }: Shapes,
+    ) {
+        let (before, accepts) = (std::mem::take(&mut self.last), filter.acceptor(edits));
         self.chosen.clear();
         for (index, candidate) in collection.candidates.iter().enumerate() {
-            if candidate.overridden_by.is_none() && filter.accepts(candidate.bound.tag, edits) {
+            let is_own = candidate.bound.joint().is_some_and(|joint| swings(candidate.owner, joint));
+            if candidate.overridden_by.is_none() && accepts(candidate.bound.tag) && !is_own {
                 let key = (candidate.owner, candidate.key);
                 let last = before.iter().find(|entry| entry.0 == key).and_then(|entry| entry.1);
                 let fits =

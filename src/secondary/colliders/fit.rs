@@ -10,7 +10,7 @@ use super::{ColliderShape, Colliders};
 use crate::base::authored::authored_text;
 use crate::base::error::{Result, ensure};
 use crate::base::simd::FloatMode;
-use crate::rig::mesh::source::{MeshBinding, MeshSource};
+use crate::rig::mesh::source::MeshBinding;
 use crate::rig::{Mesh, Skeleton};
 
 /// Points of skin that a joint's capsules are fitted to.
@@ -72,7 +72,7 @@ impl Colliders {
             "the coverage is {coverage}, but must be from 0.05 to 0.99"
         );
         let mut skins = vec![Vec::new(); skeleton.joint_count()];
-        meshes.iter().try_for_each(|mesh| gather(skeleton, mesh.source(), &mut skins))?;
+        meshes.iter().try_for_each(|mesh| gather(skeleton, mesh, &mut skins))?;
         let area = |skin: &[(Vec3, f32)]| skin.iter().map(|point| point.1).sum::<f32>();
         let (whole, mut parts) = (skins.iter().map(|skin| area(skin)).sum::<f32>(), settings.parts.clone());
         ensure!(whole > 0.0 && whole.is_finite(), InvalidArgument, "the meshes have no triangles that a joint carries");
@@ -113,7 +113,9 @@ impl Colliders {
 }
 
 /// Adds points of a mesh, each with the area that it stands for, to the joints that they follow most.
-fn gather(skeleton: &Skeleton, mesh: &MeshSource, skins: &mut [Vec<(Vec3, f32)>]) -> Result<()> {
+fn gather(skeleton: &Skeleton, mesh: &Mesh, skins: &mut [Vec<(Vec3, f32)>]) -> Result<()> {
+    let leader = |vertex: usize| mesh.weights(vertex).max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |it| it.0);
+    let mesh = mesh.source();
     let (rest, mut carriers) = (skeleton.rest_matrices(), Vec::new());
     let mut carry = |name: &str, inverse_bind: glam::Mat4| {
         let joint = skeleton.joint_index(name).map_err(|error| error.within(format_args!("mesh \"{}\"", mesh.name)));
@@ -126,11 +128,6 @@ fn gather(skeleton: &Skeleton, mesh: &MeshSource, skins: &mut [Vec<(Vec3, f32)>]
             skin.joints.iter().zip(&skin.inverse_binds).try_for_each(|(name, &matrix)| carry(name, matrix))?;
         }
     }
-    let leader = |vertex: usize| {
-        let MeshBinding::Skinned { skin } = &mesh.binding else { return 0 };
-        let slots = vertex * skin.influences as usize..(vertex + 1) * skin.influences as usize;
-        slots.max_by(|&a, &b| skin.weights[a].total_cmp(&skin.weights[b])).map_or(0, |slot| skin.indices[slot].into())
-    };
     for &[a, b, c] in mesh.indices.as_chunks().0 {
         for corners in [[a, b, c], [b, c, a], [c, a, b]] {
             let (joint, inverse_bind, scale) = carriers[leader(corners[0] as usize)];

@@ -51,6 +51,11 @@ pub(super) struct BoundShape {
 }
 
 impl BoundShape {
+    /// The joint that carries it, or its first end.
+    pub fn joint(&self) -> Option<usize> {
+        self.seats[0].joint.map(usize::from)
+    }
+
     /// In its owner's base space, given that object's joint matrices.
     #[inline]
     pub fn place(&self, joints: &[Mat4]) -> ColliderShape {

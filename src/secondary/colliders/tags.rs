@@ -13,6 +13,9 @@ use crate::base::json::JsonDocument;
 use crate::base::name::NameId;
 use crate::base::persist::{Writer, content_hash, persist_struct};
 
+/// Tags in a table or a group, and groups in a filter.
+const LONGEST_LIST: usize = 1024;
+
 /// Names the parts that collision shapes stand for, and groups of parts for chains and cloth to collide with.
 #[derive(Debug, Deserialize, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -77,6 +80,7 @@ impl Authored for TagTable {
 
     fn build(name: &str, format: TagTableFormat, document: &JsonDocument, _library: &Library) -> Result<Self> {
         let (checks, mut seen) = (Checks(document), BTreeSet::new());
+        checks.at_most("tags", format.tags.len(), LONGEST_LIST)?;
         for (index, tag) in format.tags.iter().enumerate() {
             checks.that(format_args!("tags[{index}]"), !tag.is_empty(), "a tag needs a name")?;
             checks.that(
@@ -86,6 +90,7 @@ impl Authored for TagTable {
             )?;
         }
         for (group, tags) in &format.groups {
+            checks.at_most(format_args!("groups.{group}"), tags.len(), LONGEST_LIST)?;
             checks.that(format_args!("groups.{group}"), !seen.contains(&**group), "a tag has this name already")?;
             if let Some((index, tag)) = tags.iter().enumerate().find(|(_, tag)| !seen.contains(tag.as_str())) {
                 let error = Error::unknown_name("tag", tag, seen.iter().copied());
@@ -164,6 +169,7 @@ impl Filter {
             return Ok(Self::default());
         };
         checks.that(path, tag_table.is_some() || groups.is_empty(), "its groups need a \"tag_table\"")?;
+        checks.at_most(format_args!("{path}.groups"), groups.len(), LONGEST_LIST)?;
         let table = tag_table.as_deref().map(|name| library.get::<TagTable>(name)).transpose();
         let table = checks.at(format_args!("{path}.tag_table"), table)?;
         for (index, group) in groups.iter().enumerate() {
@@ -185,9 +191,12 @@ impl Filter {
         self.groups.iter().flatten().try_for_each(|group| edits.newest(table).group(group).map(drop))
     }
 
-    pub(crate) fn accepts(&self, tag: NameId, edits: &TagEdits) -> bool {
-        let Some(groups) = &self.groups else { return true };
-        let Some(table) = self.table.as_deref().map(|table| edits.newest(table)) else { return false };
-        groups.iter().filter_map(|group| table.group(group).ok()).flatten().any(|member| NameId::of(member) == tag)
+    /// The test of whether it accepts a tag.
+    pub fn acceptor(&self, edits: &TagEdits) -> impl Fn(NameId) -> bool {
+        let table = self.table.as_deref().map(|table| edits.newest(table));
+        let accepted: Option<BTreeSet<NameId>> = self.groups.as_ref().map(|groups| {
+            groups.iter().filter_map(|group| table?.group(group).ok()).flatten().map(|tag| NameId::of(tag)).collect()
+        });
+        move |tag| accepted.as_ref().is_none_or(|tags| tags.contains(&tag))
     }
 }

@@ -45,7 +45,7 @@ impl Bones {
     pub fn new<'a>(groom: &Groom, skeleton: &Skeleton, spots: impl Iterator<Item = &'a Spot>) -> Self {
         let mut boxes = vec![(Vec3::MAX, Vec3::MIN); groom.binds.len()];
         for vertex in spots.flat_map(|spot| spot.vertices).map(|vertex| vertex as usize) {
-            for (entry, _) in groom.weights(vertex) {
+            for (entry, _) in groom.mesh.weights(vertex) {
                 boxes[entry] =
                     (boxes[entry].0.min(groom.positions[vertex]), boxes[entry].1.max(groom.positions[vertex]));
             }
@@ -122,7 +122,7 @@ pub(super) struct Placed<S: Simd> {
 /// Puts spots in the order that makes blocks cheap: by their joints, and then along the body.
 pub(super) fn sort(groom: &Groom, spots: &mut [Spot]) {
     spots.sort_by_cached_key(|spot| {
-        let weights = spot.vertices.iter().flat_map(|&vertex| groom.weights(vertex as usize));
+        let weights = spot.vertices.iter().flat_map(|&vertex| groom.mesh.weights(vertex as usize));
         let mut entries: SmallVec<[u16; 12]> = weights.map(|(entry, _)| entry as u16).collect();
         entries.sort_unstable();
         entries.dedup();
@@ -143,7 +143,7 @@ impl Anchors {
             for lane in 0..LANES {
                 let spot = &eight[lane.min(eight.len() - 1)];
                 for (vertex, share) in spot.vertices.into_iter().map(|vertex| vertex as usize).zip(spot.shares) {
-                    for (entry, weight) in groom.weights(vertex) {
+                    for (entry, weight) in groom.mesh.weights(vertex) {
                         let Influence { point, weight: sum } = anchors.influence(first, bones.of_entry[entry]);
                         sum.0[lane] += share * weight;
                         (0..3).for_each(|axis| point[axis].0[lane] += share * weight * groom.positions[vertex][axis]);

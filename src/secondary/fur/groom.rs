@@ -85,18 +85,6 @@ impl<'a> Groom<'a> {
         Ok(groom)
     }
 
-    /// A vertex's palette entries, with their weights.
-    pub fn weights(&self, vertex: usize) -> impl Iterator<Item = (usize, f32)> {
-        let (indices, weights) = match &self.mesh.source().binding {
-            MeshBinding::Skinned { skin } => {
-                let slots = vertex * skin.influences as usize..(vertex + 1) * skin.influences as usize;
-                (&skin.indices[slots.clone()], &skin.weights[slots])
-            }
-            _ => (&[0][..], &[1.0][..]),
-        };
-        indices.iter().zip(weights).filter(|it| *it.1 > 0.0).map(|(&entry, &weight)| (usize::from(entry), weight))
-    }
-
     /// How far the skin is skinned with dual quaternions at a spot, from 0 to 1.
     pub fn dual_share(&self, spot: &Spot) -> f32 {
         let MeshBinding::Skinned { skin } = &self.mesh.source().binding else { return 0.0 };
@@ -117,21 +105,19 @@ impl<'a> Groom<'a> {
 
     /// How far each vertex is in a region, from 0 to 1.
     fn shares_in(&self, region: &RegionFormat, path: &str, skeleton: &Skeleton, checks: Checks) -> Result<Vec<f32>> {
-        let find = |key: &str, names: &[String]| -> Result<Vec<usize>> {
-            let find = |(index, name): (usize, &String)| {
-                checks.at(format_args!("{path}.{key}[{index}]"), skeleton.joint_index(name))
-            };
-            names.iter().enumerate().map(find).collect()
-        };
+        let find = |key: &str, names: &[String]| checks.joints(format_args!("{path}.{key}"), skeleton, names);
         let (joints, branches) = (find("joints", &region.joints)?, find("branches", &region.branches)?);
-        let is_chosen =
-            |&joint: &usize| joints.contains(&joint) || skeleton.chain_to_top(joint).any(|it| branches.contains(&it));
-        let chosen: Vec<bool> = self.joints.iter().map(is_chosen).collect();
+        let mut named = vec![false; skeleton.joint_count()];
+        branches.iter().for_each(|&top| named[top] = true);
+        skeleton.parents_first().for_each(|joint| named[joint] |= skeleton.parent(joint).is_some_and(|it| named[it]));
+        joints.iter().for_each(|&joint| named[joint] = true);
+        let chosen: Vec<bool> = self.joints.iter().map(|&joint| named[joint]).collect();
         let colors = &self.mesh.source().colors;
         let has_paint = region.painted.is_none() || !colors.is_empty();
         checks.that(format_args!("{path}.painted"), has_paint, "the mesh has no vertex colours")?;
         let share = |vertex: usize| {
-            let moved = self.weights(vertex).filter(|it| chosen.get(it.0) == Some(&true)).map(|it| it.1).sum::<f32>();
+            let moved =
+                self.mesh.weights(vertex).filter(|it| chosen.get(it.0) == Some(&true)).map(|it| it.1).sum::<f32>();
             let moved = if joints.is_empty() && branches.is_empty() { 1.0 } else { moved };
             let facing = region.facing.map_or(1.0, |way| 1.5 * self.normals[vertex].dot(Vec3::from(way).normalize()));
             let painted = region.painted.map_or(1.0, |channel| colors[vertex][channel as usize]);

@@ -11,8 +11,9 @@ use smallvec::SmallVec;
 
 use super::anchors::lanes;
 use super::grid::Grid;
-use super::strands::{at_least, at_most, sine};
+use super::strands::sine;
 use crate::base::simd::{LANES, Lanes, Simd};
+use crate::secondary::solver::{larger, smaller};
 
 /// The nearest neighbours that a feather rests on. Those in turn rest on the farther ones.
 const MOST_SUPPORTS: usize = 4;
@@ -86,9 +87,9 @@ impl Stack {
             let mut lift = gather(lifts, own).load(simd);
             for under in &self.supports[supports.clone()] {
                 let angle = gather(lifts, &under.feathers).load(simd) + under.tilt.load(simd);
-                lift = at_least(lift, angle - under.along.load(simd) * sine(angle) + under.height.load(simd));
+                lift = larger(lift, angle - under.along.load(simd) * sine(angle) + under.height.load(simd));
             }
-            let settled: [f32; LANES] = at_most(lift, most).into();
+            let settled: [f32; LANES] = smaller(lift, most).into();
             for lane in 0..LANES {
                 lifts[own[lane] as usize] = settled[lane];
             }

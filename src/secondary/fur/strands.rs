@@ -12,6 +12,7 @@ use crate::base::name::NameId;
 use crate::base::persist::{content_hash, persist_struct};
 use crate::base::random::Random;
 use crate::base::simd::{LANES, Lanes, Level, Select, Simd, SimdBase, SimdFloat, Vec3x8, dispatch, f32x8};
+use crate::secondary::solver::{larger, smaller};
 use crate::space::wind::{LocalWind, wave_wide};
 
 /// What never changes.
@@ -156,18 +157,18 @@ impl Strands {
                     mood += lifts[block].load(simd) * value;
                 }
             }
-            let mood = at_most(at_least(mood, least), most);
+            let mood = smaller(larger(mood, least), most);
             let phase = self.phases[block].load(simd);
             let along = sound.select(placed.root.dot(Vec3x8::splat(simd, weather.ripples)), zero);
             let rippling =
                 (wave_wide(along + phase * 0.12 - weather.clocks[0]) + 1.0) * (squared / (squared + weak)) * calm;
             let fluttering = wave_wide(phase + weather.clocks[1]) * force * force * flutter;
             let pushed = against * against.simd_gt(0.0).select(most - mood, mood - least);
-            let target = at_most(at_least(mood + pushed + rippling * ripple + fluttering, least), most);
+            let target = smaller(larger(mood + pushed + rippling * ripple + fluttering, least), most);
 
             let lift = spring.pull(simd, &mut swing.lift, target - rest);
             spring.pull(simd, &mut swing.sway, aside * sway + fluttering * 0.3);
-            shown.store(at_most(at_least(rest + lift * weather.weight, least), most));
+            shown.store(smaller(larger(rest + lift * weather.weight, least), most));
         }
         self.stack.settle(simd, &mut motion.lifts, self.lift[2]);
         let mut sums = [Lanes::ZERO; 3];
@@ -205,16 +206,6 @@ impl Spring {
         state[1].store(offset * self.0[1][0] + speed * self.0[1][1] + FLOOR - FLOOR);
         angle
     }
-}
-
-#[inline(always)]
-pub(super) fn at_least<S: Simd>(value: f32x8<S>, floor: f32x8<S>) -> f32x8<S> {
-    value.simd_gt(floor).select(value, floor)
-}
-
-#[inline(always)]
-pub(super) fn at_most<S: Simd>(value: f32x8<S>, ceiling: f32x8<S>) -> f32x8<S> {
-    value.simd_lt(ceiling).select(value, ceiling)
 }
 
 /// Within 0.005 of the sine, up to a right angle either way.

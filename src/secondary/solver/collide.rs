@@ -3,7 +3,7 @@
 use super::contact::{Moving, Response};
 use super::links::{batch_lanes, batch_slots, colour};
 use super::particles::{gather, scatter};
-use super::wide::{larger, saturate, splat3};
+use super::wide::{larger, saturate};
 use super::{Obstacles, Particles, Properties, Rows, Step, set_row};
 use crate::base::simd::*;
 
@@ -208,7 +208,7 @@ fn collide_particles<S: Simd>(
         let safe_radius = edges.safe_radii.get(block).copied().unwrap_or(0.0);
         let reaches = if safe_radius > sharpest { edges.reaches[block] } else { Lanes::ZERO }.load(simd);
         let (first, last) = (block * LANES, (block * LANES + LANES).min(properties.count()) - 1);
-        let centre = splat3(simd, (particles.position(first) + particles.position(last)) * 0.5);
+        let centre = Vec3x8::splat(simd, (particles.position(first) + particles.position(last)) * 0.5);
         let (spread, spread_before) = (now - centre, before - centre);
         let extents = larger(spread.dot(spread), spread_before.dot(spread_before)).sqrt() + radii + reaches;
         let mut candidates = hulls.touching(simd, centre, larger(extents, 0.0).reduce_max());

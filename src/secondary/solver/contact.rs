@@ -5,7 +5,7 @@
 
 use glam::{Mat3, Vec3};
 
-use super::wide::{choose, larger, multiply, saturate, smaller, splat3};
+use super::wide::{choose, larger, multiply, saturate, smaller};
 use crate::base::simd::*;
 use crate::secondary::colliders::ColliderShape;
 
@@ -141,29 +141,33 @@ impl Moving {
     pub fn surface<S: Simd>(&self, simd: S, points: Vec3x8<S>) -> Surface<S> {
         match *self {
             Self::Capsule { from, line, inverse_square, radius, widening, lean, side, moves, growth } => {
-                let (offset, line) = (points - splat3(simd, from), splat3(simd, line));
+                let (offset, line) = (points - Vec3x8::splat(simd, from), Vec3x8::splat(simd, line));
                 let along = nearest_sphere(offset, line, inverse_square, lean);
-                let away = offset - line * along + splat3(simd, side * 1e-9);
+                let away = offset - line * along + Vec3x8::splat(simd, side * 1e-9);
                 let length = (away.dot(away) + 1e-30).sqrt();
                 let normal = away * (f32x8::splat(simd, 1.0) / length);
-                let mut motion = splat3(simd, moves[0]) + splat3(simd, moves[1] - moves[0]) * along;
+                let mut motion = Vec3x8::splat(simd, moves[0]) + Vec3x8::splat(simd, moves[1] - moves[0]) * along;
                 if growth != 0.0 {
                     motion = motion + normal * f32x8::splat(simd, growth);
                 }
                 Surface { normal, distance: length - (along * widening + radius), motion }
             }
             Self::Box { center, axes, half_extents, shift, turn } => {
-                let offset = points - splat3(simd, center);
+                let offset = points - Vec3x8::splat(simd, center);
                 let (normal, distance) = box_surface(multiply(&axes.transpose(), offset), half_extents);
                 Surface {
                     normal: multiply(&axes, normal),
                     distance,
-                    motion: splat3(simd, shift) + multiply(&turn, offset),
+                    motion: Vec3x8::splat(simd, shift) + multiply(&turn, offset),
                 }
             }
             Self::Plane { point, normal, shift, turn } => {
-                let (offset, normal) = (points - splat3(simd, point), splat3(simd, normal));
-                Surface { normal, distance: offset.dot(normal), motion: splat3(simd, shift) + multiply(&turn, offset) }
+                let (offset, normal) = (points - Vec3x8::splat(simd, point), Vec3x8::splat(simd, normal));
+                Surface {
+                    normal,
+                    distance: offset.dot(normal),
+                    motion: Vec3x8::splat(simd, shift) + multiply(&turn, offset),
+                }
             }
         }
     }
@@ -173,7 +177,7 @@ impl Moving {
     pub fn nearest_along<S: Simd>(&self, simd: S, starts: Vec3x8<S>, edges: Vec3x8<S>) -> f32x8<S> {
         match *self {
             Self::Capsule { from, line, inverse_square, lean, .. } => {
-                let (offset, line) = (starts - splat3(simd, from), splat3(simd, line));
+                let (offset, line) = (starts - Vec3x8::splat(simd, from), Vec3x8::splat(simd, line));
                 let square = edges.dot(edges) + 1e-18;
                 let across = edges - line * (edges.dot(line) * inverse_square);
                 let crossing = saturate(-offset.dot(across) / (across.dot(across) + square * 1e-6));
@@ -182,7 +186,7 @@ impl Moving {
             }
             Self::Box { center, axes, half_extents, .. } => {
                 let back = axes.transpose();
-                let (offset, edges) = (multiply(&back, starts - splat3(simd, center)), multiply(&back, edges));
+                let (offset, edges) = (multiply(&back, starts - Vec3x8::splat(simd, center)), multiply(&back, edges));
                 // Distance is convex along a line, so its slope says which half holds the least.
                 let (mut along, mut stride) = (f32x8::splat(simd, 0.5), f32x8::splat(simd, 0.25));
                 for _ in 0..8 {
@@ -211,11 +215,11 @@ fn nearest_sphere<S: Simd>(offset: Vec3x8<S>, line: Vec3x8<S>, inverse_square: f
 #[inline(always)]
 fn box_surface<S: Simd>(point: Vec3x8<S>, half_extents: Vec3) -> (Vec3x8<S>, f32x8<S>) {
     let simd = point.x.simd;
-    let past = Vec3x8 { x: point.x.abs(), y: point.y.abs(), z: point.z.abs() } - splat3(simd, half_extents);
+    let past = Vec3x8 { x: point.x.abs(), y: point.y.abs(), z: point.z.abs() } - Vec3x8::splat(simd, half_extents);
     let outside = Vec3x8 { x: larger(past.x, 0.0), y: larger(past.y, 0.0), z: larger(past.z, 0.0) };
     let (length, most) = (outside.dot(outside).sqrt(), larger(larger(past.x, past.y), past.z));
-    let face = choose(past.y.simd_eq(most), splat3(simd, Vec3::Y), splat3(simd, Vec3::Z));
-    let face = choose(past.x.simd_eq(most), splat3(simd, Vec3::X), face);
+    let face = choose(past.y.simd_eq(most), Vec3x8::splat(simd, Vec3::Y), Vec3x8::splat(simd, Vec3::Z));
+    let face = choose(past.x.simd_eq(most), Vec3x8::splat(simd, Vec3::X), face);
     let normal = choose(length.simd_gt(1e-9), outside * (f32x8::splat(simd, 1.0) / larger(length, 1e-9)), face);
     let normal = Vec3x8 { x: normal.x.copysign(point.x), y: normal.y.copysign(point.y), z: normal.z.copysign(point.z) };
     (normal, length + smaller(most, 0.0))

@@ -25,7 +25,7 @@ pub(crate) use links::{Link, Links};
 pub(crate) use obstacles::Obstacles;
 pub(crate) use particles::{MAX_PARTICLES, Particles, Properties, Rows, get_row, set_row};
 pub(crate) use settings::{MotionFormat, OnTeleport};
-pub(crate) use wide::{larger, multiply, smaller, splat3};
+pub(crate) use wide::{larger, multiply, smaller};
 
 use self::carrier::{Felt, Inertia};
 use self::clock::{Clock, Ticks};

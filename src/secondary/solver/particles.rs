@@ -3,8 +3,9 @@
 use glam::Vec3;
 
 use super::Step;
-use super::wide::{choose, larger, multiply, splat3};
-use crate::base::persist::persist_struct;
+use super::wide::{choose, larger, multiply};
+use crate::base::error::Result;
+use crate::base::persist::{Persist, Reader, Writer, persist_struct};
 use crate::base::simd::*;
 
 /// Particles are indexed by 16 bits, and one more is needed for idle lanes to point at.
@@ -47,12 +48,12 @@ impl Points {
     }
 }
 
-impl crate::base::persist::Persist for Points {
-    fn save(&self, writer: &mut crate::base::persist::Writer) {
+impl Persist for Points {
+    fn save(&self, writer: &mut Writer) {
         writer.put(&self.0);
     }
 
-    fn load(reader: &mut crate::base::persist::Reader) -> crate::base::error::Result<Self> {
+    fn load(reader: &mut Reader) -> Result<Self> {
         reader.get().map(Self)
     }
 }
@@ -268,7 +269,7 @@ impl Particles {
     #[inline(always)]
     pub fn predict<S: Simd>(&mut self, simd: S, step: &Step, properties: &Properties, pushes: &[Rows]) {
         std::mem::swap(&mut self.positions, &mut self.previous);
-        let (shift, turning) = (splat3(simd, step.shift), step.turns != [glam::Mat3::ZERO; 2]);
+        let (shift, turning) = (Vec3x8::splat(simd, step.shift), step.turns != [glam::Mat3::ZERO; 2]);
         let (in_air, squared_time) = (f32x8::splat(simd, 1.0 - step.drag), f32x8::splat(simd, step.time * step.time));
         let damping = if self.braking > 0.0 { step.damping.max(0.5) } else { step.damping };
         self.braking = (self.braking - step.time).max(0.0);

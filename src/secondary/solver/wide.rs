@@ -1,6 +1,6 @@
 //! Small helpers on eight lanes.
 
-use glam::{Mat3, Vec3};
+use glam::Mat3;
 
 use crate::base::simd::*;
 
@@ -25,11 +25,6 @@ pub(super) fn saturate<S: Simd>(value: f32x8<S>) -> f32x8<S> {
 }
 
 #[inline(always)]
-pub(crate) fn splat3<S: Simd>(simd: S, vector: Vec3) -> Vec3x8<S> {
-    Vec3x8 { x: f32x8::splat(simd, vector.x), y: f32x8::splat(simd, vector.y), z: f32x8::splat(simd, vector.z) }
-}
-
-#[inline(always)]
 pub(super) fn choose<S: Simd>(mask: fearless_simd::mask32x8<S>, yes: Vec3x8<S>, no: Vec3x8<S>) -> Vec3x8<S> {
     Vec3x8 { x: mask.select(yes.x, no.x), y: mask.select(yes.y, no.y), z: mask.select(yes.z, no.z) }
 }
@@ -37,7 +32,7 @@ pub(super) fn choose<S: Simd>(mask: fearless_simd::mask32x8<S>, yes: Vec3x8<S>, 
 #[inline(always)]
 pub(crate) fn multiply<S: Simd>(matrix: &Mat3, vector: Vec3x8<S>) -> Vec3x8<S> {
     let simd = vector.x.simd;
-    splat3(simd, matrix.x_axis) * vector.x
-        + splat3(simd, matrix.y_axis) * vector.y
-        + splat3(simd, matrix.z_axis) * vector.z
+    Vec3x8::splat(simd, matrix.x_axis) * vector.x
+        + Vec3x8::splat(simd, matrix.y_axis) * vector.y
+        + Vec3x8::splat(simd, matrix.z_axis) * vector.z
 }

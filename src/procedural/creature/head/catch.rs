@@ -3,13 +3,11 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::super::Tick;
-use super::face::{Face, aimed, angles};
-use super::format::CatchFormat;
-use super::jaws::{FRONT, Jaws};
-use super::look::at_rest;
+use super::catch_rig::CatchRig;
+use super::face::Face;
+use super::jaws::FRONT;
 use super::neck::Neck;
-use super::reach::{Anchor, Flight, Sector};
-use super::rig::Resting;
+use super::reach::{Anchor, Flight};
 use crate::base::error::Result;
 use crate::base::event::{Event, EventKind};
 use crate::base::handle::Object;
@@ -17,58 +15,14 @@ use crate::base::name::NameId;
 use crate::base::persist::{persist_enum, persist_struct};
 use crate::ik::turn::{self, smoothstep};
 use crate::object::intent::Quarry;
-use crate::procedural::feet::spring::Spring;
+use crate::procedural::spring::Spring;
 
 /// A throw that is noticed late is still tried if this share of the lead time is left.
 const HURRIED: f32 = 0.5;
 /// It gives up on a throw that strays this share of its reach out of the region.
 const STRAYED: f32 = 0.35;
-/// The most that the head turns from the neck's line to face what is coming.
-const MEETING: f32 = 0.5;
 /// Seconds in which the jaws snap shut.
 const SNAP: f32 = 0.08;
-
-#[derive(Debug)]
-pub(super) struct CatchRig {
-    pub jaws: Jaws,
-    pub sector: Sector,
-    pub trigger: Option<NameId>,
-    /// Of the line from the neck's root to the mouth at rest.
-    rest_pitch: f32,
-    lead: f32,
-    gravity: f32,
-    draw_seconds: f32,
-    hold_seconds: Option<f32>,
-    across: Option<Vec3>,
-}
-
-impl CatchRig {
-    pub fn new(format: &CatchFormat, neck: &[usize], length: f32, resting: Resting) -> Result<Self> {
-        let (root, head) = (neck[0], neck[neck.len() - 1]);
-        let jaws = Jaws::new(format, head, resting)?;
-        let mouth = jaws.seat(FRONT, 0.0);
-        let longest = length + mouth.length();
-        let [_, rest_pitch] = angles(resting.rest[head].translation + mouth - resting.rest[root].translation);
-        let nearest = (0.72 * longest).max(1.05 * (length - mouth.length()).abs()).min(0.9 * longest);
-        let distance = format.distance.unwrap_or([nearest, 0.96 * longest]);
-        let rule = format_args!("the mouth reaches only {longest:.3} m from the neck's root");
-        resting.checks.that("head.catch.distance", distance[1] <= 1.05 * longest, rule)?;
-        let pitch = format
-            .pitch_deg
-            .map_or([(rest_pitch - 0.5).max(-1.4), (rest_pitch + 0.65).min(1.4)], |it| it.map(f32::to_radians));
-        Ok(Self {
-            jaws,
-            sector: Sector { distance, yaw: format.yaw_deg.to_radians(), pitch },
-            trigger: format.trigger.as_deref().map(NameId::of),
-            rest_pitch,
-            lead: format.lead,
-            gravity: format.gravity,
-            draw_seconds: format.draw_seconds,
-            hold_seconds: format.hold_seconds,
-            across: format.across.map(|axis| Vec3::from(axis).normalize()),
-        })
-    }
-}
 
 /// How far a creature has got with a catch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -233,8 +187,8 @@ impl Catch {
                 match self.plan(rig, anchor, &flight, dt, admits) {
                     Ok(time) => {
                         self.enter(CatchStage::Reaching);
-                        (self.left, self.goal) = (time, at_rest(flight.at(time)));
-                        self.rotation = meeting(rig, anchor, &flight, time);
+                        (self.left, self.goal) = (time, Spring::at_rest(flight.at(time)));
+                        self.rotation = rig.meeting(anchor, &flight, time);
                         tick.reports.events.push(self.event(EventKind::CatchStarted, creature, time));
                     }
                     Err(waiting) => self.waiting = waiting,
@@ -297,8 +251,8 @@ impl Catch {
             return false;
         }
         let share = (4.0 * dt / time.max(1e-6)).min(1.0);
-        self.goal = at_rest(last.lerp(flight.at(time), share));
-        (self.left, self.rotation) = (time, turn::blend(self.rotation, meeting(rig, anchor, flight, time), share));
+        self.goal = Spring::at_rest(last.lerp(flight.at(time), share));
+        (self.left, self.rotation) = (time, turn::blend(self.rotation, rig.meeting(anchor, flight, time), share));
         true
     }
 
@@ -373,14 +327,4 @@ impl Catch {
         }
         (grip.place, self.jaw_angle, self.jaw_weight) = (place, jaws.angle_on(seat, self.radius), 1.0);
     }
-}
-
-/// The head's rotation with its mouth on a flight: along the neck's line, and turned toward what is coming.
-fn meeting(rig: &CatchRig, anchor: &Anchor, flight: &Flight, time: f32) -> Quat {
-    let [yaw, pitch] = angles(anchor.facing.conjugate() * (flight.at(time) - anchor.root));
-    let [axis_yaw, axis_pitch] = [yaw, pitch - rig.rest_pitch + angles(rig.jaws.axis())[1]];
-    let [from_yaw, from_pitch] = angles(anchor.facing.conjugate() * -flight.velocity_at(time));
-    // What comes from behind is not turned to, and sines fade that out with no jump.
-    let extra = [from_yaw - axis_yaw, from_pitch - axis_pitch].map(|angle| MEETING * libm::sinf(angle));
-    anchor.facing * aimed(yaw + extra[0], pitch - rig.rest_pitch + extra[1])
 }

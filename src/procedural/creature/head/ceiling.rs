@@ -7,14 +7,13 @@ use glam::{Vec2, Vec3};
 
 use super::super::Tick;
 use super::face::Face;
-use super::look::{at_rest, settle};
 use super::neck::Neck;
 use super::rig::HeadRig;
 use super::sensors::Sensor;
 use crate::base::persist::persist_struct;
 use crate::ik::limb::joint_in_base;
 use crate::object::Posture;
-use crate::procedural::feet::spring::{Spring, lag};
+use crate::procedural::spring::{Spring, lag};
 
 /// The head joint goes at most this share of the neck's span below its root.
 pub(super) const LOWEST: f32 = 0.6;
@@ -113,7 +112,7 @@ impl Ceiling {
         let wanted = (rig.back + rig.margin - rooms).min(Vec2::splat(rig.crouch)).max(Vec2::ZERO);
         let (roof, rate) = (head.min(way), 6.0 / rig.foresight);
         if tick.fresh {
-            (self.crouch, self.roofed) = (at_rest(wanted), at_rest(f32::from(roof.is_finite())));
+            (self.crouch, self.roofed) = (Spring::at_rest(wanted), Spring::at_rest(f32::from(roof.is_finite())));
         }
         let sinking = wanted.cmpgt(self.crouch.value).any();
         if sinking || self.crouch.value.max_element() > 1e-3 * rig.margin {
@@ -123,13 +122,13 @@ impl Ceiling {
         }
         if roof.is_finite() {
             if self.roofed.value == 0.0 || tick.fresh {
-                self.roof = at_rest(roof);
+                self.roof = Spring::at_rest(roof);
             }
             // What is over the head already, as when the ground rises under it, cannot wait.
             self.roof.advance(roof, if head < self.roof.value { 3.0 * rate } else { rate }, dt);
-            settle(&mut self.roofed, 1.0, rate, dt);
+            self.roofed.settle(1.0, rate, dt);
         } else if self.roofed.value > 0.0 {
-            settle(&mut self.roofed, 0.0, 0.7 * rate, dt);
+            self.roofed.settle(0.0, 0.7 * rate, dt);
         }
         self.crouch.value
     }

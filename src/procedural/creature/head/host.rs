@@ -151,8 +151,9 @@ impl Creature {
         WorldTransform { position: centre.transform_point(-grip.centre), ..centre }
     }
 
-    /// Ends a catch that no module is left to end, since every weight is 0.
+    /// Ends a catch that no module is left to end, since every weight is 0 or a reload has taken the head away.
     pub(crate) fn abandon_catch(&mut self, creature: Object) -> Option<Event> {
-        (!self.course.weights.any(true)).then(|| std::mem::take(&mut self.head.catch).give_up(creature)).flatten()
+        let abandoned = !self.course.weights.any(true) || !self.has_head();
+        abandoned.then(|| std::mem::take(&mut self.head.catch).give_up(creature)).flatten()
     }
 }

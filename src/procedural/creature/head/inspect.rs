@@ -44,7 +44,7 @@ impl Head {
         self.target.into_iter().for_each(|target| draw.line(Overlay::Trajectories, at(rig.pivot), target, SIGHT));
     }
 
-    pub fn explain(&self, _rig: &HeadRig, base: &WorldTransform, decisions: &mut Vec<Decision>) {
+    pub fn explain(&self, base: &WorldTransform, decisions: &mut Vec<Decision>) {
         let mut state = |source: &str, choice: &str, weight: f32, detail: String| {
             decisions.push(Decision {
                 source: source.into(),

@@ -32,8 +32,10 @@ impl Jaws {
         let skull = resting.rest[head].translation;
         let hinge = (resting.rest[jaw].translation - skull).with_x(0.0);
         let local = |point: Vec3| (point - skull).with_x(0.0);
-        let upper = resting.points(|it| resting.is_within(it, head) && !resting.is_within(it, jaw)).map(local);
-        let lower = resting.points(|it| resting.is_within(it, jaw)).map(local);
+        let upper = resting
+            .points(|it| resting.skeleton.is_within(it, head) && !resting.skeleton.is_within(it, jaw))
+            .map(local);
+        let lower = resting.points(|it| resting.skeleton.is_within(it, jaw)).map(local);
         let nose = upper.max_by(|a, b| a.z.total_cmp(&b.z)).filter(|nose| nose.z > hinge.z);
         let chin = lower.max_by(|a, b| a.distance(hinge).total_cmp(&b.distance(hinge)));
         let capsule = |key: &str, given: Option<JawFormat>, tip: Option<Vec3>| {

@@ -9,13 +9,11 @@ use crate::base::persist::persist_struct;
 use crate::ik::limb::joint_below;
 use crate::ik::turn::{self, smoothstep};
 use crate::object::Posture;
-use crate::procedural::feet::spring::Spring;
+use crate::procedural::spring::Spring;
 
 /// It loses interest in a target that goes from the first to the second of these angles past its limit to the side.
 /// So it never has to change sides for one that is behind it.
 const LETTING_GO: [f32; 2] = [0.6, 1.2];
-/// A weight below this is dropped.
-const FAINT: f32 = 1e-3;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Look {
@@ -61,16 +59,16 @@ impl Look {
             target.and_then(|it| Some((it - neck.root).try_normalize()? * it.distance(neck.root).max(1.3 * rig.reach)));
         let (sight, interest) = target.map_or((self.sight.value, 0.0), |target| self.wanted(rig, neck, target, pivot));
         self.sight.advance(sight, look.rate, dt);
-        settle(&mut self.weight, if self.hemmed { 0.0 } else { interest }, look.rate, dt);
+        self.weight.settle(if self.hemmed { 0.0 } else { interest }, look.rate, dt);
         if let Some(target) = target {
             let (direction, nearness) = (target.normalize(), target.length_recip());
             if self.eye_weight.value == 0.0 {
-                (self.glance, self.nearness) = (at_rest(direction), at_rest(nearness));
+                (self.glance, self.nearness) = (Spring::at_rest(direction), Spring::at_rest(nearness));
             }
             self.glance.advance(direction, look.eye_rate, dt);
             self.nearness.advance(nearness, look.eye_rate, dt);
         }
-        settle(&mut self.eye_weight, interest, look.eye_rate, dt);
+        self.eye_weight.settle(interest, look.eye_rate, dt);
 
         let turned = |share: f32| {
             let change = (self.sight.value - animated) * share;
@@ -98,7 +96,7 @@ impl Look {
         let seen = Vec2::from(angles(neck.facing * limited * Vec3::Z));
         if starting {
             // The weight alone eases it in.
-            self.sight = at_rest(seen);
+            self.sight = Spring::at_rest(seen);
         }
         // The pivot moves as the head turns, which would make it overshoot a near target.
         let gain = 1.0 / (1.0 + look.follow * pivot.length() / target.distance(self.pivot));
@@ -127,17 +125,5 @@ impl Look {
             let local = rotation.conjugate() * turn::blend(Quat::IDENTITY, change, share) * rotation;
             posture.pose.set_rotation(eye.joint, (posture.pose.rotation(eye.joint) * local).normalize());
         }
-    }
-}
-
-pub(super) fn at_rest<T: Default>(value: T) -> Spring<T> {
-    Spring { value, velocity: T::default() }
-}
-
-/// Advances a weight, which comes to exactly 0 so that its module can rest.
-pub(super) fn settle(weight: &mut Spring<f32>, goal: f32, rate: f32, dt: f32) {
-    weight.advance(goal, rate, dt);
-    if goal == 0.0 && weight.value < FAINT {
-        *weight = Spring::default();
     }
 }

@@ -2,6 +2,7 @@
 //! neck is solved to it afterwards, and the jaw and eyes come last.
 
 mod catch;
+mod catch_rig;
 mod ceiling;
 mod face;
 mod format;

@@ -4,7 +4,6 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::face::angles;
 use crate::base::axes::AxisMap;
-use crate::base::persist::persist_struct;
 
 /// Where a creature can catch: part of a shell about the root of its neck.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,13 +37,11 @@ pub(super) struct Sector {
 }
 
 /// The neck's root in base space, and the chest's turn from its rest pose.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Anchor {
     pub root: Vec3,
     pub facing: Quat,
 }
-
-persist_struct!(Anchor { root, facing });
 
 impl Sector {
     /// About how far a point is inside. It is negative outside.

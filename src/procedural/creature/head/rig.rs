@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::super::anatomy::{Trunk, chain};
-use super::catch::CatchRig;
+use super::catch_rig::CatchRig;
 use super::format::{HeadFormat, LookFormat};
 use super::neck::MAX_BONES;
 use crate::base::checks::Checks;
@@ -84,10 +84,6 @@ pub(super) struct Resting<'a> {
 }
 
 impl Resting<'_> {
-    pub fn is_within(&self, joint: usize, top: usize) -> bool {
-        self.skeleton.chain_to_top(joint).any(|above| above == top)
-    }
-
     /// Where these joints and their tips are.
     pub fn points(&self, chosen: impl Fn(usize) -> bool) -> impl Iterator<Item = Vec3> {
         let joints = self.skeleton.joints().iter().zip(self.rest).enumerate().filter(move |it| chosen(it.0));
@@ -99,7 +95,7 @@ impl Resting<'_> {
     /// The joint of this name, which must hang from `top`.
     pub fn below(&self, path: &str, name: &str, top: usize) -> Result<usize> {
         let (joint, above) = (self.checks.joint(path, self.skeleton, name)?, &self.skeleton.joints()[top].name);
-        let hangs = joint != top && self.is_within(joint, top);
+        let hangs = self.skeleton.is_below(joint, top);
         self.checks.that(path, hangs, format_args!("\"{name}\" does not hang from \"{above}\"")).map(|()| joint)
     }
 }
@@ -130,7 +126,7 @@ impl HeadRig {
         let length: f32 = neck.windows(2).map(|pair| at(pair[0]).distance(at(pair[1]))).sum();
         let bulge: f32 = neck.iter().map(|&joint| (at(joint) - root).dot(chord.cross(Vec3::X))).sum();
 
-        let face = || resting.points(|joint| resting.is_within(joint, head)).map(|point| point - skull);
+        let face = || resting.points(|joint| skeleton.is_within(joint, head)).map(|point| point - skull);
         let nose = face().max_by(|a, b| a.z.total_cmp(&b.z)).filter(|nose| nose.z > 0.1 * length);
         let pivot = format.pivot.map_or(nose.map_or(Vec3::Z * (0.4 * length), |it| it.with_x(0.0) * 0.8), Vec3::from);
         let radius = format.radius.unwrap_or(0.4 * pivot.length());

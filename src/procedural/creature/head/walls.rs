@@ -9,7 +9,7 @@ use super::rig::HeadRig;
 use super::sensors::{Sensor, Surface};
 use crate::base::persist::persist_struct;
 use crate::ik::turn;
-use crate::procedural::feet::spring::Spring;
+use crate::procedural::spring::Spring;
 
 const ROUNDS: u8 = 4;
 const RATE: f32 = 14.0;

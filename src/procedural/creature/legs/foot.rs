@@ -16,7 +16,7 @@ use crate::base::transform::Transform;
 use crate::ik::turn::{self, smoothstep};
 use crate::procedural::creature::Tick;
 use crate::procedural::creature::probes::{Spot, apart};
-use crate::procedural::feet::spring::{Spring, lag};
+use crate::procedural::spring::{Spring, lag};
 
 /// The most that a planted foot is turned against its leg, in radians.
 const MAX_TWIST: f32 = 0.7;
@@ -205,7 +205,7 @@ impl Foot {
         if self.stage != Stage::Swinging {
             (self.left, self.search.natural, self.search.print.hip) =
                 (0.0, sole.tip, sole.hip + Vec3::Y * self.place.y);
-            self.offset = Spring { value: (self.place - sole.tip).with_y(0.0), velocity: Vec3::ZERO };
+            self.offset = Spring::at_rest((self.place - sole.tip).with_y(0.0));
         }
     }
 

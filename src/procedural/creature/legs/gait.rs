@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use crate::base::persist::persist_struct;
 use crate::base::transform::Transform;
 use crate::ik::turn::{self, smoothstep};
-use crate::procedural::feet::spring::lag;
+use crate::procedural::spring::lag;
 
 /// A foot that has lifted does not land again within so many seconds.
 const SHORTEST_SWING: f32 = 0.08;

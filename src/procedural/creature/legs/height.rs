@@ -9,7 +9,7 @@ use super::{FIRST_SAMPLE, FIRST_SEARCH, HEEL, Rules};
 use crate::ik::turn::smoothstep;
 use crate::procedural::creature::Tick;
 use crate::procedural::creature::probes::{Spot, apart};
-use crate::procedural::feet::spring::lag;
+use crate::procedural::spring::lag;
 
 /// How far from the tested place a foot may be planted, and how far the ground may change under it, in leg lengths.
 const SLACK: f32 = 0.02;

@@ -2,12 +2,12 @@
 
 use glam::{Quat, Vec3};
 
+use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::name::NameId;
 use crate::base::persist::persist_struct;
 use crate::base::transform::Transform;
 use crate::object::Posture;
-use crate::procedural::checks::Checks;
 use crate::procedural::creature::anatomy::{chain, descend};
 use crate::procedural::creature::format::LegFormat;
 use crate::rig::Skeleton;
@@ -79,7 +79,7 @@ impl Leg {
         let bones: Vec<Vec3> = joints.windows(2).map(|pair| at(pair[1]) - at(pair[0])).collect();
         let sound = bones.iter().all(|bone| (1e-5..1e5).contains(&bone.length()));
         checks.that(format_args!("{path}.joints"), sound, "one of its segments has no length")?;
-        let girdle = skeleton.chain_to_top(hip).find_map(|above| spine.iter().position(|&it| it == above)).unwrap_or(0);
+        let girdle = spine.iter().rposition(|&it| skeleton.is_within(hip, it)).unwrap_or(0);
         let mut hinges = [Vec3::ZERO; MAX_LEG_JOINTS];
         for (index, axis) in fold_axes(&bones, girdle == 0).into_iter().enumerate() {
             hinges[index + 1] = rest[joints[index + 1]].rotation.conjugate() * axis;

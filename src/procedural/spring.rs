@@ -6,7 +6,7 @@ use crate::base::error::Result;
 use crate::base::persist::{Persist, Reader, Writer};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::procedural) struct Spring<T> {
+pub(super) struct Spring<T> {
     pub value: T,
     pub velocity: T,
 }
@@ -35,6 +35,23 @@ impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Spring<
     }
 }
 
+impl<T: Default> Spring<T> {
+    pub fn at_rest(value: T) -> Self {
+        Self { value, velocity: T::default() }
+    }
+}
+
+impl Spring<f32> {
+    /// Advances a weight, which comes to exactly 0 so that its module can rest.
+    pub fn settle(&mut self, goal: f32, rate: f32, dt: f32) {
+        const FAINT: f32 = 1e-3;
+        self.advance(goal, rate, dt);
+        if goal == 0.0 && self.value < FAINT {
+            *self = Self::default();
+        }
+    }
+}
+
 impl<T: Persist> Persist for Spring<T> {
     fn save(&self, writer: &mut Writer) {
         writer.put(&self.value);
@@ -47,6 +64,6 @@ impl<T: Persist> Persist for Spring<T> {
 }
 
 /// The share of the way that a plain lag of `seconds` goes in `dt`.
-pub(in crate::procedural) fn lag(seconds: f32, dt: f32) -> f32 {
+pub(super) fn lag(seconds: f32, dt: f32) -> f32 {
     dt / (dt + seconds)
 }
