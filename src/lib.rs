@@ -57,6 +57,7 @@ pub use base::axes::{Axes, AxisMap};
 pub use base::debug::{DebugLine, Decision, Overlay};
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::event::{Event, EventKind, Warning};
+pub use base::file::read_file;
 pub use base::frame::{Frame, Inline, Jobs, Phase};
 pub use base::handle::Object;
 pub use base::json::JsonDocument;

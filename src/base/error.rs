@@ -60,11 +60,11 @@ impl Error {
         self
     }
 
-    /// Says that there is no `what` called `name`, and suggests the nearest of `known`.
+    /// Says that there is no `what` called `name`, and suggests the nearest of `known`, or lists some if none is near.
     #[cold]
     pub fn unknown_name<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        let hint = super::name::nearest(name, known).map(|n| format!("; did you mean \"{n}\"?"));
-        Self::new(ErrorKind::NotFound, format!("there is no {what} \"{name}\"{}", hint.unwrap_or_default()))
+        let advice = super::name::advice(name, &mut known.into_iter());
+        Self::new(ErrorKind::NotFound, format!("there is no {what} \"{name}\"{advice}"))
     }
 }
 

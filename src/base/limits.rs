@@ -1,10 +1,32 @@
 //! The largest inputs that are accepted. Past one, a call fails with
 //! [`ErrorKind::LimitExceeded`](crate::ErrorKind::LimitExceeded).
 
-/// Joints in a skeleton or a skin.
+/// Bytes in a model, in each file that it names, in a package or in a recording.
+pub const MAX_FILE_BYTES: usize = 1 << 30;
+/// Bytes that an input may expand to for each of its own.
+pub const MAX_EXPANSION: usize = 64;
+/// Bytes that any input may expand to besides, however small it is.
+pub const MAX_FREE_EXPANSION: usize = 1 << 27;
+/// Bytes in the name of a joint, or of anything in a model.
+pub const MAX_NAME_BYTES: usize = 1024;
+/// Values in the JSON of a glTF.
+pub const MAX_GLTF_VALUES: usize = 1 << 22;
+/// Objects among the values of a glTF.
+pub const MAX_GLTF_OBJECTS: usize = 1 << 20;
+/// Clips in a model.
+pub const MAX_MODEL_CLIPS: usize = 1 << 14;
+/// Springs in a VRM, and collider groups in it.
+pub const MAX_SPRINGS: usize = 4096;
+/// Entries in a package.
+pub const MAX_PACKAGE_ENTRIES: usize = 1 << 16;
+/// JSON documents among the entries of a package.
+pub const MAX_PACKAGE_DOCUMENTS: usize = 4096;
+/// Joints in a skeleton or a skin, and nodes in a model.
 pub const MAX_JOINTS: usize = 32_768;
 /// Keys in one track.
 pub const MAX_KEYS: usize = 1 << 22;
+/// Keys that the error bound needs in one clip.
+pub const MAX_CLIP_KEYS: usize = 1 << 24;
 /// Bytes of encoded keys in one clip.
 pub const MAX_CLIP_BYTES: usize = 1 << 29;
 /// Float curves in a clip, and morph targets in a mesh.
@@ -79,7 +101,9 @@ pub const MAX_RAGDOLL_BODIES: usize = 64;
 pub const MAX_RAGDOLL_PUSHES: usize = 32;
 /// Bytes in an authored JSON file.
 pub const MAX_JSON_BYTES: usize = 1 << 24;
-/// Objects and lists inside one another in an authored JSON file.
+/// Values in an authored JSON file.
+pub const MAX_JSON_VALUES: usize = 1 << 21;
+/// Objects and lists inside one another in an authored JSON file or a glTF.
 pub const MAX_JSON_DEPTH: usize = 100;
 /// Size of a length (metres), scale, time (seconds), speed or weight. Products of such numbers stay finite.
 pub const MAX_MAGNITUDE: f32 = 1e9;

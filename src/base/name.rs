@@ -30,17 +30,41 @@ impl From<&str> for NameId {
     }
 }
 
-/// The known name that is most like `name`. The first wins a tie.
-pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+/// A name that is less alike than this is no misspelling.
+const LEAST_LIKENESS: f64 = 0.5;
+const MOST_LISTED: usize = 8;
+
+/// What to add to an error about an unknown name: the known one that it misspells, or else the most similar few.
+pub fn advice(name: &str, known: &mut dyn Iterator<Item = &str>) -> String {
     // Edit distance is quadratic, and names come from files.
     let fold = |text: &str| text.chars().take(96).flat_map(char::to_lowercase).collect::<String>();
-    let wanted = fold(name);
-    let likeness = |candidate: &str| {
-        let candidate = fold(candidate);
-        let contained = !wanted.is_empty() && candidate.contains(&wanted);
-        strsim::normalized_damerau_levenshtein(&wanted, &candidate) + if contained { 0.5 } else { 0.0 }
-    };
-    known.into_iter().map(|n| (likeness(n), n)).reduce(|best, n| if n.0 > best.0 { n } else { best }).map(|(_, n)| n)
+    let (wanted, mut best, mut count) = (fold(name), Vec::<(f64, &str)>::new(), 0);
+    for candidate in known {
+        let folded = fold(candidate);
+        let longest = wanted.chars().count().max(folded.chars().count()).max(1);
+        let is_part = |part: &str, whole: &str| part.len() > 2 && whole.contains(part);
+        let bonus = if is_part(&wanted, &folded) {
+            0.5
+        } else if is_part(&folded, &wanted) {
+            0.25
+        } else {
+            0.0
+        };
+        let likeness = 1.0 - strsim::osa_distance(&wanted, &folded) as f64 / longest as f64 + bonus;
+        // The first wins a tie.
+        best.insert(best.partition_point(|other| other.0 >= likeness), (likeness, candidate));
+        best.truncate(MOST_LISTED);
+        count += 1;
+    }
+    match best.first() {
+        None => String::new(),
+        Some(&(likeness, nearest)) if likeness >= LEAST_LIKENESS => format!("; did you mean \"{nearest}\"?"),
+        Some(_) => {
+            let listed: Vec<&str> = best.iter().map(|entry| entry.1).collect();
+            let more = if count > best.len() { format!(" and {} more", count - best.len()) } else { String::new() };
+            format!("; the choices are \"{}\"{more}", listed.join("\", \""))
+        }
+    }
 }
 
 #[cfg(test)]
@@ -54,9 +78,15 @@ mod tests {
 
     #[test]
     fn suggests_across_case_typos_and_prefixes() {
-        let known = ["Hips", "rig:LeftHand", "Head"];
-        assert_eq!(nearest("hpis", known), Some("Hips"));
-        assert_eq!(nearest("LeftHand", known), Some("rig:LeftHand"));
-        assert_eq!(nearest("x", []), None);
+        let advise = |name| advice(name, &mut ["Hips", "rig:LeftHand", "Head"].into_iter());
+        assert_eq!(advise("hpis"), r#"; did you mean "Hips"?"#);
+        assert_eq!(advise("LeftHand"), r#"; did you mean "rig:LeftHand"?"#);
+        assert_eq!(advice("x", &mut std::iter::empty()), "");
+    }
+
+    #[test]
+    fn a_name_like_no_other_gets_the_choices() {
+        assert_eq!(advice("tail", &mut ["walk", "run"].into_iter()), r#"; the choices are "walk", "run""#);
+        assert!(advice("tail", &mut std::iter::repeat_n("run", 11)).ends_with(r#""run" and 3 more"#));
     }
 }

@@ -7,6 +7,7 @@ use glam::{DVec3, Mat4, Quat, Vec2, Vec3, Vec4};
 use smallvec::SmallVec;
 
 use super::asset::{Asset, AssetType};
+use super::budget::Budget;
 use super::error::{Result, ensure, error};
 use super::name::NameId;
 
@@ -59,12 +60,14 @@ pub(crate) struct Reader<'a> {
     pub assets: &'a AssetsByHash,
     /// The tag that object handles are given.
     pub world_tag: u16,
+    /// An item can be far larger in memory than in the bytes.
+    pub budget: Budget,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         static NO_ASSETS: AssetsByHash = BTreeMap::new();
-        Self { bytes, assets: &NO_ASSETS, world_tag: 0 }
+        Self { bytes, assets: &NO_ASSETS, world_tag: 0, budget: Budget::new(bytes.len()) }
     }
 
     pub fn get<T: Persist>(&mut self) -> Result<T> {
@@ -87,6 +90,12 @@ impl<'a> Reader<'a> {
         let count = self.get::<u32>()? as usize;
         ensure!(count <= self.bytes.len(), InvalidData, "the data is cut off");
         Ok(count)
+    }
+
+    /// Reads a count of items that will each take `size` bytes of memory.
+    fn count_of(&mut self, size: usize) -> Result<usize> {
+        let count = self.count()?;
+        self.budget.spend(count, size, "items").map(|()| count)
     }
 }
 
@@ -199,7 +208,7 @@ impl<T: Persist> Persist for Vec<T> {
     }
 
     fn load(reader: &mut Reader) -> Result<Self> {
-        let count = reader.count()?;
+        let count = reader.count_of(size_of::<T>())?;
         let mut values = Self::with_capacity(count.min(reader.bytes.len() / size_of::<T>().max(1)));
         for _ in 0..count {
             values.push(reader.get()?);
@@ -214,7 +223,7 @@ impl<A: smallvec::Array<Item: Persist>> Persist for SmallVec<A> {
     }
 
     fn load(reader: &mut Reader) -> Result<Self> {
-        (0..reader.count()?).map(|_| reader.get()).collect()
+        (0..reader.count_of(size_of::<A::Item>())?).map(|_| reader.get()).collect()
     }
 }
 

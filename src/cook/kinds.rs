@@ -7,7 +7,7 @@ use crate::animation::matching::MotionDatabase;
 use crate::base::asset::{Asset, AssetType};
 use crate::base::error::Result;
 use crate::base::features::{self, Feature};
-use crate::base::persist::{Reader, Writer, content_hash};
+use crate::base::persist::{Reader, Writer};
 use crate::rig::mesh::source::{MeshSource, Texture};
 use crate::rig::{Clip, JointMask, Mesh, Skeleton};
 use crate::space::navmesh::Navmesh;
@@ -140,14 +140,15 @@ impl Packed for JointMask {
 impl Packed for Mesh {
     fn pack(&self, writer: &mut Writer) {
         let mut source = self.source().clone();
-        writer.put(&source.material.texture.take().map(Image::new));
+        let texture = source.material.texture.take().zip(self.texture_hash());
+        writer.put(&texture.map(|(texture, content_hash)| Arc::new(Image { texture, content_hash })));
         writer.put(&source);
     }
 
     fn unpack(reader: &mut Reader) -> Result<Arc<Self>> {
         let (image, mut source): (Option<Arc<Image>>, MeshSource) = reader.get()?;
-        source.material.texture = image.map(|image| image.texture.clone());
-        Self::new(source)
+        source.material.texture = image.as_ref().map(|image| image.texture.clone());
+        Self::with_texture_hash(source, image.map(|image| image.content_hash))
     }
 }
 
@@ -155,12 +156,6 @@ impl Packed for Mesh {
 pub(super) struct Image {
     texture: Texture,
     content_hash: u64,
-}
-
-impl Image {
-    fn new(texture: Texture) -> Arc<Self> {
-        Arc::new(Self { content_hash: content_hash(|writer| writer.put(&texture)), texture })
-    }
 }
 
 impl AssetType for Image {
@@ -181,6 +176,6 @@ impl Packed for Image {
     }
 
     fn unpack(reader: &mut Reader) -> Result<Arc<Self>> {
-        reader.get().map(Self::new)
+        reader.get().map(|texture: Texture| Arc::new(Self { content_hash: texture.content_hash(), texture }))
     }
 }

@@ -7,7 +7,9 @@ use super::container;
 use super::kinds::{Image, Kind};
 use crate::base::asset::{Asset, AssetType};
 use crate::base::error::{Error, ErrorKind, Result, ensure, error};
+use crate::base::file::{check_size, write_atomically};
 use crate::base::json::JsonDocument;
+use crate::base::limits::{MAX_PACKAGE_DOCUMENTS, MAX_PACKAGE_ENTRIES};
 use crate::base::persist::{AssetsByHash, Reader, Writer, hash_bytes};
 use crate::base::simd::FloatMode;
 
@@ -78,15 +80,13 @@ impl Package {
             let (file, text) = (document.file().rsplit(['/', '\\']).next(), document.text().as_bytes());
             packer.entry(DOCUMENT, DOCUMENT_VERSION, file.unwrap_or_default(), hash_bytes(text), text)?;
         }
-        Ok(container::PACKAGE.wrap(&packer.body.bytes))
+        container::PACKAGE.wrap(&packer.body.bytes)
     }
 
     /// Writes the file and returns its size. If that fails, the file that was there is left whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<usize> {
-        let (path, bytes) = (path.as_ref(), self.to_bytes()?);
-        container::write_atomically(path, &bytes)
-            .map_err(|cause| error!(Io, "{}: cannot write it: {cause}", path.display()))?;
-        Ok(bytes.len())
+        let bytes = self.to_bytes()?;
+        write_atomically(path.as_ref(), &bytes).map(|()| bytes.len())
     }
 
     /// Checks and reads a package. The bytes need no alignment and are not kept.
@@ -96,7 +96,10 @@ impl Package {
         for entry in Self::entries(bytes)? {
             package.unpack(&entry, &mut loaded).map_err(|error| {
                 // Builders blame their arguments, which here came from the file.
-                let kind = if error.kind() == ErrorKind::Unsupported { error.kind() } else { ErrorKind::InvalidData };
+                let kind = match error.kind() {
+                    kept @ (ErrorKind::Unsupported | ErrorKind::LimitExceeded) => kept,
+                    _ => ErrorKind::InvalidData,
+                };
                 Error::new(kind, error.message()).within(format_args!("{} \"{}\"", entry.kind, entry.name))
             })?;
         }
@@ -106,9 +109,11 @@ impl Package {
     /// Checks a package's header and lists its records, without building anything.
     pub fn entries(bytes: &[u8]) -> Result<Vec<Entry<'_>>> {
         let (mut reader, mut entries) = (Reader::new(container::PACKAGE.unwrap(bytes)?), Vec::new());
+        let mut tally = Tally::default();
         while !reader.remaining().is_empty() {
             let before = reader.remaining().len();
-            let ((kind, version), (name, id)) = reader.get()?;
+            let ((kind, version), (name, id)): ((String, _), _) = reader.get()?;
+            tally.add(&kind)?;
             let payload = reader.count().and_then(|count| reader.take(count))?;
             entries.push(Entry { kind, name, size: before - reader.remaining().len(), version, id, payload });
         }
@@ -142,8 +147,29 @@ fn check_version(found: u32, known: u32) -> Result<()> {
     Ok(())
 }
 
+/// Counts entries, so that no package is written that could not be read.
+#[derive(Default)]
+struct Tally {
+    entries: usize,
+    documents: usize,
+}
+
+impl Tally {
+    fn add(&mut self, kind: &str) -> Result<()> {
+        self.entries += 1;
+        self.documents += usize::from(kind == DOCUMENT);
+        for (count, limit, what) in
+            [(self.entries, MAX_PACKAGE_ENTRIES, "entries"), (self.documents, MAX_PACKAGE_DOCUMENTS, "JSON documents")]
+        {
+            ensure!(count <= limit, LimitExceeded, "the package has more {what} than the limit of {limit}");
+        }
+        Ok(())
+    }
+}
+
 #[derive(Default)]
 struct Packer {
+    tally: Tally,
     body: Writer,
     written: BTreeSet<u64>,
     names: BTreeMap<&'static str, BTreeSet<String>>,
@@ -165,9 +191,10 @@ impl Packer {
     }
 
     fn entry(&mut self, kind: &str, version: u32, name: &str, id: u64, payload: &[u8]) -> Result<()> {
-        let size = u32::try_from(payload.len()).map_err(|_| error!(LimitExceeded, "{kind} \"{name}\" is over 4 GB"))?;
+        self.tally.add(kind)?;
+        check_size((self.body.bytes.len() + payload.len()) as u64).map_err(|error| error.within("the package"))?;
         self.body.put(&((kind.to_owned(), version), (name.to_owned(), id)));
-        self.body.put(&size);
+        self.body.put(&(payload.len() as u32));
         self.body.bytes.extend_from_slice(payload);
         Ok(())
     }

@@ -1,17 +1,19 @@
 //! What each reader produces, and the steps that all formats share on the way to a [`Model`].
 
+use std::collections::BTreeMap;
 use std::f32::consts::FRAC_1_SQRT_2;
 
-use glam::{Mat4, Quat, Vec3, Vec4};
+use glam::{Quat, Vec3, Vec4};
 
+use super::context::Context;
 use super::model::{Format, Model, ModelMesh};
 use super::names::make_unique;
-use super::options::{Options, UpAxis};
+use super::options::UpAxis;
+use super::skin::{find_hips, measure_skin};
 use crate::base::error::Result;
+use crate::rig::clip::MEASURED_JOINT_BYTES;
 use crate::{ClipSource, Joint, Mesh, MeshBinding, MeshSource, RotationKeys, Skeleton, SkinningMethod};
 
-/// A lighter weight does not make a vertex part of a joint's skin.
-const SKIN_WEIGHT: f32 = 0.1;
 const MAX_WARNINGS: usize = 100;
 
 /// A mesh whose name is still its node's.
@@ -61,7 +63,7 @@ pub(super) struct Draft {
 
 impl Draft {
     /// Converts to metres and Y up, names the assets and builds them.
-    pub fn finish(mut self, name: &str, options: &Options) -> Result<Model> {
+    pub fn finish(mut self, name: &str, Context { options, budget, .. }: Context) -> Result<Model> {
         if self.unit != 1.0 {
             self.scale_to_metres();
         }
@@ -75,12 +77,16 @@ impl Draft {
         let mesh_names: Vec<&str> = self.meshes.iter().map(|part| bare.joints()[part.node].name.as_str()).collect();
         let mesh_names = make_unique(&mesh_names, |index| index.to_string());
         let mut meshes = Vec::with_capacity(self.meshes.len());
+        let mut textures = BTreeMap::new();
         for (DraftMesh { node, primitive, mut source }, mesh_name) in self.meshes.into_iter().zip(mesh_names) {
             source.name = format!("{full_name}/{mesh_name}");
             if let (MeshBinding::Skinned { skin }, true) = (&mut source.binding, options.dual_quaternions) {
                 skin.method = SkinningMethod::DualQuaternion;
             }
-            meshes.push(ModelMesh { node, primitive, mesh: Mesh::new(source)? });
+            // Thousands of meshes can share one image.
+            let texture_hash = (source.material.texture.as_ref())
+                .map(|texture| *textures.entry(texture.bytes.as_ptr()).or_insert_with(|| texture.content_hash()));
+            meshes.push(ModelMesh { node, primitive, mesh: Mesh::with_texture_hash(source, texture_hash)? });
         }
 
         let skeleton = if meshes.is_empty() {
@@ -96,6 +102,12 @@ impl Draft {
         for (clip, clip_name) in self.clips.iter_mut().zip(clip_names) {
             clip.name = format!("{prefix}{clip_name}");
             clip.sampler(&skeleton)?;
+            let frames = clip.timelines().map(<[f32]>::len).max().unwrap_or_default();
+            budget.spend(
+                frames.saturating_mul(skeleton.joint_count()),
+                MEASURED_JOINT_BYTES,
+                "joints in all frames",
+            )?;
         }
         Ok(Model {
             name: name.to_owned(),
@@ -111,6 +123,7 @@ impl Draft {
             up_guessed: self.up_guessed,
             frame_rate: self.frame_rate,
             warnings: self.warnings.0,
+            input_bytes: budget.input(),
         })
     }
 
@@ -153,53 +166,4 @@ impl Draft {
             }
         }
     }
-}
-
-/// Sets each joint's skin radius, and returns which joints deform a skin.
-fn measure_skin(skeleton: &Skeleton, meshes: &[ModelMesh], joints: &mut [Joint]) -> Result<Vec<bool>> {
-    let rest = skeleton.rest_matrices();
-    let mut deforms = vec![false; joints.len()];
-    let mut reach = |joint: usize, local: Vec3| {
-        let radius = &mut joints[joint].skin_radius;
-        *radius = radius.max(rest[joint].transform_vector3(local).length());
-    };
-    for source in meshes.iter().map(|part| part.mesh.source()) {
-        match &source.binding {
-            MeshBinding::Base => {}
-            MeshBinding::Rigid { joint } => {
-                let joint = skeleton.joint_index(joint)?;
-                source.positions.iter().for_each(|&position| reach(joint, position));
-            }
-            MeshBinding::Skinned { skin } => {
-                let bound = skin.joints.iter().zip(&skin.inverse_binds);
-                let bound: Vec<(usize, &Mat4)> =
-                    bound.map(|(name, matrix)| Ok((skeleton.joint_index(name)?, matrix))).collect::<Result<_>>()?;
-                for (slot, (&index, &weight)) in skin.indices.iter().zip(&skin.weights).enumerate() {
-                    if weight >= SKIN_WEIGHT {
-                        let (joint, inverse_bind) = bound[index as usize];
-                        deforms[joint] = true;
-                        reach(joint, inverse_bind.transform_point3(source.positions[slot / skin.influences as usize]));
-                    }
-                }
-            }
-        }
-    }
-    Ok(deforms)
-}
-
-/// Finds the hips among the joints that deform the skin, which IK handles and mesh nodes cannot mislead.
-fn find_hips(skeleton: &Skeleton, deforms: &[bool]) -> Option<usize> {
-    let mut below: Vec<usize> = deforms.iter().map(|&deforms| deforms.into()).collect();
-    let total: usize = below.iter().sum();
-    for joint in skeleton.parents_first().rev() {
-        if let Some(parent) = skeleton.parent(joint) {
-            below[parent] += below[joint];
-        }
-    }
-    let mut trunk = skeleton.parents_first().filter(|&joint| 2 * below[joint] > total);
-    let named = trunk.find(|&joint| {
-        let name = skeleton.joints()[joint].name.to_lowercase();
-        name.contains("hip") || name.contains("pelvis")
-    });
-    named.or_else(|| skeleton.parents_first().find(|&joint| deforms[joint] && 2 * below[joint] > total))
 }

@@ -9,6 +9,7 @@
 //! ```
 
 mod bvh;
+mod context;
 mod draft;
 #[cfg(feature = "fbx")]
 mod fbx;
@@ -19,26 +20,34 @@ mod model;
 mod names;
 mod obj;
 mod options;
+mod skin;
 mod springs;
 mod text;
 
 use std::borrow::Cow;
 use std::path::Path;
 
+use self::context::Context;
 use self::folder::Folder;
 pub use self::model::{Format, Model, ModelMesh};
 pub use self::options::{Options, UpAxis};
+use crate::base::budget::Budget;
 use crate::base::error::{Error, ErrorKind, Result, ensure, error};
+use crate::base::file::{check_size, read_file, refuse_lfs_pointer};
 use crate::base::simd::FloatMode;
 
-/// Imports a file, whose format is told by its content. Files that it names are read only from its own folder.
+/// A text file shows its format within this many bytes.
+const HEAD: usize = 1 << 20;
+
+/// Imports a file, whose format is told by its content.
+///
+/// Files that it names are read only from its own folder, unless [`Options::allow_outside_files`] is set.
 pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Model> {
     let path = path.as_ref();
     options.check()?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    std::fs::read(path)
-        .map_err(|cause| error!(Io, "cannot read it: {cause}"))
-        .and_then(|bytes| import(&bytes, &stem, Folder::of(path), options))
+    read_file(path)
+        .and_then(|bytes| import(&bytes, &stem, &Folder::of(path, options.allow_outside_files), options))
         .map_err(|error| error.within(path.display()))
 }
 
@@ -47,41 +56,44 @@ pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Model> {
 /// Without [`Options::name`], the model is called `model`.
 pub fn from_bytes(bytes: &[u8], options: &Options) -> Result<Model> {
     options.check()?;
-    import(bytes, "model", Folder::none(), options)
+    import(bytes, "model", &Folder::none(), options)
 }
 
-fn import(bytes: &[u8], default_name: &str, folder: Folder, options: &Options) -> Result<Model> {
+fn import(bytes: &[u8], default_name: &str, folder: &Folder, options: &Options) -> Result<Model> {
     let _mode = FloatMode::standard();
     let name = options.name.as_deref().unwrap_or(default_name);
+    check_size(bytes.len() as u64)?;
+    let context = Context { folder, options, budget: &Budget::new(bytes.len()) };
     // The builders blame their arguments, which here came from the file.
-    read(bytes, folder, options).and_then(|draft| draft.finish(name, options)).map_err(|error| match error.kind() {
+    read(bytes, context).and_then(|draft| draft.finish(name, context)).map_err(|error| match error.kind() {
         ErrorKind::InvalidArgument => Error::new(ErrorKind::InvalidData, error.message()),
         _ => error,
     })
 }
 
-fn read(bytes: &[u8], folder: Folder, options: &Options) -> Result<draft::Draft> {
+fn read(bytes: &[u8], context: Context) -> Result<draft::Draft> {
     if bytes.starts_with(b"glTF") {
-        return gltf::read_binary(bytes, folder, options);
+        return gltf::read_binary(bytes, context);
     }
     if bytes.starts_with(b"Kaydara FBX Binary") {
-        return fbx::read(bytes, folder, options);
+        return fbx::read(bytes, context);
     }
-    let text = text::decode(bytes);
-    let start = text.trim_start();
+    refuse_lfs_pointer(bytes)?;
+    // The rest is decoded only once the start has shown that it is text.
+    let (head, text) = (text::decode(&bytes[..bytes.len().min(HEAD)]), || text::decode(bytes));
+    // Cut in the middle of a character, the head is read as Latin-1, which does no harm to keywords.
+    let start = head.trim_start();
     ensure!(!start.is_empty(), InvalidData, "the file is empty");
     if start.starts_with('{') {
-        gltf::read_text(&text, folder, options)
+        gltf::read_text(&text(), context)
     } else if bvh::recognises(start) {
-        bvh::read(&text, options)
+        bvh::read(&text(), context.options)
     } else if start.starts_with("; FBX") || start.contains("FBXHeaderExtension:") {
         // ufbx ends comments only at a line feed.
-        let text = if start.contains('\n') { start.into() } else { Cow::Owned(start.replace('\r', "\n")) };
-        fbx::read(text.as_bytes(), folder, options)
+        let text = if start.contains('\n') { text() } else { Cow::Owned(text().replace('\r', "\n")) };
+        fbx::read(text.trim_start().as_bytes(), context)
     } else if obj::recognises(start) {
-        obj::read(&text, options)
-    } else if start.starts_with("version https://git-lfs") {
-        Err(error!(InvalidData, "it is a Git LFS pointer, not the file itself; run `git lfs pull`"))
+        obj::read(&text(), context.options)
     } else {
         Err(error!(InvalidData, "it is not glTF, GLB, VRM, BVH, FBX or OBJ: it starts with {}", text::quote(start)))
     }
@@ -89,9 +101,9 @@ fn read(bytes: &[u8], folder: Folder, options: &Options) -> Result<draft::Draft>
 
 #[cfg(not(feature = "fbx"))]
 mod fbx {
-    use super::{Folder, Options, Result, draft::Draft, error};
+    use super::{Context, Result, draft::Draft, error};
 
-    pub fn read(_: &[u8], _: Folder, _: &Options) -> Result<Draft> {
+    pub fn read(_: &[u8], _: Context) -> Result<Draft> {
         Err(error!(Unsupported, "it is FBX, and this build lacks the `fbx` feature"))
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::options::UpAxis;
 use crate::base::asset::Asset;
+use crate::base::budget::Budget;
 use crate::base::error::{Error, Result, ensure, error};
 use crate::{Clip, ClipSettings, ClipSource, Mesh, Skeleton};
 
@@ -77,6 +78,8 @@ pub struct Model {
     /// A VRM's spring bones: the tag table `NAME/tags`, the colliders `NAME/colliders` and the chains `NAME/springs`, each
     /// with its JSON.
     pub authored: Vec<(Asset, crate::base::json::JsonDocument)>,
+    /// The size of the files that it came from.
+    pub(super) input_bytes: usize,
 }
 
 impl Model {
@@ -101,8 +104,9 @@ impl Model {
     pub fn assets(&self, settings: &ClipSettings) -> Result<Vec<Asset>> {
         let mut assets = vec![Asset::from(&self.skeleton)];
         assets.extend(self.meshes.iter().map(|part| Asset::from(&part.mesh)));
+        let budget = Budget::new(self.input_bytes);
         for source in &self.clips {
-            assets.push(Clip::new(&self.skeleton, source, settings)?.into());
+            assets.push(Clip::within(&self.skeleton, source, settings, &budget)?.into());
         }
         assets.extend(self.authored.iter().map(|(asset, _)| asset.clone()));
         Ok(assets)

@@ -2,6 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::text::quote;
+use crate::base::error::{Result, ensure};
+use crate::base::limits::MAX_NAME_BYTES;
+
+/// A name from a file. Its length is limited, since it is copied for everything that refers to it.
+pub(super) fn checked(name: &str) -> Result<String> {
+    let fits = name.len() <= MAX_NAME_BYTES;
+    ensure!(fits, LimitExceeded, "the name {} is longer than the limit of {MAX_NAME_BYTES} bytes", quote(name));
+    Ok(name.to_owned())
+}
+
 /// Keeps the first use of each name. Repeats gain `_2`, `_3`..., and empty names come from `fallback`.
 pub(super) fn make_unique(names: &[impl AsRef<str>], fallback: impl Fn(usize) -> String) -> Vec<String> {
     // Given names are claimed first, so that a made-up one never displaces a real one.

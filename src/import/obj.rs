@@ -63,6 +63,8 @@ fn vertex<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<Vec3> {
 fn face<'a>(words: impl Iterator<Item = &'a str>, vertices: &[Vec3], source: &mut MeshSource) -> Result<()> {
     let (first, known) = (source.positions.len(), vertices.len());
     for word in words {
+        let fits = source.positions.len() < MAX_VERTICES;
+        ensure!(fits, LimitExceeded, "its faces have more corners than the limit of {MAX_VERTICES}");
         let index = word.split('/').next().and_then(|index| index.parse::<isize>().ok());
         let index =
             index.and_then(|it| if it < 0 { known.checked_add_signed(it) } else { (it as usize).checked_sub(1) });
@@ -71,7 +73,6 @@ fn face<'a>(words: impl Iterator<Item = &'a str>, vertices: &[Vec3], source: &mu
     }
     let (corners, end) = (&source.positions[first..], source.positions.len());
     ensure!(corners.len() >= 3, InvalidData, "a face needs three corners, but this has {}", corners.len());
-    ensure!(end <= MAX_VERTICES, LimitExceeded, "its faces have more than {MAX_VERTICES} corners");
     let area: Vec3 = corners.windows(2).map(|edge| (edge[0] - corners[0]).cross(edge[1] - corners[0])).sum();
     source.normals.resize(end, area.normalize_or(Vec3::Y));
     source.indices.extend((first + 2..end).flat_map(|last| [first, last - 1, last].map(|index| index as u32)));

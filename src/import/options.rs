@@ -36,6 +36,10 @@ pub struct Options {
     pub source_fps: Option<f32>,
     /// Skins every mesh with dual quaternions, which glTF has no way to ask for.
     pub dual_quaternions: bool,
+    /// Lets the model name files outside its own folder. Leave it off for a model that you do not trust.
+    ///
+    /// Even with it, no URL or network path is read, and an import from memory reads no files.
+    pub allow_outside_files: bool,
 }
 
 impl Options {

@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use super::{Character, CharacterFrame, Frame, Mesh, Recording, Vertices, Worn};
-use crate::base::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind, ensure};
+use crate::base::limits::{MAX_CURVES, MAX_INFLUENCES, MAX_JOINTS, MAX_VERTICES};
 use crate::base::transform::Transform;
 
 /// More copies of a mesh than this would stall the page.
@@ -14,6 +15,15 @@ type Checked = Result<(), String>;
 impl Recording {
     /// Checks every index, length and number, and names the first that is wrong. Whatever reads or writes one does this itself.
     pub fn check(&self) -> Result<(), Error> {
+        let largest = |size: fn(&Mesh) -> usize| self.meshes.iter().map(size).max();
+        for (count, limit, what) in [
+            (self.characters.iter().map(|it| it.joints.len()).max(), MAX_JOINTS, "joints in a character"),
+            (largest(|mesh| mesh.positions.len()), MAX_VERTICES, "vertices in a mesh"),
+            (largest(|mesh| mesh.influences), MAX_INFLUENCES, "weights on a vertex"),
+            (largest(|mesh| mesh.morph_targets.len()), MAX_CURVES, "morph targets in a mesh"),
+        ] {
+            ensure!(count <= Some(limit), LimitExceeded, "it has more {what} than the limit of {limit}");
+        }
         self.check_parts().map_err(|cause| Error::new(ErrorKind::InvalidData, cause))
     }
 
@@ -39,8 +49,9 @@ impl Recording {
         for character in &self.characters {
             check_character(character).map_err(|cause| format!("character {:?}: {cause}", character.name))?;
         }
+        let last_joints: Vec<_> = self.meshes.iter().map(|mesh| mesh.palette.iter().copied().max()).collect();
         for (index, frame) in self.frames.iter().enumerate() {
-            self.check_frame(frame).map_err(|cause| format!("frame {index}: {cause}"))?;
+            self.check_frame(frame, &last_joints).map_err(|cause| format!("frame {index}: {cause}"))?;
         }
         Ok(())
     }
@@ -81,7 +92,8 @@ impl Recording {
         Ok(())
     }
 
-    fn check_frame(&self, frame: &Frame) -> Checked {
+    /// `last_joints` has the highest joint of each mesh's palette.
+    fn check_frame(&self, frame: &Frame, last_joints: &[Option<usize>]) -> Checked {
         let characters = self.characters.len();
         indices("character", frame.characters.len().checked_sub(1), characters)?;
         indices("an event's character", frame.events.iter().filter_map(|event| event.character), characters)?;
@@ -90,12 +102,13 @@ impl Recording {
         finite("a band's weight", frame.bands.iter().all(|band| band.weight.is_finite()))?;
         for (character, state) in self.characters.iter().zip(&frame.characters) {
             let Some(state) = state else { continue };
-            self.check_state(character, state).map_err(|cause| format!("character {:?}: {cause}", character.name))?;
+            self.check_state(character, state, last_joints)
+                .map_err(|cause| format!("character {:?}: {cause}", character.name))?;
         }
         Ok(())
     }
 
-    fn check_state(&self, character: &Character, state: &CharacterFrame) -> Checked {
+    fn check_state(&self, character: &Character, state: &CharacterFrame, last_joints: &[Option<usize>]) -> Checked {
         finite("its base", is_finite(&state.base))?;
         exactly("joint transforms", state.joints.len(), character.joints.len())?;
         if let Some(joint) = state.joints.iter().position(|transform| !is_finite(transform)) {
@@ -104,7 +117,8 @@ impl Recording {
         for worn in &state.worn {
             indices("mesh", [worn.mesh], self.meshes.len())?;
             let mesh = &self.meshes[worn.mesh];
-            check_worn(worn, mesh, character.joints.len()).map_err(|cause| format!("mesh {:?}: {cause}", mesh.name))?;
+            check_worn(worn, mesh, last_joints[worn.mesh], character.joints.len())
+                .map_err(|cause| format!("mesh {:?}: {cause}", mesh.name))?;
         }
         Ok(())
     }
@@ -119,9 +133,9 @@ fn check_character(character: &Character) -> Checked {
     Ok(())
 }
 
-fn check_worn(worn: &Worn, mesh: &Mesh, joints: usize) -> Checked {
+fn check_worn(worn: &Worn, mesh: &Mesh, last_joint: Option<usize>, joints: usize) -> Checked {
     if worn.deformed.is_none() && worn.instances.is_empty() {
-        indices("joint", mesh.palette.iter().copied(), joints)?;
+        indices("joint", last_joint, joints)?;
     }
     optional("morph weights", worn.morph_weights.len(), mesh.morph_targets.len())?;
     finite("a morph weight", worn.morph_weights.iter().all(|weight| weight.is_finite()))?;

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::*;
-use crate::base::error::{Result, ensure, error};
+use crate::base::error::{ErrorKind, Result, ensure};
+use crate::base::file::write_atomically;
 use crate::base::persist::{Persist, Reader, Writer, persist_struct};
-use crate::cook::container::{Container, write_atomically};
+use crate::cook::container::Container;
 
 /// Any change to the lists of fields below needs a new version.
 const FILE: Container = Container { noun: "recording", magic: b"\x89SNREC\r\n", version: 1 };
@@ -93,14 +94,12 @@ impl Recording {
         self.check()?;
         let mut writer = Writer::default();
         writer.put(self);
-        Ok(FILE.wrap(&writer.bytes))
+        FILE.wrap(&writer.bytes)
     }
 
     /// Writes its file. If that fails, the file that was there is left whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        write_atomically(path, &self.to_bytes()?)
-            .map_err(|cause| error!(Io, "{}: cannot write it: {cause}", path.display()))
+        write_atomically(path.as_ref(), &self.to_bytes()?)
     }
 
     /// Reads and checks a file's bytes.
@@ -108,8 +107,15 @@ impl Recording {
         let mut reader = Reader::new(FILE.unwrap(bytes)?);
         let recording = reader.get::<Self>().and_then(|recording| {
             ensure!(reader.remaining().is_empty(), InvalidData, "it goes on past its end");
-            recording.check().map(|()| recording)
+            recording.check()?;
+            // The viewer and the GLB hold every joint in every frame, even of a character that is absent.
+            let joints = recording.characters.iter().map(|character| character.joints.len() + 1).sum::<usize>();
+            reader.budget.spend(joints.saturating_mul(recording.frames.len()), 16, "joints in all frames")?;
+            Ok(recording)
         });
-        recording.map_err(|error| error.within("the recording is corrupt"))
+        recording.map_err(|error| match error.kind() {
+            ErrorKind::LimitExceeded => error,
+            _ => error.within("the recording is corrupt"),
+        })
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 
 use super::capture::{MeshTable, Viewpoint, placed};
-use super::recorder::Reel;
+use super::reel::Reel;
 use super::{Character, CharacterFrame, Frame, Mesh, Placement, Worn};
 use crate::base::asset::AssetType;
 use crate::base::transform::WorldTransform;

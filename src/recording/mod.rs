@@ -10,6 +10,7 @@ mod frame;
 mod level;
 mod mesh;
 mod recorder;
+mod reel;
 
 pub use frame::{Band, CharacterFrame, Decision, Event, Frame, Line, Shells, Tween, Vertices, Worn};
 use glam::Vec3;

@@ -1,12 +1,13 @@
 //! Collects frames of a world.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
 use super::capture::{self, MeshTable, Viewpoint};
 use super::level::Level;
+use super::reel::Reel;
 use super::{Character, Event, Frame, Joint, Recording};
 use crate::base::debug::Overlay;
 use crate::base::error::{Result, ensure};
@@ -77,14 +78,6 @@ impl Subject {
     }
 }
 
-/// What fills one of the recording's characters.
-#[derive(Debug)]
-pub(super) struct Part {
-    pub character: Character,
-    /// The count of frames made when it was last seen. Once those are dropped, its place is free.
-    pub seen: u64,
-}
-
 #[derive(Debug)]
 struct Tracked {
     object: Object,
@@ -92,28 +85,6 @@ struct Tracked {
     detailed: bool,
     /// Whether it counts against [`RecorderSettings::untracked`].
     by_itself: bool,
-}
-
-/// The frames that are kept, and who is in them.
-#[derive(Debug, Default)]
-pub(super) struct Reel {
-    pub frames: VecDeque<Frame>,
-    pub parts: Vec<Part>,
-    /// Dropped frames included.
-    pub made: u64,
-}
-
-impl Reel {
-    /// The index of a new character.
-    pub fn cast(&mut self, character: Character) -> usize {
-        let (first_kept, part) = (self.made - self.frames.len() as u64, Part { character, seen: self.made + 1 });
-        let free = self.parts.iter().position(|part| part.seen < first_kept);
-        match free {
-            Some(index) => self.parts[index] = part,
-            None => self.parts.push(part),
-        }
-        free.unwrap_or(self.parts.len() - 1)
-    }
 }
 
 /// Records any stretch of one world: poses, meshes, cloth, fur, debug lines, events and decisions.

@@ -28,7 +28,8 @@ fn reflect(rotation: Quat) -> Quat {
     Quat::from_xyzw(rotation.x, -rotation.y, -rotation.z, rotation.w)
 }
 
-const FLIP: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
+/// Reflects in the plane x = 0.
+pub(crate) const FLIP: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
 
 impl MirrorTable {
     /// `pairs` are left and right joints, as from [`sides::joint_pairs`]. `symmetric` holds the local transforms of a
@@ -124,13 +125,9 @@ impl MirrorTable {
 }
 
 fn curve_pairs(names: &[&str]) -> Vec<(NameId, NameId)> {
-    let mut pairs = std::collections::BTreeMap::new();
-    for &left in names {
-        let Some(right) = sides::right_names(left).find(|right| names.contains(&right.as_str())) else { continue };
-        let (left, right) = (NameId::of(left), NameId::of(&right));
-        if !pairs.contains_key(&left) && !pairs.contains_key(&right) {
-            pairs.extend([(left, right), (right, left)]);
-        }
-    }
-    pairs.into_iter().collect()
+    let ids =
+        sides::name_pairs(names).into_iter().map(|(left, right)| (NameId::of(names[left]), NameId::of(names[right])));
+    let both_ways: std::collections::BTreeMap<_, _> =
+        ids.flat_map(|(left, right)| [(left, right), (right, left)]).collect();
+    both_ways.into_iter().collect()
 }

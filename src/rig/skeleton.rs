@@ -8,7 +8,7 @@ use super::pose::Pose;
 use crate::base::asset::AssetType;
 use crate::base::axes::AxisMap;
 use crate::base::error::{Error, Result, ensure, error};
-use crate::base::limits::{MAX_JOINTS, all_in_range, in_range};
+use crate::base::limits::{MAX_JOINTS, MAX_NAME_BYTES, all_in_range, in_range};
 use crate::base::persist::{content_hash, persist_struct};
 use crate::base::simd::FloatMode;
 use crate::base::sort::Sort;
@@ -249,6 +249,8 @@ fn check_joints(joints: &mut [Joint], root: Option<usize>) -> Result<()> {
     for (index, joint) in joints.iter_mut().enumerate() {
         let name = &joint.name;
         ensure!(!name.is_empty(), InvalidArgument, "joint {index} has no name");
+        let fits = name.len() <= MAX_NAME_BYTES;
+        ensure!(fits, LimitExceeded, "the name of joint {index} is longer than the limit of {MAX_NAME_BYTES} bytes");
         if let Some(parent) = joint.parent {
             ensure!((parent as usize) < count, InvalidArgument, "\"{name}\" has parent {parent}, of {count} joints");
         }
@@ -301,6 +303,11 @@ fn sort_names(joints: &[Joint]) -> Result<Vec<u16>> {
     }
 }
 
+pub(crate) fn is_named_like_hips(name: &str) -> bool {
+    let name = name.to_lowercase();
+    name.contains("hip") || name.contains("pelvis")
+}
+
 /// Follows the heaviest branch from the top, to the first joint named like hips, or else to where the body forks.
 fn guess_root(joints: &[Joint], links: &[Link]) -> usize {
     let mut size = vec![1_usize; joints.len()];
@@ -318,8 +325,7 @@ fn guess_root(joints: &[Joint], links: &[Link]) -> usize {
     }
     let trunk = || std::iter::successors(heaviest[joints.len()], |&joint| heaviest[joint]);
     let named_hips = |&joint: &usize| {
-        let name = joints[joint].name.to_lowercase();
-        2 * size[joint] > size[trunk().next().unwrap_or(joint)] && (name.contains("hip") || name.contains("pelvis"))
+        2 * size[joint] > size[trunk().next().unwrap_or(joint)] && is_named_like_hips(&joints[joint].name)
     };
     (trunk().find(named_hips).or_else(|| trunk().find(|&joint| limbs[joint] >= 2)).or_else(|| trunk().next()))
         .unwrap_or(0)

@@ -40,7 +40,7 @@ fn files_that_are_not_models_are_named_as_such() {
     assert_refused(b"\x89PNG\r\n\x1a\n", "it is not glTF");
     assert_refused("{\"frames\": []}", "not glTF");
     assert_refused("version https://git-lfs.github.com/spec/v1\n", "LFS");
-    assert_refused(format!("{{\"a\": {}", "[".repeat(100_000)), "garbled");
+    assert_refused(format!("{{\"a\": {}", "[".repeat(100_000)), "nested deeper");
     assert!(import::load("no such file.glb", &Options::default()).unwrap_err().message().contains("no such file.glb"));
 }
 

@@ -125,8 +125,9 @@ pub fn load(path: &Path, options: &Options) -> Result<Contents> {
         return import::load(path, options).map(Contents::from);
     }
     let name = options.name.clone().unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into());
-    let package =
-        read(path).and_then(|bytes| Package::from_bytes(&bytes)).map_err(|error| error.within(path.display()))?;
+    let package = sinew::read_file(path)
+        .and_then(|bytes| Package::from_bytes(&bytes))
+        .map_err(|error| error.within(path.display()))?;
     Ok(Contents::of_package(name, package))
 }
 
@@ -134,19 +135,17 @@ pub fn load(path: &Path, options: &Options) -> Result<Contents> {
 pub fn load_recording(path: &Path) -> Result<Option<Recording>> {
     let is_one =
         Recording::recognises(&first_bytes(path)) || path.extension().is_some_and(|ending| ending == "sinewrec");
-    let recording = is_one.then(|| read(path).and_then(|bytes| Recording::from_bytes(&bytes)));
+    let recording = is_one.then(|| sinew::read_file(path).and_then(|bytes| Recording::from_bytes(&bytes)));
     recording.transpose().map_err(|error| error.within(path.display()))
 }
 
 fn first_bytes(path: &Path) -> Vec<u8> {
     let mut start = Vec::new();
-    // The reader that is then chosen reports a file that cannot be read.
-    _ = std::fs::File::open(path).and_then(|file| file.take(8).read_to_end(&mut start));
+    // The reader that is then chosen reports a file that cannot be read. Opening a pipe could wait for ever.
+    if path.is_file() {
+        _ = std::fs::File::open(path).and_then(|file| file.take(8).read_to_end(&mut start));
+    }
     start
-}
-
-fn read(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).map_err(|cause| Error::new(ErrorKind::Io, format!("cannot read it: {cause}")))
 }
 
 impl Rig {

@@ -22,12 +22,12 @@ pub struct Contents {
 }
 
 pub unsafe fn read_file(source: Source, desc: &SinewLoadDesc) -> Result<Contents> {
+    require!(desc.reserved == 0, "desc.reserved is {}, but must be 0", desc.reserved);
     let (name, from_disk) = (optional_text("desc.name", desc.name)?, &mut Vec::new());
     let (place, bytes) = match source {
         Source::Bytes(bytes) => (name.unwrap_or("desc.bytes"), bytes),
         Source::Path(path) => {
-            let unreadable = |cause| Failure::new(SINEW_ERROR_IO, format!("{path}: cannot read it: {cause}"));
-            *from_disk = std::fs::read(path).map_err(unreadable)?;
+            *from_disk = sinew::read_file(path).within(path)?;
             (path, &from_disk[..])
         }
     };
@@ -57,6 +57,7 @@ unsafe fn import(source: Source, desc: &SinewLoadDesc) -> Result<Contents> {
     options.up = choose("desc.up", desc.up, &[None, Some(UpAxis::Y), Some(UpAxis::Z)])?;
     [options.unit, options.source_fps] = [desc.unit, desc.source_fps].map(|value| (value != 0.0).then_some(value));
     options.dual_quaternions = flag("desc.dual_quaternions", desc.dual_quaternions)?;
+    options.allow_outside_files = flag("desc.allow_outside_files", desc.allow_outside_files)?;
     let settings = crate::clips::clip_settings(desc.max_error, desc.shell_distance, desc.encoding)?;
     let looping = flag("desc.looping", desc.looping)?;
     let mut model = match source {

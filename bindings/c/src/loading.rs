@@ -25,7 +25,7 @@ pub struct SinewLoadDesc {
     pub struct_size: u32,
     /// SINEW_UP_*. The default is SINEW_UP_AUTO.
     pub up: u32,
-    /// A file to read. Files that it names are read only from its own folder.
+    /// A file to read. Files that it names are read only from its own folder, unless `allow_outside_files` is 1.
     pub path: *const c_char,
     /// A whole file in memory. Nothing else is read, so a glTF must carry its buffers inside it.
     pub bytes: *const c_void,
@@ -50,6 +50,11 @@ pub struct SinewLoadDesc {
     pub dual_quaternions: u32,
     /// The SINEW_ENCODING_* of imported clips. The default is SINEW_ENCODING_FAST.
     pub encoding: u32,
+    /// 1 lets the model at `path` name buffers and images outside its own folder. URLs and network paths are never
+    /// read. The default is 0, which is the one for a model that you do not trust.
+    pub allow_outside_files: u32,
+    /// Leave it at 0.
+    pub reserved: u32,
 }
 
 impl Growing for SinewLoadDesc {}
@@ -72,6 +77,8 @@ impl Default for SinewLoadDesc {
             looping: 0,
             dual_quaternions: 0,
             encoding: crate::clips::SINEW_ENCODING_FAST,
+            allow_outside_files: 0,
+            reserved: 0,
         }
     }
 }

@@ -9,7 +9,11 @@ use std::fmt::Display;
 use serde::de::DeserializeOwned;
 
 use self::outline::Outline;
+#[cfg(feature = "import")]
+pub(crate) use self::text::string_end;
 use super::error::{Error, Result, error};
+use super::file::read_at_most;
+use super::limits::MAX_JSON_BYTES;
 
 /// An authored JSON file. Comments, trailing commas, a BOM, UTF-16 and CRLF are accepted; a repeated key is not.
 #[derive(Clone, Debug)]
@@ -36,11 +40,8 @@ impl JsonDocument {
 
     /// Reads and parses a file.
     pub fn open(path: impl AsRef<std::path::Path>) -> Result<Self> {
-        use std::io::Read;
-        let (file, mut bytes) = (path.as_ref().display().to_string(), Vec::new());
-        std::fs::File::open(path)
-            .and_then(|opened| opened.take(super::limits::MAX_JSON_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|cause| error!(Io, "{file}: {cause}"))?;
+        let file = path.as_ref().display().to_string();
+        let bytes = read_at_most(path.as_ref(), MAX_JSON_BYTES).map_err(|error| error.within(&file))?;
         Self::parse(&file, &bytes)
     }
 
@@ -161,6 +162,16 @@ mod tests {
         for text in [text, &text[3..]] {
             assert_eq!(read(&text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), expected);
             assert_eq!(read(&text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>()), expected);
+        }
+    }
+
+    #[test]
+    fn whole_numbers_may_have_a_zero_fraction() {
+        let read = |text: &str| JsonDocument::parse("a.json", text.as_bytes())?.read::<(u32, i32, [f32; 4], String)>();
+        let expected = (1, -20, [1.05, 100.0, 0.5, 3.0], "1.0".to_owned());
+        assert_eq!(read(r#"[1.0, -20.000, [1.05, 1.0e2, 0.50, 3.0], "1.0"]"#), Ok(expected));
+        for wrong in ["1.5", "1.", "1.0.0", "1 .0"] {
+            assert!(read(&format!(r#"[{wrong}, 0, [0, 0, 0, 0], ""]"#)).is_err(), "{wrong}");
         }
     }
 

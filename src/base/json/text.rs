@@ -1,20 +1,17 @@
 //! From an editor's bytes to strict JSON.
 
 use crate::base::error::{Error, Result, ensure, error};
-use crate::base::limits::{MAX_JSON_BYTES, MAX_JSON_DEPTH};
+use crate::base::limits::{MAX_JSON_BYTES, MAX_JSON_DEPTH, MAX_JSON_VALUES};
+use crate::base::text::utf16;
 
 /// Decodes UTF-8 or UTF-16, with or without a BOM, and ends every line with LF.
 pub fn decode(bytes: &[u8]) -> Result<String> {
     ensure!(bytes.len() <= MAX_JSON_BYTES, LimitExceeded, "the file is larger than {MAX_JSON_BYTES} bytes");
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let (pairs, rest) = bytes.as_chunks();
-        let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>();
-        text.ok().filter(|_| rest.is_empty()).ok_or_else(|| error!(InvalidData, "the UTF-16 text is garbled"))
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes.to_vec()).map_err(|cause| {
+    let text = match utf16(bytes) {
+        Some(characters) => {
+            characters.collect::<Option<String>>().ok_or_else(|| error!(InvalidData, "the UTF-16 text is garbled"))?
+        }
+        None => String::from_utf8(bytes.to_vec()).map_err(|cause| {
             let line = bytes[..cause.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
             error!(InvalidData, "line {line} is neither UTF-8 nor UTF-16; save the file as UTF-8")
         })?,
@@ -31,10 +28,16 @@ pub fn string_end(bytes: &[u8], start: usize) -> usize {
     bytes.len().min(at + 1)
 }
 
-/// Blanks comments and trailing commas. An error comes with its offset.
+fn ends_with_integer(text: &str) -> bool {
+    let before = text.trim_end_matches(|c: char| c.is_ascii_digit());
+    before.len() < text.len() && !before.trim_end_matches(['-', '+']).ends_with(['.', 'e', 'E'])
+}
+
+/// Blanks comments, trailing commas and the `.0` of whole numbers, which many tools write. An error comes with its offset.
 pub fn to_strict(text: &str) -> Result<String, (usize, Error)> {
     let mut strict = String::with_capacity(text.len());
     let (mut at, mut depth, mut previous, mut comma) = (0, 0_usize, '[', None);
+    let mut values = 0;
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
         let comment = if rest.starts_with("//") {
@@ -51,7 +54,20 @@ pub fn to_strict(text: &str) -> Result<String, (usize, Error)> {
             at += comment;
             continue;
         }
+        values += usize::from(matches!(first, '[' | '{' | ','));
         match first {
+            _ if values > MAX_JSON_VALUES => {
+                return Err((at, error!(LimitExceeded, "it has more values than the limit of {MAX_JSON_VALUES}")));
+            }
+            '.' if ends_with_integer(&strict) => {
+                let after = rest[1..].trim_start_matches('0');
+                let length = rest.len() - after.len();
+                if length > 1 && !after.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '.') {
+                    strict.extend(std::iter::repeat_n(' ', length));
+                    at += length;
+                    continue;
+                }
+            }
             '[' | '{' if depth == MAX_JSON_DEPTH => {
                 return Err((at, error!(LimitExceeded, "values are nested more than {MAX_JSON_DEPTH} deep")));
             }

@@ -8,14 +8,13 @@ use crate::base::simd::{FloatMode, SimdLevel, dispatch};
 use crate::base::transform::Transform;
 use crate::rig::clip::keys::{Keys, RotationKeys};
 use crate::rig::clip::source::{ClipSource, JointTrack};
-use crate::rig::mirror::MirrorTable;
+use crate::rig::mirror::{FLIP, MirrorTable};
 use crate::rig::pose::Pose;
 use crate::rig::{Skeleton, sides};
 
 /// A rest pose is symmetric if no joint is farther from its twin's reflection than this share of the body's reach.
 const ASYMMETRY: f32 = 0.08;
 const POSES_PER_CLIP: usize = 64;
-const FLIP: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
 
 /// The local transforms of a pose that is its own mirror image, for [`mirror`].
 ///
@@ -136,14 +135,9 @@ pub fn mirror(clip: &mut ClipSource, skeleton: &Skeleton, symmetric: &[Transform
     };
     clip.joints = (0..count).map(mirrored).collect();
 
-    let mut swapped = vec![false; clip.curves.len()];
-    for left in 0..clip.curves.len() {
-        let find = |name: String| clip.curves.iter().position(|curve| curve.name == name);
-        let right = sides::right_names(&clip.curves[left].name).find_map(find);
-        if let Some(Ok([a, b])) = right.filter(|&it| !swapped[left] && !swapped[it]).map(|right| {
-            (swapped[left], swapped[right]) = (true, true);
-            clip.curves.get_disjoint_mut([left, right])
-        }) {
+    let names: Vec<&str> = clip.curves.iter().map(|curve| curve.name.as_str()).collect();
+    for (left, right) in sides::name_pairs(&names) {
+        if let Ok([a, b]) = clip.curves.get_disjoint_mut([left, right]) {
             std::mem::swap(&mut a.keys, &mut b.keys);
         }
     }

@@ -4,8 +4,9 @@ use glam::Vec3;
 
 use super::scanner::Scanner;
 use crate::base::error::{Result, ensure};
-use crate::base::limits::MAX_JOINTS;
+use crate::base::limits::{MAX_JOINTS, MAX_KEYS};
 use crate::import::draft::Warnings;
+use crate::import::names;
 use crate::import::text::quote;
 
 /// What a column of the motion sets, and along or about which axis (0 for X).
@@ -66,7 +67,7 @@ fn hierarchy(scanner: &mut Scanner) -> Result<(Vec<Node>, usize)> {
         match (word.to_ascii_uppercase().as_str(), open.last().copied()) {
             ("ROOT", parent @ None) | ("JOINT", parent @ Some(_)) => {
                 ensure!(nodes.len() < MAX_JOINTS, LimitExceeded, "it has more joints than the limit of {MAX_JOINTS}");
-                let name = scanner.name().to_owned();
+                let name = names::checked(scanner.name())?;
                 scanner.expect("{")?;
                 open.push(nodes.len() as u16);
                 nodes.push(Node { name, parent, ..Node::default() });
@@ -116,7 +117,7 @@ fn channels(scanner: &mut Scanner) -> Result<Vec<Channel>> {
 /// Reads the whole rows. A short or long one before the end would shift every later value, and so is an error.
 fn rows(scanner: &mut Scanner, columns: usize, declared: usize, warnings: &mut Warnings) -> Result<Vec<f32>> {
     let expected = declared.saturating_mul(columns);
-    let mut values = Vec::with_capacity(expected.min(scanner.bytes_left() / 2));
+    let mut values = Vec::with_capacity(expected.min(scanner.bytes_left() / 8));
     let (mut first_odd_line, mut lines_fit_rows) = (None, true);
     while scanner.find_word() {
         let (start, line) = (values.len(), *scanner);
@@ -130,6 +131,8 @@ fn rows(scanner: &mut Scanner, columns: usize, declared: usize, warnings: &mut W
             }
             *scanner = after;
         }
+        let fits = values.len() <= MAX_KEYS.saturating_mul(columns.max(1));
+        ensure!(fits, LimitExceeded, "it has more frames than the limit of {MAX_KEYS}");
         let count = values.len() - start;
         if count != columns {
             first_odd_line.get_or_insert((line, count, start));

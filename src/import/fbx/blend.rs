@@ -3,7 +3,7 @@
 use crate::Keys;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_CURVES;
-use crate::import::names::name_morph_targets;
+use crate::import::names::{self, name_morph_targets};
 
 /// One shape of one channel, on one node's mesh.
 pub(super) struct Target<'a> {
@@ -24,7 +24,7 @@ impl<'a> Channels<'a> {
             let channels = deformers.flat_map(|deformer| &deformer.channels);
             let shapes =
                 channels.flat_map(|channel| (0..channel.keyframes.len()).map(move |shape| Target::new(channel, shape)));
-            let targets: Vec<Target> = shapes.take(MAX_CURVES + 1).collect();
+            let targets: Vec<Target> = shapes.take(MAX_CURVES + 1).collect::<Result<_>>()?;
             total += targets.len();
             ensure!(total <= MAX_CURVES, LimitExceeded, "it has more blend shapes than the limit of {MAX_CURVES}");
             nodes.push(targets);
@@ -38,13 +38,13 @@ impl<'a> Channels<'a> {
 }
 
 impl<'a> Target<'a> {
-    fn new(channel: &'a ufbx::BlendChannel, shape: usize) -> Self {
-        let name = &channel.element.name;
+    fn new(channel: &'a ufbx::BlendChannel, shape: usize) -> Result<Self> {
+        let name = names::checked(&channel.element.name)?;
         let name = match &channel.keyframes.as_ref()[shape..] {
             [in_between, _, ..] => format!("{name}@{:.0}", 100.0 * in_between.target_weight),
-            _ => name.to_string(),
+            _ => name,
         };
-        Self { name, channel, shape }
+        Ok(Self { name, channel, shape })
     }
 
     /// The channel weights at which a shape is whole, ascending, with the base mesh (`None`) at 0.

@@ -6,31 +6,28 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::blend::{Channels, Target};
 use super::{material, skin, vector};
-use crate::base::error::{Result, ensure};
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::import::context::{Context, MESH_BYTES, PART_BYTES};
 use crate::import::draft::{DraftMesh, Warnings};
-use crate::import::folder::Folder;
 use crate::{MeshBinding, MeshSource, MorphTarget};
 
 pub(super) fn read_all(
     scene: &ufbx::Scene,
     names: &[String],
     channels: &Channels,
-    mut folder: Folder,
-    memory_limit: usize,
+    context: Context,
     warnings: &mut Warnings,
 ) -> Result<Vec<DraftMesh>> {
-    let (mut meshes, mut materials, mut memory) = (Vec::new(), BTreeMap::new(), 0_usize);
+    let (mut meshes, mut materials, budget) = (Vec::new(), BTreeMap::new(), context.budget);
     for (index, node) in scene.nodes.iter().enumerate() {
         let Some(mesh) = node.mesh.as_deref() else { continue };
         let name = &names[index];
-        // Instances are copied, so a small file could otherwise ask for any amount.
-        let offsets = channels.0[index].iter().map(|target| target.channel.keyframes[target.shape].shape.num_offsets);
-        memory = memory.saturating_add(32 * (mesh.num_indices + mesh.num_vertices + offsets.sum::<usize>()));
-        ensure!(
-            memory <= memory_limit,
-            LimitExceeded,
-            "its instances expand to too many vertices for a file of its size"
-        );
+        // Instances are copied.
+        budget.spend(mesh.num_indices + mesh.num_vertices + mesh.material_parts.len(), 32, "vertices")?;
+        // At worst, cutting a face into triangles compares each of its corners with every other.
+        let pairs = mesh.faces.iter().map(|face| (face.num_indices as usize / 16).saturating_pow(2));
+        budget.spend(pairs.fold(0, usize::saturating_add), 4, "corners of one face")?;
         if mesh.skin_deformers.len() > 1 {
             warnings.push(format!("\"{name}\" has several skins, and only the first is used"));
         }
@@ -39,17 +36,18 @@ pub(super) fn read_all(
             warnings.push(format!("the mesh of \"{name}\" has no faces, and is left out"));
         }
         for (primitive, part) in parts.iter().enumerate() {
+            budget.spend(1, MESH_BYTES + 4 * name.len() + mesh.max_face_triangles, "meshes")?;
             let (mut source, points) = surface(mesh, part, parts.len() == 1);
-            source.morph_targets = morph_targets(&channels.0[index], &points);
+            source.morph_targets = morph_targets(&channels.0[index], &points, budget)?;
             source.binding = match mesh.skin_deformers.first() {
                 Some(deformer) => MeshBinding::Skinned {
-                    skin: skin::read(deformer, &points, index, names)
+                    skin: skin::read(deformer, &points, index, names, budget)
                         .map_err(|error| error.within(format_args!("the mesh of \"{name}\"")))?,
                 },
                 None => MeshBinding::Rigid { joint: name.clone() },
             };
             if let Some(used) = node.materials.get(part.index as usize) {
-                let read = || material::read(used, &mut folder, warnings);
+                let read = || material::read(used, context, warnings);
                 source.material = materials.entry(used.element.typed_id).or_insert_with(read).clone();
             }
             meshes.push(DraftMesh { node: index, primitive, source });
@@ -132,17 +130,20 @@ fn surface(mesh: &ufbx::Mesh, part: &ufbx::MeshPart, is_whole_mesh: bool) -> (Me
     (source, points)
 }
 
-fn morph_targets(targets: &[Target], points: &[u32]) -> Vec<MorphTarget> {
+fn morph_targets(targets: &[Target], points: &[u32], budget: &Budget) -> Result<Vec<MorphTarget>> {
     let mut by_point: Vec<(u32, u32)> = points.iter().copied().zip(0..).collect();
     by_point.sort_unstable();
     let read = |target: &Target| {
         let shape = &target.channel.keyframes[target.shape].shape;
+        budget.spend(shape.offset_vertices.len() + 4 * target.channel.keyframes.len(), 4, "morphed vertices")?;
+        budget.spend(1, PART_BYTES + target.name.len(), "morph targets")?;
         let mut changes: BTreeMap<u32, [Vec3; 2]> = BTreeMap::new();
         for (entry, (&point, &offset)) in shape.offset_vertices.iter().zip(&shape.position_offsets).enumerate() {
             let weight = shape.offset_weights.get(entry).map_or(1.0, |&weight| weight as f32);
             let normal = shape.normal_offsets.get(entry).map_or(Vec3::ZERO, |&normal| vector(normal));
             let copies = by_point[by_point.partition_point(|pair| pair.0 < point)..].iter();
             for &(_, vertex) in copies.take_while(|pair| pair.0 == point) {
+                budget.spend(1, size_of::<(u32, [Vec3; 2])>(), "morphed vertices")?;
                 let change = changes.entry(vertex).or_default();
                 *change = [change[0] + vector(offset) * weight, change[1] + normal * weight];
             }
@@ -150,7 +151,7 @@ fn morph_targets(targets: &[Target], points: &[u32]) -> Vec<MorphTarget> {
         let part = |part: usize| changes.values().map(|change| change[part]).collect();
         let normals = if changes.values().any(|change| change[1] != Vec3::ZERO) { part(1) } else { Vec::new() };
         let sparse = MorphTarget::sparse(&target.name, changes.keys().copied().collect(), part(0), normals);
-        MorphTarget { default_weight: target.default_weight(), ..sparse }
+        Ok(MorphTarget { default_weight: target.default_weight(), ..sparse })
     };
     targets.iter().map(read).collect()
 }

@@ -9,29 +9,25 @@ mod skin;
 use glam::{Mat4, Quat, Vec3};
 
 use self::blend::Channels;
+use super::context::Context;
 use super::draft::{Draft, Warnings};
-use super::folder::Folder;
-use super::names::make_unique;
+use super::names::{self, make_unique};
 use super::{Format, Options, UpAxis};
 use crate::Joint;
 use crate::base::error::{Error, Result, ensure, error};
-use crate::base::limits::MAX_JOINTS;
 use crate::base::transform::Transform;
 
-/// How many bytes ufbx may allocate for any file, and how many more for each of the file's.
-const FREE_BYTES: usize = 1 << 28;
-const BYTES_PER_BYTE: usize = 256;
 const PIVOTS: [&str; 4] = ["RotationPivot", "RotationOffset", "ScalingPivot", "ScalingOffset"];
 
-pub(super) fn read(bytes: &[u8], folder: Folder, options: &Options) -> Result<Draft> {
-    let memory_limit = bytes.len().saturating_mul(BYTES_PER_BYTE).saturating_add(FREE_BYTES);
-    let scene = ufbx::load_memory(bytes, load_options(options, memory_limit)).map_err(|cause| failure(&cause))?;
-    let count = scene.nodes.len();
-    ensure!(count > 1, InvalidData, "it has no nodes");
-    ensure!(count <= MAX_JOINTS, LimitExceeded, "it has {count} nodes, over the limit of {MAX_JOINTS}");
+pub(super) fn read(bytes: &[u8], context: Context) -> Result<Draft> {
+    let Context { options, budget, .. } = context;
+    let scene = ufbx::load_memory(bytes, load_options(options, budget.left())).map_err(|cause| failure(&cause))?;
+    // ufbx adds a root of its own.
+    ensure!(scene.nodes.len() > 1, InvalidData, "it has no nodes");
+    context.admit(scene.nodes.len(), scene.anim_stacks.len())?;
+    let source_names: Vec<String> =
+        scene.nodes.iter().map(|node| names::checked(&node.element.name)).collect::<Result<_>>()?;
     let mut warnings = losses(&scene);
-
-    let source_names: Vec<String> = scene.nodes.iter().map(|node| node.element.name.to_string()).collect();
     let names = make_unique(&source_names, |index| unnamed_node(&scene.nodes[index]));
     let joint = |(node, name): (&ufbx::Node, &String)| {
         let ufbx::Transform { translation, rotation, scale } = node.local_transform;
@@ -45,11 +41,11 @@ pub(super) fn read(bytes: &[u8], folder: Folder, options: &Options) -> Result<Dr
     let unit = Some(settings.unit_meters as f32).filter(|unit| (1e-6..=1e6).contains(unit));
     let is_z_up = matches!(settings.axes.up, ufbx::CoordinateAxis::PositiveZ | ufbx::CoordinateAxis::NegativeZ);
     let channels = Channels::new(&scene, &names)?;
-    let baker = animation::Baker { scene: &scene, channels: &channels, file_rate, frame_rate, memory_limit };
+    let baker = animation::Baker { scene: &scene, channels: &channels, file_rate, frame_rate, budget };
     Ok(Draft {
         format: Format::Fbx,
         joints: (&scene.nodes).into_iter().zip(&names).map(joint).collect(),
-        meshes: mesh::read_all(&scene, &names, &channels, folder, memory_limit, &mut warnings)?,
+        meshes: mesh::read_all(&scene, &names, &channels, context, &mut warnings)?,
         clips: baker.clips(&mut warnings)?,
         source_names,
         unit: options.unit.or(unit).unwrap_or(0.01),
@@ -113,13 +109,16 @@ fn load_options(options: &Options, memory_limit: usize) -> ufbx::LoadOpts<'stati
 }
 
 fn allocator(memory_limit: usize) -> ufbx::AllocatorOpts {
-    ufbx::AllocatorOpts { memory_limit, ..Default::default() }
+    // To ufbx, 0 means no limit.
+    ufbx::AllocatorOpts { memory_limit: memory_limit.max(1), ..Default::default() }
 }
 
 fn failure(cause: &ufbx::Error) -> Error {
     use ufbx::ErrorType::{MemoryLimit, OutOfMemory, TruncatedFile};
     match cause.type_ {
-        MemoryLimit | OutOfMemory => error!(LimitExceeded, "the FBX claims too much memory for a file of its size"),
+        MemoryLimit | OutOfMemory => {
+            error!(LimitExceeded, "the FBX needs more memory than the limit for a file of its size")
+        }
         TruncatedFile => error!(InvalidData, "the FBX is cut off"),
         _ => error!(InvalidData, "the FBX is cut off or garbled: {}", cause.description),
     }

@@ -10,7 +10,9 @@ use serde_json::Value;
 use super::accessor::valid;
 use super::document::{Document, elements, index};
 use crate::base::error::{Result, ensure, error};
+use crate::import::context::{KEY_BYTES, PART_BYTES};
 use crate::import::draft::Warnings;
+use crate::import::names;
 use crate::{ClipSource, CurveTrack, Interpolation, JointTrack, Keys, RotationKeys};
 
 /// Every animation, in order. `curves` names each node's morph targets.
@@ -29,7 +31,7 @@ pub(super) fn read_all(
                 warnings.push(format!("animation {number}: {oddity}"));
             }
         }
-        let mut clip = ClipSource::new(animation["name"].as_str().unwrap_or_default());
+        let mut clip = ClipSource::new(names::checked(animation["name"].as_str().unwrap_or_default())?);
         clip.joints = reader.joints.into_values().collect();
         clip.curves = reader.weights.into_values().flatten().collect();
         clips.push(clip);
@@ -60,6 +62,9 @@ impl Reader<'_> {
         let sampler = Sampler::deserialize(sampler).map_err(|cause| error!(InvalidData, "its sampler: {cause}"))?;
         let mode = valid(&sampler.interpolation, "interpolation")?;
         let times = document.floats(sampler.input, |[time]| time)?;
+        let pay = |name: &str| {
+            document.spend(times.len(), KEY_BYTES, "keys").and(document.spend(1, PART_BYTES + name.len(), "tracks"))
+        };
 
         let repeated = if path == "weights" {
             let names = &self.curves[node];
@@ -68,10 +73,12 @@ impl Reader<'_> {
             }
             let values = document.floats(sampler.output, |[weight]| weight)?;
             let curve = |(lane, name): (usize, &String)| {
+                pay(name)?;
                 Ok(CurveTrack { name: name.clone(), keys: keys(mode, &times, &values, lane, names.len())? })
             };
             self.weights.insert(node, names.iter().enumerate().map(curve).collect::<Result<_>>()?).is_some()
         } else {
+            pay("")?;
             let track = self.joints.entry(node).or_insert_with(|| JointTrack { joint: node, ..JointTrack::default() });
             if path == "rotation" {
                 let values = document.floats(sampler.output, Vec4::from_array)?;

@@ -8,6 +8,7 @@ use gltf::json::Index;
 use serde_json::Value;
 
 use super::document::{Document, index};
+use super::uri;
 use crate::base::error::{Result, error};
 use crate::base::limits::in_range;
 use crate::import::draft::Warnings;
@@ -55,7 +56,9 @@ impl Materials {
                 texture,
                 double_sided: json["doubleSided"] == true,
                 alpha_cutoff: match json["alphaMode"].as_str() {
-                    Some("MASK" | "BLEND") => Some(number(&json["alphaCutoff"]).unwrap_or(0.5)),
+                    Some("MASK") => Some(number(&json["alphaCutoff"]).unwrap_or(0.5)),
+                    // The viewer does not blend, and a cut-out is the nearest look.
+                    Some("BLEND") => Some(0.5),
                     _ => None,
                 },
             },
@@ -72,10 +75,10 @@ impl Materials {
 fn read_image(document: &Document, source: usize) -> Result<Texture> {
     let json = &document.json["images"][source];
     let bytes: Arc<[u8]> = match (json["uri"].as_str(), index(&json["bufferView"])) {
-        (Some(uri), _) => document.fetch(uri)?,
+        (Some(uri), _) => uri::read(uri, document.context)?,
         (None, Some(view)) => {
-            let bytes = document.view(Index::new(view as u32))?.0;
-            document.spend(bytes.len() / 4)?;
+            let bytes = document.view(Index::new(view.try_into().unwrap_or(u32::MAX)))?.0;
+            document.spend(bytes.len(), 1, "bytes of images")?;
             bytes.into()
         }
         (None, None) => return Err(error!(InvalidData, "it has no data")),

@@ -1,5 +1,7 @@
 //! Meshes: one for each primitive of each node, with vertices in the file's order.
 
+use std::collections::BTreeMap;
+
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
@@ -10,11 +12,10 @@ use super::document::{Document, item};
 use super::material::{Look, Materials};
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::{MAX_CURVES, MAX_INFLUENCES, MAX_JOINTS, MAX_VERTICES};
+use crate::import::context::{MESH_BYTES, PART_BYTES};
 use crate::import::draft::{DraftMesh, Warnings};
+use crate::import::names;
 use crate::{MeshBinding, MeshSource, MorphTarget, Skin};
-
-/// What a mesh or a morph target costs before it has any vertices, counted in numbers.
-const OVERHEAD: usize = 256;
 
 /// The names of a node's morph targets, which are empty where the file gives none.
 pub(super) fn target_names(document: &Document, node: usize) -> Result<Vec<String>> {
@@ -27,11 +28,17 @@ pub(super) fn target_names(document: &Document, node: usize) -> Result<Vec<Strin
         LimitExceeded,
         "mesh {index} has {count} morph targets, over the limit of {MAX_CURVES}"
     );
-    document.spend(OVERHEAD * (count + mesh.primitives.len()))?;
+    // A name is held several times over, and may gain its node's.
+    let node_name = document.root.nodes[node].name.as_ref().map_or(0, String::len);
+    let copies = mesh.primitives.len() + 4;
+    document.spend(mesh.primitives.len(), MESH_BYTES + 4 * node_name, "meshes")?;
     let json = &document.json["meshes"][index.value()];
     let lists = [json, &json["primitives"][0]].map(|owner| &owner["extras"]["targetNames"]);
-    let name = |target: usize| lists.iter().find_map(|names| names[target].as_str()).unwrap_or_default().to_owned();
-    Ok((0..count).map(name).collect())
+    let name = |target: usize| {
+        let name = names::checked(lists.iter().find_map(|names| names[target].as_str()).unwrap_or_default())?;
+        document.spend(copies, PART_BYTES + node_name + name.len(), "morph targets").map(|()| name)
+    };
+    (0..count).map(name).collect()
 }
 
 /// Every node's meshes. `joints` names the nodes, and `curves` their morph targets.
@@ -48,9 +55,13 @@ pub(super) fn read_all(
         let default_weights = node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default();
         for (primitive_index, primitive) in mesh.primitives.iter().enumerate() {
             let place = format!("mesh {mesh_index}, primitive {primitive_index}");
+            let Some(&positions) = primitive.attributes.get(&Checked::Valid(Semantic::Positions)) else {
+                warnings.push(format!("{place} has no POSITION attribute, and is left out"));
+                continue;
+            };
             let look = primitive.material.map(|material| materials.look(document, material.value(), warnings));
             let mut read = || {
-                let reader = Reader::new(document, primitive)?;
+                let reader = Reader::new(document, primitive, positions)?;
                 let mut source = reader.surface(look.as_ref().unwrap_or(&Look::default()))?;
                 if source.indices.is_empty() {
                     warnings.push(format!("{place} has no triangles; only its vertices are kept"));
@@ -96,10 +107,8 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(document: &'a Document<'a>, primitive: &'a Primitive) -> Result<Self> {
-        let positions = (primitive.attributes.get(&Checked::Valid(Semantic::Positions)))
-            .ok_or_else(|| error!(InvalidData, "it has no POSITION attribute"))?;
-        let count = item(&document.root.accessors, *positions, "accessor")?.count.0;
+    fn new(document: &'a Document<'a>, primitive: &'a Primitive, positions: Index<Accessor>) -> Result<Self> {
+        let count = item(&document.root.accessors, positions, "accessor")?.count.0;
         ensure!(
             count <= MAX_VERTICES as u64,
             LimitExceeded,
@@ -148,6 +157,7 @@ impl<'a> Reader<'a> {
             }
             rgba => self.per_vertex(rgba, Vec4::from_array)?,
         };
+        source.colors.iter_mut().for_each(|color| *color = color.clamp(Vec4::ZERO, Vec4::ONE));
         source.material = look.material.clone();
         Ok(source)
     }
@@ -157,8 +167,11 @@ impl<'a> Reader<'a> {
             Some(accessor) => self.indices(accessor)?,
             None => (0..self.vertex_count as u32).collect(),
         };
-        let corners = order.windows(3);
-        Ok(match valid(&self.primitive.mode, "mode")? {
+        let (corners, mode) = (order.windows(3), valid(&self.primitive.mode, "mode")?);
+        if matches!(mode, Mode::TriangleStrip | Mode::TriangleFan) {
+            self.document.spend(corners.len(), size_of::<[u32; 3]>(), "triangles")?;
+        }
+        Ok(match mode {
             Mode::Triangles => {
                 order.truncate(order.len() / 3 * 3);
                 order
@@ -183,14 +196,22 @@ impl<'a> Reader<'a> {
     fn morph_targets(&self, names: &[String], default_weights: &[f32]) -> Result<Vec<MorphTarget>> {
         let has_normals = self.attribute(Semantic::Normals).is_some();
         let read = |(index, (target, name)): (usize, (&json::mesh::MorphTarget, &String))| {
-            let positions = self.per_vertex(target.positions, Vec3::from_array)?;
-            let normals = self.per_vertex(target.normals.filter(|_| has_normals), Vec3::from_array)?;
-            let change = |changes: &[Vec3], vertex: u32| changes.get(vertex as usize).copied().unwrap_or_default();
-            let moves =
-                |&vertex: &u32| change(&positions, vertex) != Vec3::ZERO || change(&normals, vertex) != Vec3::ZERO;
-            let vertices: Vec<u32> = (0..positions.len().max(normals.len()) as u32).filter(moves).collect();
-            let pick = |changes: &[Vec3]| vertices.iter().map(|&vertex| change(changes, vertex)).collect();
-            let (positions, normals) = (pick(&positions), if normals.is_empty() { Vec::new() } else { pick(&normals) });
+            let changes = |accessor: Option<Index<Accessor>>| match accessor {
+                Some(accessor) => self.check_count(accessor).and_then(|()| self.document.nonzero_vectors(accessor)),
+                None => Ok(BTreeMap::new()),
+            };
+            let normal_accessor = target.normals.filter(|_| has_normals);
+            let (positions, normals) = (changes(target.positions)?, changes(normal_accessor)?);
+            let mut vertices: Vec<u32> = positions.keys().chain(normals.keys()).copied().collect();
+            vertices.sort();
+            vertices.dedup();
+            let pick = |changes: &BTreeMap<u32, Vec3>| {
+                let mut changes = changes.iter().peekable();
+                let change =
+                    |vertex: &u32| changes.next_if(|entry| entry.0 == vertex).map_or(Vec3::ZERO, |entry| *entry.1);
+                vertices.iter().map(change).collect()
+            };
+            let (positions, normals) = (pick(&positions), normal_accessor.map_or(Vec::new(), |_| pick(&normals)));
             let default_weight = default_weights.get(index).copied().unwrap_or_default();
             Ok(MorphTarget { default_weight, ..MorphTarget::sparse(name, vertices, positions, normals) })
         };
@@ -206,7 +227,7 @@ impl<'a> Reader<'a> {
         for node in &skin.joints {
             let name = (node_names.get(node.value()))
                 .ok_or_else(|| error!(InvalidData, "skin {index} lists node {node}, which does not exist"))?;
-            document.spend(32 + name.len() / 4)?;
+            document.spend(1, PART_BYTES + name.len(), "joints of skins")?;
             joints.push(name.clone());
         }
         let mut inverse_binds = match skin.inverse_bind_matrices {

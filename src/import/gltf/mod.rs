@@ -5,49 +5,50 @@
 mod accessor;
 mod animation;
 mod document;
+mod extensions;
+mod glb;
 mod material;
 mod mesh;
 #[cfg(feature = "meshopt")]
 mod meshopt;
 mod springs;
+mod tree;
+mod uri;
 
 use glam::{Mat4, Quat, Vec3};
 use gltf::json;
 
 use self::document::{Document, item};
+use super::context::Context;
 use super::draft::{Draft, Warnings};
-use super::folder::Folder;
-use super::names::{make_unique, name_morph_targets};
-use super::{Format, Options, text};
+use super::names::{self, make_unique, name_morph_targets};
+use super::{Format, text};
 use crate::Joint;
 use crate::base::error::{Result, ensure, error};
-use crate::base::limits::{MAX_JOINTS, all_in_range};
+use crate::base::limits::{MAX_NAME_BYTES, all_in_range};
 use crate::base::transform::Transform;
 
-pub(super) fn read_binary(bytes: &[u8], folder: Folder, options: &Options) -> Result<Draft> {
-    let (json, binary) = document::split_glb(bytes)?;
-    read(Document::parse(&text::decode(json), binary, folder)?, options)
+pub(super) fn read_binary(bytes: &[u8], context: Context) -> Result<Draft> {
+    let (json, binary) = glb::split(bytes)?;
+    read(Document::parse(&text::decode(json), binary, context)?)
 }
 
-pub(super) fn read_text(json: &str, folder: Folder, options: &Options) -> Result<Draft> {
-    read(Document::parse(json, None, folder)?, options)
+pub(super) fn read_text(json: &str, context: Context) -> Result<Draft> {
+    read(Document::parse(json, None, context)?)
 }
 
-fn read(document: Document, options: &Options) -> Result<Draft> {
-    let nodes = &document.root.nodes;
-    ensure!(!nodes.is_empty(), InvalidData, "it has no nodes");
-    ensure!(nodes.len() <= MAX_JOINTS, LimitExceeded, "it has {} nodes, over the limit of {MAX_JOINTS}", nodes.len());
+fn read(document: Document) -> Result<Draft> {
+    let (nodes, options) = (&document.root.nodes, document.context.options);
     let mut warnings = Warnings::default();
+    extensions::warn_of_missed(&document.json, &mut warnings);
     if options.source_fps.is_some() {
         warnings.push("the source fps is ignored, because glTF keys are timed in seconds".into());
     }
 
-    let source_names: Vec<String> = nodes.iter().map(|node| node.name.clone().unwrap_or_default()).collect();
+    let source_names: Vec<String> =
+        nodes.iter().map(|node| names::checked(node.name.as_deref().unwrap_or_default())).collect::<Result<_>>()?;
     let bones = vrm_bones(&document);
-    let names = make_unique(&source_names, |index| match bones.iter().find(|(_, node)| *node == index) {
-        Some((bone, _)) => (*bone).to_owned(),
-        None => format!("node{index}"),
-    });
+    let names = make_unique(&source_names, |index| bones[index].map_or_else(|| format!("node{index}"), String::from));
     let mut joints = Vec::with_capacity(nodes.len());
     for ((node, name), parent) in nodes.iter().zip(&names).zip(parents(nodes)?) {
         joints.push(Joint::new(name, parent, rest(node, name, &mut warnings)?));
@@ -57,10 +58,10 @@ fn read(document: Document, options: &Options) -> Result<Draft> {
     let curves = name_morph_targets(&names, &targets);
     Ok(Draft {
         format: Format::Gltf,
-        root: bones.iter().find(|&&(bone, node)| bone == "hips" && node < nodes.len()).map(|&(_, node)| node),
+        root: bones.iter().position(|&bone| bone == Some("hips")),
         meshes: mesh::read_all(&document, &names, &curves, &mut warnings)?,
         clips: animation::read_all(&document, &curves, &mut warnings)?,
-        springs: springs::read(&document.json, &joints, &mut warnings),
+        springs: springs::read(&document.json, &joints, &mut warnings)?,
         joints,
         source_names,
         unit: options.unit.unwrap_or(1.0),
@@ -105,10 +106,16 @@ fn rest(node: &json::Node, name: &str, warnings: &mut Warnings) -> Result<Transf
     Ok(rest)
 }
 
-/// A VRM avatar's humanoid bones, each with its node.
-fn vrm_bones<'a>(document: &'a Document) -> Vec<(&'a str, usize)> {
+/// For each node, the humanoid bone that a VRM says it is.
+fn vrm_bones<'a>(document: &'a Document) -> Vec<Option<&'a str>> {
     let bones = |extension: &str| &document.json["extensions"][extension]["humanoid"]["humanBones"];
     let current = bones("VRMC_vrm").as_object().into_iter().flatten().map(|(name, bone)| (name.as_str(), bone));
     let legacy = bones("VRM").as_array().into_iter().flatten().filter_map(|bone| Some((bone["bone"].as_str()?, bone)));
-    current.chain(legacy).filter_map(|(name, bone)| Some((name, document::index(&bone["node"])?))).collect()
+    let mut of_nodes = vec![None; document.root.nodes.len()];
+    for (name, bone) in current.chain(legacy).filter(|(name, _)| name.len() <= MAX_NAME_BYTES) {
+        if let Some(slot) = document::index(&bone["node"]).and_then(|node| of_nodes.get_mut(node)) {
+            slot.get_or_insert(name);
+        }
+    }
+    of_nodes
 }

@@ -1,10 +1,15 @@
 //! The spring bones of VRM 0.x (`secondaryAnimation`) and 1.0 (`VRMC_springBone`), as the file has them.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 use serde_json::Value;
 
 use super::document::index;
+use crate::base::error::{Result, ensure};
+use crate::base::limits::{MAX_COLLIDER_SHAPES, MAX_SPRINGS};
 use crate::import::draft::Warnings;
+use crate::import::names;
 use crate::import::springs::{Collider, Spring, SpringJoint, Springs, Volume};
 use crate::rig::skeleton::Joint;
 
@@ -41,13 +46,20 @@ struct Reader<'a> {
     found: Springs,
 }
 
-pub(super) fn read(json: &Value, joints: &[Joint], warnings: &mut Warnings) -> Springs {
+pub(super) fn read(json: &Value, joints: &[Joint], warnings: &mut Warnings) -> Result<Springs> {
     let mut reader = Reader { joints, warnings, found: Springs::default() };
     match json["extensions"].get("VRMC_springBone") {
-        Some(extension) => reader.current(extension),
-        None => reader.legacy(&json["extensions"]["VRM"]["secondaryAnimation"]),
+        Some(extension) => reader.current(extension)?,
+        None => reader.legacy(&json["extensions"]["VRM"]["secondaryAnimation"])?,
     }
-    reader.found
+    Ok(reader.found)
+}
+
+/// Adds an item to a list that may hold `limit`.
+fn add<T>(items: &mut Vec<T>, item: T, limit: usize, what: &str) -> Result<()> {
+    ensure!(items.len() < limit, LimitExceeded, "its spring bones have more {what} than the limit of {limit}");
+    items.push(item);
+    Ok(())
 }
 
 impl Reader<'_> {
@@ -64,40 +76,42 @@ impl Reader<'_> {
         self.refer(value, self.joints.len(), "node")
     }
 
+    /// A list of indices into `count` items, without repeats.
+    fn refer_to_all(&mut self, values: &Value, count: usize, what: &str) -> Vec<usize> {
+        let mut seen = BTreeSet::new();
+        list(values).filter_map(|value| self.refer(value, count, what)).filter(|&index| seen.insert(index)).collect()
+    }
+
     /// What a spring says besides its joints.
-    fn spring(&mut self, spring: &Value, name: &str) -> Spring {
-        let count = self.found.groups.len();
-        Spring {
-            name: spring[name].as_str().unwrap_or_default().to_owned(),
-            groups: list(&spring["colliderGroups"])
-                .filter_map(|group| self.refer(group, count, "collider group"))
-                .collect(),
+    fn spring(&mut self, spring: &Value, name: &str) -> Result<Spring> {
+        Ok(Spring {
+            name: names::checked(spring[name].as_str().unwrap_or_default())?,
+            groups: self.refer_to_all(&spring["colliderGroups"], self.found.groups.len(), "collider group"),
             center: index(&spring["center"]).and_then(|_| self.node(&spring["center"])),
             joints: Vec::new(),
             tip: None,
-        }
+        })
     }
 
-    fn current(&mut self, extension: &Value) {
+    fn current(&mut self, extension: &Value) -> Result<()> {
         for collider in list(&extension["colliders"]) {
             let found = self
                 .node(&collider["node"])
                 .and_then(|node| Some(Collider { node, volume: self.volume(collider, node)? }));
-            self.found.colliders.push(found);
+            add(&mut self.found.colliders, found, MAX_COLLIDER_SHAPES, "colliders")?;
         }
         for group in list(&extension["colliderGroups"]) {
-            let count = self.found.colliders.len();
-            let members =
-                list(&group["colliders"]).filter_map(|collider| self.refer(collider, count, "collider")).collect();
-            self.found.groups.push(members);
+            let members = self.refer_to_all(&group["colliders"], self.found.colliders.len(), "collider");
+            add(&mut self.found.groups, members, MAX_SPRINGS, "collider groups")?;
         }
         for source in list(&extension["springs"]) {
-            let mut spring = self.spring(source, "name");
+            let mut spring = self.spring(source, "name")?;
             for joint in list(&source["joints"]) {
                 spring.joints.extend(self.node(&joint["node"]).map(|node| spring_joint(node, joint, "stiffness", 0.5)));
             }
-            self.found.springs.push(spring);
+            add(&mut self.found.springs, spring, MAX_SPRINGS, "springs")?;
         }
+        Ok(())
     }
 
     fn volume(&mut self, collider: &Value, node: usize) -> Option<Volume> {
@@ -122,29 +136,31 @@ impl Reader<'_> {
         volume
     }
 
-    fn legacy(&mut self, animation: &Value) {
+    fn legacy(&mut self, animation: &Value) -> Result<()> {
         for group in list(&animation["colliderGroups"]) {
             let (node, first) = (self.node(&group["node"]), self.found.colliders.len());
-            self.found.colliders.extend(list(&group["colliders"]).map(|sphere| {
+            for sphere in list(&group["colliders"]) {
                 // Offsets alone were written in Unity's axes, whose Z runs the other way.
                 let center = vector(&sphere["offset"], Vec3::ZERO) * Vec3::new(1.0, 1.0, -1.0);
-                Some(Collider {
-                    node: node?,
-                    volume: Volume::Capsule { from: center, to: center, radius: number(&sphere["radius"], 0.0) },
-                })
-            }));
-            self.found.groups.push((first..self.found.colliders.len()).collect());
+                let volume = Volume::Capsule { from: center, to: center, radius: number(&sphere["radius"], 0.0) };
+                let collider = node.map(|node| Collider { node, volume });
+                add(&mut self.found.colliders, collider, MAX_COLLIDER_SHAPES, "colliders")?;
+            }
+            add(&mut self.found.groups, (first..self.found.colliders.len()).collect(), MAX_SPRINGS, "collider groups")?;
         }
         let (mut children, mut taken) = (vec![Vec::new(); self.joints.len()], vec![false; self.joints.len()]);
         for (node, parent) in self.joints.iter().enumerate().filter_map(|(node, joint)| Some((node, joint.parent?))) {
             children[usize::from(parent)].push(node);
         }
         for group in list(&animation["boneGroups"]) {
-            let shared = Spring { tip: Some(LEGACY_TIP), ..self.spring(group, "comment") };
+            let shared = Spring { tip: Some(LEGACY_TIP), ..self.spring(group, "comment")? };
             let mut roots: Vec<usize> = list(&group["bones"]).filter_map(|root| self.node(root)).collect();
             roots.reverse();
             // A joint points at its first child, and each other child starts a strand of its own.
             while let Some(root) = roots.pop() {
+                if taken[root] {
+                    continue;
+                }
                 let (mut spring, mut next) = (shared.clone(), Some(root));
                 while let Some(node) = next.filter(|&node| !std::mem::replace(&mut taken[node], true)) {
                     // The key is spelt so in every file.
@@ -152,8 +168,9 @@ impl Reader<'_> {
                     roots.extend(children[node].iter().skip(1).rev());
                     next = children[node].first().copied();
                 }
-                self.found.springs.extend((!spring.joints.is_empty()).then_some(spring));
+                add(&mut self.found.springs, spring, MAX_SPRINGS, "springs")?;
             }
         }
+        Ok(())
     }
 }

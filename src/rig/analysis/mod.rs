@@ -17,6 +17,8 @@ use crate::base::transform::Transform;
 
 const SAMPLES_PER_SECOND: f32 = 120.0;
 const MAX_INTERVALS: usize = 1 << 16;
+/// A long clip of a huge or very deep skeleton is sampled more sparsely still.
+const MAX_JOINT_SAMPLES: usize = 1 << 25;
 
 /// What to analyse, and how.
 #[derive(Clone, Debug, PartialEq)]
@@ -87,8 +89,9 @@ struct Samples {
 impl Samples {
     fn new(clip: &Clip, settings: &AnalysisSettings) -> Self {
         let (skeleton, (start, end)) = (clip.skeleton(), settings.range);
-        let intervals = (((end - start) * SAMPLES_PER_SECOND).round() as usize).clamp(1, MAX_INTERVALS);
         let chain: Vec<usize> = skeleton.chain_to_top(skeleton.root()).collect();
+        let most = MAX_INTERVALS.min(MAX_JOINT_SAMPLES / skeleton.joint_count().max(16 * chain.len()));
+        let intervals = (((end - start) * SAMPLES_PER_SECOND).round() as usize).clamp(1, most);
         let mut carriers = vec![Vec::new(); chain.len()];
         let mut feet: Vec<_> = settings.feet.iter().map(|foot| vec![Vec::new(); foot.joints.len()]).collect();
         let (mut pose, level) = (Pose::default(), SimdLevel::Best.resolve());
@@ -117,14 +120,8 @@ fn unit(local: Transform) -> Transform {
     Transform { rotation: local.rotation.normalize(), ..local }
 }
 
-fn rest_in_base(skeleton: &Skeleton) -> Vec<Transform> {
-    let mut model: Vec<Transform> = skeleton.joints().iter().map(|joint| joint.rest).collect();
-    skeleton.accumulate(&mut model);
-    model
-}
-
 fn leg_length(skeleton: &Skeleton, feet: &[Foot]) -> f32 {
-    let rest = rest_in_base(skeleton);
+    let rest = skeleton.rest_frames();
     let hips = rest[skeleton.root()].translation;
     let reaches = feet.iter().flat_map(|foot| &foot.joints).map(|&joint| rest[joint].translation.distance(hips));
     Some(reaches.reduce(f32::min).unwrap_or(hips.y)).filter(|&size| size > 1e-3).unwrap_or(1.0)

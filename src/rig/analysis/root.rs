@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Mat4, Quat, Vec3};
 
-use super::{AnalysisSettings, Samples, Travel, rest_in_base};
+use super::{AnalysisSettings, Samples, Travel};
 use crate::base::transform::Transform;
 use crate::rig::pose::Pose;
 use crate::rig::{Skeleton, sides};
@@ -41,7 +41,7 @@ impl RootTrack {
         if settings.root == RootSource::None {
             return None;
         }
-        let (rest, chain) = (rest_in_base(skeleton), skeleton.chain_to_top(skeleton.root()).collect::<Vec<_>>());
+        let (rest, chain) = (skeleton.rest_frames(), skeleton.chain_to_top(skeleton.root()).collect::<Vec<_>>());
         // A rest pose that is no standing pose has its sides elsewhere.
         let mut legs = sides::joint_pairs(skeleton);
         legs.retain(|pair| skeleton.parent(pair.0) == Some(skeleton.root()));

@@ -4,14 +4,15 @@ use glam::{Quat, Vec3, Vec4};
 
 use super::keys::{Interpolation, Keys, RotationKeys, Side, slerp};
 use super::source::SourceSampler;
+use crate::base::budget::Budget;
 use crate::base::error::{Result, ensure};
+use crate::base::limits::MAX_CLIP_KEYS;
 use crate::base::transform::Transform;
 use crate::rig::pose::Part;
 
 /// Where in an interval a straight line strays most: from an arc near a fifth and four fifths, from a bend midway.
 pub(super) const PROBES: [f32; 3] = [0.2113, 0.5, 0.7887];
 const MAX_HALVINGS: u32 = 18;
-const MAX_CLIP_KEYS: usize = 1 << 24;
 
 /// A time, and which side of a jump at that time is meant.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -42,14 +43,20 @@ pub(super) enum Join {
 }
 
 /// Counts the keys made for a clip, so that a few wild source keys cannot claim all memory.
-#[derive(Default)]
-pub(super) struct KeyBudget(usize);
+pub(super) struct KeyBudget<'a> {
+    keys: usize,
+    budget: &'a Budget,
+}
 
-impl KeyBudget {
+impl<'a> KeyBudget<'a> {
+    pub fn new(budget: &'a Budget) -> Self {
+        Self { keys: 0, budget }
+    }
+
     fn spend(&mut self) -> Result<()> {
-        self.0 += 1;
-        ensure!(self.0 <= MAX_CLIP_KEYS, LimitExceeded, "its error bound needs over {MAX_CLIP_KEYS} keys");
-        Ok(())
+        self.keys += 1;
+        ensure!(self.keys <= MAX_CLIP_KEYS, LimitExceeded, "its error bound needs over {MAX_CLIP_KEYS} keys");
+        self.budget.spend(1, size_of::<Point>(), "keys within its error bound")
     }
 }
 

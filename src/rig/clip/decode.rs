@@ -7,11 +7,15 @@ use crate::base::transform::Transform;
 
 /// Encoded clips are read back at a rate that the usual capture rates divide.
 const DECODE_RATE: f32 = 120.0;
+/// A very long clip, or one of very many joints, is read back at a lower rate.
+const MAX_STEPS: usize = 1 << 16;
+const MAX_SAMPLES: usize = 1 << 22;
 
 impl Clip {
     /// Its motion as keys again, at about 120 Hz, for tools that have only a package to work from.
     pub fn to_source(&self) -> ClipSource {
-        let steps = (self.duration() * DECODE_RATE).round().clamp(1.0, 65_536.0);
+        let most = MAX_STEPS.min(MAX_SAMPLES / (self.skeleton().joint_count() + self.curve_names().len() / 4));
+        let steps = (self.duration() * DECODE_RATE).round().clamp(1.0, most as f32);
         let times: Vec<f32> = (0..=steps as usize).map(|step| self.duration() * step as f32 / steps).collect();
         let poses: Vec<Vec<Transform>> = times.iter().map(|&time| self.local_pose(time)).collect();
         let on_source_clock = || times.iter().map(|time| self.source_start() + time).collect();

@@ -6,6 +6,7 @@ use super::accuracy::ErrorMetric;
 use super::channel::{Channels, Join, Moment};
 use super::fast::{FastKeys, LOAD, Row, Stream, Timeline};
 use super::tracks::{self, Group, Track};
+use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::simd::{LANES, SimdLevel, dispatch};
 use crate::base::sort::Sort;
@@ -22,10 +23,11 @@ const CODE_RANGE: f64 = 0x7f00_0000 as f64;
 const NARROW_STEP: i32 = 0x01_0101;
 
 /// The encoded keys, and their measured error in metres.
-pub(super) fn encode(channels: &Channels, metric: &ErrorMetric) -> Result<(FastKeys, f32)> {
-    let level = SimdLevel::Best.resolve();
+pub(super) fn encode(channels: &Channels, metric: &ErrorMetric, budget: &Budget) -> Result<(FastKeys, f32)> {
+    let (level, left) = (SimdLevel::Best.resolve(), budget.left());
     let attempt = |allowance: f32| -> Result<_> {
-        let keys = encode_within(channels, metric, allowance)?;
+        budget.rewind_to(left);
+        let keys = encode_within(channels, metric, allowance, budget)?;
         let error = metric.worst(channels, &keys.key_times(), |time, pose| {
             dispatch!(level, simd => keys.sample(simd, time, pose));
         });
@@ -47,8 +49,8 @@ pub(super) fn encode(channels: &Channels, metric: &ErrorMetric) -> Result<(FastK
 }
 
 /// Encodes so that no one channel moves a point by much more than `allowance` metres.
-fn encode_within(channels: &Channels, metric: &ErrorMetric, allowance: f32) -> Result<FastKeys> {
-    let (mut constants, groups) = tracks::plan(channels, metric, allowance, Join::Chord)?;
+fn encode_within(channels: &Channels, metric: &ErrorMetric, allowance: f32, budget: &Budget) -> Result<FastKeys> {
+    let (mut constants, groups) = tracks::plan(channels, metric, allowance, Join::Chord, budget)?;
     let streams = groups.iter().map(|group| pack(group, &mut constants)).collect();
     Ok(FastKeys { constants, streams })
 }

@@ -16,7 +16,8 @@ impl ClipSource {
     /// Rotations become quaternions, and a step becomes two keys at one time.
     pub(crate) fn make_linear(&mut self, skeleton: &Skeleton) -> Result<()> {
         let (channels, (start, end)) = (Channels::new(self.sampler(skeleton)?), self.span());
-        let (mut linear, mut budget) = (self.clone(), KeyBudget::default());
+        let budget = self.budget();
+        let (mut linear, mut budget) = (self.clone(), KeyBudget::new(&budget));
         let mut keys = |channel: &Channel| -> Result<Keys<Vec4>> {
             let points = channel.polyline(TOLERANCE, Join::Arc, &mut budget)?;
             let on_clock = |time: f32| if time < channels.end { (start + time).min(end) } else { end };

@@ -25,6 +25,7 @@ use super::Skeleton;
 use super::analysis::{Analysis, AnalysisSettings};
 use super::pose::Pose;
 use crate::base::asset::AssetType;
+use crate::base::budget::Budget;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::in_range;
 use crate::base::name::NameId;
@@ -32,6 +33,9 @@ use crate::base::persist::content_hash;
 use crate::base::simd::{FloatMode, Simd, SimdLevel, dispatch};
 use crate::base::sort::Sort;
 use crate::base::transform::Transform;
+
+/// What measuring the error of one joint at one key costs, as if it were memory.
+pub(crate) const MEASURED_JOINT_BYTES: usize = 8;
 
 /// How a clip's keys are stored. Either is sampled in place, and holds the same error bound.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -84,13 +88,13 @@ enum JointKeys {
 
 impl JointKeys {
     /// The keys, and their measured error in metres.
-    fn encode(channels: &Channels, metric: &ErrorMetric, encoding: Encoding) -> Result<(Self, f32)> {
-        let fast = || fast_encoder::encode(channels, metric).map(|(keys, error)| (Self::Fast(keys), error));
+    fn encode(channels: &Channels, metric: &ErrorMetric, encoding: Encoding, budget: &Budget) -> Result<(Self, f32)> {
+        let fast = || fast_encoder::encode(channels, metric, budget).map(|(keys, error)| (Self::Fast(keys), error));
         if encoding == Encoding::Fast {
             return fast();
         }
         crate::base::features::COOKING.require()?;
-        let (keys, error) = compact::encode(channels, metric)?;
+        let (keys, error) = compact::encode(channels, metric, budget)?;
         // The bound matters more than the size.
         let closer = (error > metric.bound).then(fast).transpose()?.filter(|fast| fast.1 < error);
         Ok(closer.unwrap_or((Self::Compact(keys), error)))
@@ -119,6 +123,16 @@ pub struct Clip {
 impl Clip {
     /// Encodes a clip for a skeleton. It plays on any skeleton with the same layout.
     pub fn new(skeleton: &Arc<Skeleton>, source: &ClipSource, settings: &ClipSettings) -> Result<Arc<Self>> {
+        Self::within(skeleton, source, settings, &source.budget())
+    }
+
+    /// [`new`](Self::new), paid from a budget that the clips of one file share.
+    pub(crate) fn within(
+        skeleton: &Arc<Skeleton>,
+        source: &ClipSource,
+        settings: &ClipSettings,
+        budget: &Budget,
+    ) -> Result<Arc<Self>> {
         let _mode = FloatMode::standard();
         for (name, value) in [("max_error", settings.max_error), ("shell_distance", settings.shell_distance)] {
             ensure!(value > 0.0 && in_range(value), InvalidArgument, "{name} is {value}, but must be above 0");
@@ -128,8 +142,8 @@ impl Clip {
         if source.looping {
             looping::close(&mut channels, skeleton, &metric);
         }
-        let encoded = JointKeys::encode(&channels, &metric, settings.encoding)
-            .and_then(|joints| Ok((joints, curves(source, &channels)?)));
+        let encoded = JointKeys::encode(&channels, &metric, settings.encoding, budget)
+            .and_then(|joints| Ok((joints, curves(source, &channels, budget)?)));
         let ((joints, error), curves) =
             encoded.map_err(|error| error.within(format_args!("clip \"{}\"", source.name)))?;
         let mut clip = Self {
@@ -271,8 +285,8 @@ impl AssetType for Clip {
 /// The share of a curve's range (or of 1, if that is more) by which it may stray from its source.
 const CURVE_TOLERANCE: f32 = 1e-4;
 
-fn curves(source: &ClipSource, channels: &Channels) -> Result<Vec<Curve>> {
-    let mut budget = channel::KeyBudget::default();
+fn curves(source: &ClipSource, channels: &Channels, budget: &Budget) -> Result<Vec<Curve>> {
+    let mut budget = channel::KeyBudget::new(budget);
     let mut curves = Vec::with_capacity(source.curves.len());
     for (track, channel) in source.curves.iter().zip(&channels.curves) {
         let size = track.keys.values.iter().fold(1.0, |size: f32, value| size.max(value.abs()));

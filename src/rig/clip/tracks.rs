@@ -1,7 +1,9 @@
 //! Finds the channels that move, and which of them share their key times.
 
+use super::MEASURED_JOINT_BYTES;
 use super::accuracy::ErrorMetric;
 use super::channel::{Channel, Channels, Join, KeyBudget, Moment, Point};
+use crate::base::budget::Budget;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_CLIP_BYTES;
 use crate::base::sort::Sort;
@@ -39,6 +41,7 @@ pub(super) fn plan<'a>(
     metric: &ErrorMetric,
     allowance: f32,
     join: Join,
+    budget: &Budget,
 ) -> Result<(Pose, Vec<Group<'a>>)> {
     let mut locals: Vec<_> = channels.locals(0.0).collect();
     for (joint, local) in locals.iter_mut().enumerate() {
@@ -49,12 +52,12 @@ pub(super) fn plan<'a>(
         }
     }
     let mut constants = Pose::from_transforms(locals.into_iter());
-    let (mut tracks, mut budget) = (Vec::new(), KeyBudget::default());
+    let (mut tracks, mut keys) = (Vec::new(), KeyBudget::new(budget));
     for (joint, part, channel) in channels.iter() {
         // The cap keeps a channel sensible even where it moves nothing that is measured.
         let tolerance =
             (allowance / metric.leverage(joint, part)).min(if part == Part::Translation { 1.0 } else { 0.01 });
-        let points = channel.polyline(tolerance, join, &mut budget)?;
+        let points = channel.polyline(tolerance, join, &mut keys)?;
         let strays = |point: &Point| channel.distance(points[0].value, point.value) > 0.1 * tolerance;
         if points.iter().any(strays) {
             if part == Part::Scale {
@@ -71,6 +74,9 @@ pub(super) fn plan<'a>(
         LimitExceeded,
         "its keys could take {most} bytes, over the limit of {MAX_CLIP_BYTES}"
     );
+    // The error will be measured at every joint, for every key of any stream.
+    let moments: usize = groups.iter().map(|group| group.moments.len()).sum();
+    budget.spend(moments.saturating_mul(channels.joints.len()), MEASURED_JOINT_BYTES, "joints in all frames")?;
     Ok((constants, groups))
 }
 

@@ -17,7 +17,7 @@ pub use deform::{VertexBuffers, VertexTween};
 pub use dual_quaternion::DualQuaternion;
 use glam::Mat4;
 
-use self::source::{MeshBinding, MeshSource};
+use self::source::{MeshBinding, MeshSource, Texture};
 use super::pose::AffineRows;
 use crate::base::asset::AssetType;
 use crate::base::error::Result;
@@ -36,12 +36,19 @@ pub struct Mesh {
     morph_ids: Vec<NameId>,
     frame_curve: NameId,
     extents: bounds::Extents,
+    texture_hash: Option<u64>,
     content_hash: u64,
 }
 
 impl Mesh {
     /// Checks the arrays, normalises the weights and makes the morph targets sparse.
-    pub fn new(mut source: MeshSource) -> Result<Arc<Self>> {
+    pub fn new(source: MeshSource) -> Result<Arc<Self>> {
+        let texture_hash = source.material.texture.as_ref().map(Texture::content_hash);
+        Self::with_texture_hash(source, texture_hash)
+    }
+
+    /// [`new`](Self::new), for a texture that many meshes share and that is hashed once.
+    pub(crate) fn with_texture_hash(mut source: MeshSource, texture_hash: Option<u64>) -> Result<Arc<Self>> {
         let _mode = FloatMode::standard();
         check::check_and_tidy(&mut source).map_err(|error| error.within(format_args!("mesh \"{}\"", source.name)))?;
         let binds = match &source.binding {
@@ -53,13 +60,21 @@ impl Mesh {
             writer.put_slice(palette_joints(&source));
             writer.put_slice(binds);
         });
+        let binds = binds.iter().map(|matrix| [0, 1, 2].map(|row| matrix.row(row).to_array())).collect();
+        let texture = source.material.texture.take();
+        let content_hash = content_hash(|writer| {
+            writer.put(&source);
+            texture_hash.iter().for_each(|hash| writer.put(hash));
+        });
+        source.material.texture = texture;
         Ok(Arc::new(Self {
-            inverse_binds: binds.iter().map(|matrix| [0, 1, 2].map(|row| matrix.row(row).to_array())).collect(),
+            inverse_binds: binds,
             palette_hash,
             morph_ids: source.morph_targets.iter().map(|target| NameId::of(&target.name)).collect(),
             frame_curve: NameId::of(&source.frame_curve),
             extents: bounds::Extents::new(&source),
-            content_hash: content_hash(|writer| writer.put(&source)),
+            texture_hash,
+            content_hash,
             source,
         }))
     }
@@ -98,6 +113,10 @@ impl Mesh {
             _ => (&[0][..], &[1.0][..]),
         };
         indices.iter().zip(weights).filter(|it| *it.1 > 0.0).map(|(&entry, &weight)| (usize::from(entry), weight))
+    }
+
+    pub(crate) fn texture_hash(&self) -> Option<u64> {
+        self.texture_hash
     }
 
     pub(crate) fn palette_hash(&self) -> u64 {

@@ -6,7 +6,7 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use crate::base::axes::AxisMap;
 use crate::base::error::Result;
-use crate::base::persist::{Persist, Reader, Writer, persist_enum, persist_struct};
+use crate::base::persist::{Persist, Reader, Writer, content_hash, persist_enum, persist_struct};
 
 /// What moves a mesh's vertices.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -128,6 +128,12 @@ pub struct Texture {
     pub media_type: String,
     /// The file's bytes, shared by the meshes that use it.
     pub bytes: Arc<[u8]>,
+}
+
+impl Texture {
+    pub(crate) fn content_hash(&self) -> u64 {
+        content_hash(|writer| writer.put(self))
+    }
 }
 
 impl Persist for Texture {

@@ -10,7 +10,6 @@ use super::humanoid::{Hints, Humanoid};
 use super::names::Name;
 use super::travel::Travel;
 use crate::base::error::{Result, error};
-use crate::base::transform::Transform;
 use crate::rig::Skeleton;
 
 /// A target joint's rotation in base space is a mix of two source joints' rotations, each times an offset.
@@ -45,7 +44,7 @@ impl Mapping {
             Ok((target.joint_index(to)?, from.as_ref().map(|from| source.joint_index(from)).transpose()?))
         };
         let overrides: Vec<Override> = settings.joints.iter().map(resolve).collect::<Result<_>>()?;
-        let rests = [source, target].map(rest_in_base_space);
+        let rests = [source, target].map(Skeleton::rest_frames);
         let like_rest =
             |from: usize, to: usize| Rule::from_one(from, rests[0][from].rotation.conjugate() * rests[1][to].rotation);
         let mut rules = vec![None; target.joint_count()];
@@ -77,12 +76,6 @@ impl Mapping {
         }
         Ok(Self { rules, travel, bodies })
     }
-}
-
-pub(super) fn rest_in_base_space(skeleton: &Skeleton) -> Vec<Transform> {
-    let mut joints: Vec<Transform> = skeleton.joints().iter().map(|joint| joint.rest).collect();
-    skeleton.accumulate(&mut joints);
-    joints
 }
 
 /// Both bodies. Where an override pairs a known part of one with a joint of the other, that joint is the same part.

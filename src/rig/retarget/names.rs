@@ -1,8 +1,7 @@
 //! Reading joint names as riggers write them: `mixamorig:LeftForeArm`, `DEF-shin.L`, `rShldr`, `lfemur`.
 
-/// Words that start a name with a bare `l` or `r` before them in CMU's files.
-const BARE_SIDED: &[&str] =
-    &["hip", "femur", "tibia", "foot", "toe", "clavicle", "humerus", "radius", "wrist", "hand", "finger", "thumb"];
+use crate::rig::sides::split_side;
+
 /// Words that say which tool made a rig, and nothing about the joint.
 const NOISE: &[&str] = &["def", "mixamorig", "bip", "armature", "j", "cc", "base", "jnt", "joint", "bone", "c"];
 /// Words that mark a helper, which no body part is.
@@ -39,18 +38,6 @@ impl Name {
     pub fn is(&self, word: &str) -> bool {
         !self.is_helper && self.stem.trim_matches(|c: char| c.is_ascii_digit()) == word
     }
-}
-
-fn split_side(word: &str) -> (Option<usize>, &str) {
-    for (side, (whole, letter)) in [("left", 'l'), ("right", 'r')].into_iter().enumerate() {
-        let bare = word
-            .strip_prefix(letter)
-            .filter(|rest| rest.is_empty() || BARE_SIDED.iter().any(|it| rest.starts_with(it)));
-        if let Some(rest) = word.strip_prefix(whole).or(bare) {
-            return (Some(side), rest);
-        }
-    }
-    (None, word)
 }
 
 /// Splits at punctuation, at digits, and where a capital starts a word.

@@ -111,8 +111,7 @@ pub(super) fn assets_of(source: &Path, data: Option<&Path>) -> Result<Vec<sinew:
         let advice = "it is a folder; cook its takes with their JSON, and give the package";
         return Err(Error::new(ErrorKind::InvalidArgument, format!("{name}: {advice}")));
     }
-    let bytes =
-        std::fs::read(source).map_err(|cause| Error::new(ErrorKind::Io, format!("{name}: cannot read it: {cause}")))?;
+    let bytes = sinew::read_file(source).map_err(|error| error.within(&name))?;
     if sinew::cook::Package::recognises(&bytes) {
         return Library::new().load_package(&bytes).map_err(|error| error.within(&name));
     }

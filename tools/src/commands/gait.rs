@@ -107,7 +107,7 @@ impl Gait {
 /// Each take's row. A row may name its take in any letter case, and with its file's folder and ending.
 fn rows_of(path: &Path, takes: &[Take]) -> Result<Vec<Option<labels::Labelled>>> {
     let mut rows: Vec<Option<labels::Labelled>> = vec![None; takes.len()];
-    let bytes = std::fs::read(path).map_err(|cause| invalid(format!("cannot read it: {cause}")))?;
+    let bytes = sinew::read_file(path)?;
     for row in labels::parse(&bytes)? {
         let file = row.take.rsplit(['/', '\\', '#']).next().unwrap_or_default();
         let spellings = [row.take.as_str(), file, file.rsplit_once('.').map_or(file, |(stem, _)| stem)];

@@ -21,6 +21,9 @@ pub(super) struct ImportFlags {
     /// The true frame rate of a file that states a wrong one
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     source_fps: Option<f32>,
+    /// Let a model name buffers and images outside its own folder
+    #[arg(long)]
+    allow_outside_files: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -34,6 +37,7 @@ impl ImportFlags {
         let mut options = Options::default();
         options.up = self.up.map(|up| if up == Up::Z { UpAxis::Z } else { UpAxis::Y });
         (options.unit, options.source_fps) = (self.unit, self.source_fps);
+        options.allow_outside_files = self.allow_outside_files;
         options
     }
 

@@ -45,7 +45,7 @@ impl Inputs {
 }
 
 pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).map_err(|cause| unreadable(path, cause))
+    sinew::read_file(path).map_err(|error| error.within(path.display()))
 }
 
 fn unreadable(path: &Path, cause: std::io::Error) -> Error {

@@ -20,7 +20,9 @@ pub(super) fn import_notes(path: &Path, contents: &Contents, options: &Options) 
         }
     } else if has_axes && contents.format != Format::Bvh.to_string() {
         // Only a reading without the flags shows what the file states. BVH states nothing.
-        let Ok(own) = loader::load(path, &Options::default()) else { return notes };
+        let mut plain = options.clone();
+        (plain.unit, plain.up) = (None, None);
+        let Ok(own) = loader::load(path, &plain) else { return notes };
         if !own.unit_guessed && (own.unit / contents.unit - 1.0).abs() > 1e-4 {
             notes.push(format!("--unit {} resizes it, since it states a unit of {} m", contents.unit, own.unit));
         }

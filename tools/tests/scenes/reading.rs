@@ -19,7 +19,7 @@ fn a_wrong_character_is_refused_with_the_place_and_a_suggestion() {
         (r#""modle": "mannequin""#, "modle", "\"model\""),
         (r#""layers": [{"clip": "wlak"}]"#, "characters[0].layers[0]", "\"walk\""),
         (r#""model": "mannequin", "attachments": [{"name": "b", "joint": "grip_R"}]"#, "attachments[0]", "\"grip_r\""),
-        (r#""model": "sword", "meshes": "nothing""#, "characters[0].meshes", "did you mean"),
+        (r#""model": "sword", "meshes": "nothing""#, "characters[0].meshes", "the choices are"),
         (r#""start": [{"travle": {}}]"#, "travle", "\"travel\""),
         (r#""count": 0"#, "characters[0]", "count is 0"),
         (r#""count": 99999999999"#, "characters[0]", "200000"),

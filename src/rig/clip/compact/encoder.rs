@@ -6,6 +6,7 @@ use super::fit::{self, Columns};
 use super::pyramid::{self, Bundle, Pyramid, split};
 use super::rotation::RotationBlock;
 use super::{Clock, CompactKeys, Stream, ValueBlock};
+use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::simd::{LANES, SimdLevel};
 use crate::base::sort::Sort;
@@ -25,10 +26,15 @@ const CURVE_SHARE: f32 = 0.15;
 const MAIN_SHARE: f32 = 0.7;
 
 /// The encoded keys, and their measured error in metres.
-pub(in crate::rig::clip) fn encode(channels: &Channels, metric: &ErrorMetric) -> Result<(CompactKeys, f32)> {
-    let level = SimdLevel::Best.resolve();
+pub(in crate::rig::clip) fn encode(
+    channels: &Channels,
+    metric: &ErrorMetric,
+    budget: &Budget,
+) -> Result<(CompactKeys, f32)> {
+    let (level, left) = (SimdLevel::Best.resolve(), budget.left());
     let attempt = |allowance: f32, slack: f32| -> Result<_> {
-        let (keys, times) = encode_within(channels, metric, allowance, slack)?;
+        budget.rewind_to(left);
+        let (keys, times) = encode_within(channels, metric, allowance, slack, budget)?;
         let error = metric.worst(channels, &times, |time, pose| keys.sample(level, time, pose));
         Ok((keys, error))
     };
@@ -57,8 +63,9 @@ fn encode_within(
     metric: &ErrorMetric,
     allowance: f32,
     slack: f32,
+    budget: &Budget,
 ) -> Result<(CompactKeys, Vec<f32>)> {
-    let (mut constants, groups) = tracks::plan(channels, metric, CURVE_SHARE * allowance, Join::Arc)?;
+    let (mut constants, groups) = tracks::plan(channels, metric, CURVE_SHARE * allowance, Join::Arc, budget)?;
     let (mut streams, mut all_times) = (Vec::new(), vec![0.0]);
     for (index, group) in groups.iter().enumerate() {
         let share = match (index, groups.len() - 1) {
@@ -68,7 +75,7 @@ fn encode_within(
         };
         let times: Vec<f32> = group.moments.iter().map(|moment| moment.time).collect();
         all_times.extend(&times);
-        let mut fitted = fit::fit(channels, metric, group, share * allowance);
+        let mut fitted = fit::fit(channels, metric, group, share * allowance, budget)?;
         fitted.order_by_key(|track| (track.joint, track.part as u8));
         for track in fitted.iter().filter(|track| track.part == Part::Rotation) {
             // It is overwritten when sampling, and the rest pose costs no bytes.

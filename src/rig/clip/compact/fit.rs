@@ -8,6 +8,9 @@ use glam::{Affine3A, Mat3, Quat, Vec3, Vec4};
 use super::pyramid::quantize;
 use super::rotation::Frame;
 use super::stored::storable;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::rig::clip::MEASURED_JOINT_BYTES;
 use crate::rig::clip::accuracy::ErrorMetric;
 use crate::rig::clip::channel::{Channels, Moment};
 use crate::rig::clip::tracks::Group;
@@ -99,7 +102,13 @@ struct Fitter<'a> {
 }
 
 /// Rounds a stream's tracks so that no point is off by more than about `allowance` metres at any of its keys.
-pub(super) fn fit(channels: &Channels, metric: &ErrorMetric, group: &Group, allowance: f32) -> Vec<Columns> {
+pub(super) fn fit(
+    channels: &Channels,
+    metric: &ErrorMetric,
+    group: &Group,
+    allowance: f32,
+    budget: &Budget,
+) -> Result<Vec<Columns>> {
     let (skeleton, moments) = (metric.skeleton(), &group.moments[..]);
     let count = skeleton.joint_count();
     let (children, turning, animated) = (vec![Vec::new(); count], vec![Turning::None; count], vec![[false; 3]; count]);
@@ -107,7 +116,11 @@ pub(super) fn fit(channels: &Channels, metric: &ErrorMetric, group: &Group, allo
     let mut matters = vec![false; count];
     for track in &group.tracks {
         fitter.animated[track.joint][track.part as usize] = true;
-        skeleton.chain_to_top(track.joint).for_each(|joint| matters[joint] = true);
+        for joint in skeleton.chain_to_top(track.joint) {
+            if std::mem::replace(&mut matters[joint], true) {
+                break;
+            }
+        }
         if track.part == Part::Rotation {
             fitter.turning[track.joint] = turning_of(&fitter.values(track.joint, track.part), track.tolerance);
         }
@@ -116,6 +129,7 @@ pub(super) fn fit(channels: &Channels, metric: &ErrorMetric, group: &Group, allo
     for joint in 0..count {
         skeleton.parent(joint).map_or(&mut tops, |parent| &mut fitter.children[parent]).push(joint);
     }
+    fitter.pay_for_points(budget)?;
 
     // Depth first, so that few joints' placements are held at a time.
     let (mut fitted, mut pending) = (Vec::new(), vec![(tops, vec![Placement::default(); moments.len()])]);
@@ -126,10 +140,29 @@ pub(super) fn fit(channels: &Channels, metric: &ErrorMetric, group: &Group, allo
         pending.extend((!joints.is_empty()).then_some((joints, parents)));
         pending.push((fitter.children[joint].clone(), placements));
     }
-    fitted
+    Ok(fitted)
 }
 
 impl Fitter<'_> {
+    /// Each turning joint holds and measures the [`Points`] of all the joints that it answers for.
+    fn pay_for_points(&self, budget: &Budget) -> Result<()> {
+        const WHAT: &str = "points of skin in all frames";
+        let (skeleton, keys) = (self.metric.skeleton(), self.moments.len());
+        let mut owners = vec![1; skeleton.joint_count()];
+        for joint in skeleton.parents_first().rev() {
+            if self.turning[joint] != Turning::None {
+                budget.afford(keys, owners[joint] * 2 * size_of::<[Vec3; 6]>(), WHAT)?;
+                budget.spend(keys, owners[joint] * MEASURED_JOINT_BYTES, WHAT)?;
+            }
+            if let Some(parent) =
+                skeleton.parent(joint).filter(|_| !matches!(self.turning[joint], Turning::Free { .. }))
+            {
+                owners[parent] += owners[joint];
+            }
+        }
+        Ok(())
+    }
+
     fn values(&self, joint: usize, part: Part) -> Vec<Vec4> {
         self.moments.iter().map(|&moment| self.channels.joints[joint][part as usize].value(moment)).collect()
     }

@@ -42,7 +42,7 @@ impl Files {
             return Ok(text.as_bytes().into());
         }
         let path = self.resolve(path)?;
-        std::fs::read(&path).map_err(unreadable).at(path.display())
+        sinew::read_file(&path).at(path.display())
     }
 
     /// The file at a path, the models in a folder, or the files whose names fit a pattern. They are sorted by name.

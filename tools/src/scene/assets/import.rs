@@ -28,6 +28,9 @@ pub(crate) struct Import {
     up: Option<Up>,
     /// The true frame rate of a file that states a wrong one.
     source_fps: Option<f32>,
+    /// Lets the models name buffers and images outside their own folders.
+    #[serde(default)]
+    allow_outside_files: bool,
     /// The clips to load. The default is all.
     clips: Option<Names>,
     /// The clips that repeat.
@@ -54,6 +57,7 @@ impl AssetStep for Import {
         options.prefix.clone_from(&self.prefix);
         options.up = self.up.map(|up| if matches!(up, Up::Z) { UpAxis::Z } else { UpAxis::Y });
         (options.unit, options.source_fps) = (self.unit, self.source_fps);
+        options.allow_outside_files = self.allow_outside_files;
         let files: Vec<_> = paths.par_iter().map(|path| loader::load(path, &options)).collect();
         let files = files.into_iter().collect::<Result<Vec<_>>>()?;
         assets.notes.extend(loader::notes(&paths, &files));

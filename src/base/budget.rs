@@ -1,0 +1,62 @@
+//! What an input may cost, in proportion to its size.
+
+use std::cell::Cell;
+
+use super::error::{Result, ensure};
+use super::limits::{MAX_EXPANSION, MAX_FREE_EXPANSION};
+
+/// Counts the bytes that are about to be made from an input. Long work that keeps nothing is counted in bytes too.
+///
+/// Formats can name the same data many times, or data that is not there, so no single count bounds the whole.
+#[derive(Debug)]
+pub(crate) struct Budget {
+    input: Cell<usize>,
+    spent: Cell<usize>,
+}
+
+impl Budget {
+    /// For an input of this many bytes.
+    pub fn new(input: usize) -> Self {
+        Self { input: input.into(), spent: 0.into() }
+    }
+
+    /// The bytes of input so far.
+    #[cfg(feature = "import")]
+    pub fn input(&self) -> usize {
+        self.input.get()
+    }
+
+    /// Counts a further file as input.
+    #[cfg(feature = "import")]
+    pub fn add_input(&self, bytes: usize) {
+        self.input.set(self.input.get().saturating_add(bytes));
+    }
+
+    pub fn left(&self) -> usize {
+        self.input.get().saturating_mul(MAX_EXPANSION).saturating_add(MAX_FREE_EXPANSION) - self.spent.get()
+    }
+
+    /// Takes `count` items of `size` bytes. `what` names them, in the plural.
+    pub fn spend(&self, count: usize, size: usize, what: &str) -> Result<()> {
+        self.afford(count, size, what)?;
+        self.spent.set(self.spent.get() + count * size);
+        Ok(())
+    }
+
+    /// Gives back what was spent since [`left`](Self::left) was this, for a result that is dropped.
+    pub fn rewind_to(&self, left: usize) {
+        self.spent.set(self.spent.get() - (left - self.left()));
+    }
+
+    /// Checks that there is room for items that are soon given back.
+    pub fn afford(&self, count: usize, size: usize, what: &str) -> Result<()> {
+        ensure!(
+            count.saturating_mul(size) <= self.left(),
+            LimitExceeded,
+            "it expands to too many {what} for an input of {} bytes: the limit is {} MiB plus {MAX_EXPANSION} times its size",
+            self.input.get(),
+            MAX_FREE_EXPANSION >> 20
+        );
+        Ok(())
+    }
+}
