@@ -1,4 +1,4 @@
-//! What produces poses: pose tasks, and the layers that emit them.
+//! What produces poses: pose tasks, and the layers, graphs, motion matching and gaits that emit them.
 
 pub mod gait;
 pub mod graph;

@@ -57,3 +57,15 @@ pub(crate) fn authored_hash<T: Authored<Format: serde::Serialize>>(
         inputs(writer);
     })
 }
+
+/// Gives each type what every part of a format needs.
+macro_rules! formats {
+    ($($item:item)*) => {$(
+        #[derive(Debug, serde::Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[serde(deny_unknown_fields, rename_all = "snake_case")]
+        $item
+    )*};
+}
+
+pub(crate) use formats;

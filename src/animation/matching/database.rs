@@ -12,6 +12,7 @@ use crate::base::json::JsonDocument;
 use crate::base::limits::{MAX_MOTION_FEATURES, MAX_MOTION_TAGS, all_in_range};
 use crate::base::persist::{Reader, Writer, content_hash, persist_struct};
 use crate::base::simd::Simd;
+use crate::base::sort::Sort;
 use crate::base::transform::Transform;
 use crate::rig::mirror::MirrorTable;
 use crate::rig::{Clip, Skeleton, sides};
@@ -238,7 +239,7 @@ impl Cooked {
 
 pub(super) fn mirror_table(skeleton: &Skeleton, symmetric: &[Transform], takes: &[Take]) -> MirrorTable {
     let mut curves: Vec<&str> = takes.iter().flat_map(|take| take.clip.curve_names()).collect();
-    curves.sort_unstable();
+    curves.order_by(Ord::cmp);
     curves.dedup();
     MirrorTable::new(skeleton, &sides::joint_pairs(skeleton), Some(symmetric), &curves)
 }

@@ -16,6 +16,7 @@ use crate::base::limits::{MAX_CONTACTS, MAX_ROLES, MAX_STEP};
 use crate::base::name::NameId;
 use crate::base::persist::content_hash;
 use crate::base::simd::FloatMode;
+use crate::base::sort::Sort;
 use crate::rig::Clip;
 
 /// Moments at which the takes of one set are measured: each role at each entry frame, and each key of a contact.
@@ -144,7 +145,7 @@ impl Builder<'_> {
         }
         // The index is made for a role that narrows the search, and a line is near too much.
         let mut others: Vec<usize> = (0..roles.len()).filter(|&role| role != master).collect();
-        others.sort_by_key(|&role| {
+        others.order_by_key(|&role| {
             (roles[role].mark().is_some_and(|mark| mark.line), roles[role].kind == RoleKind::Ghost)
         });
         let kind = format.kind.as_ref().unwrap_or(&format.name);

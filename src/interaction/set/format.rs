@@ -2,16 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
-
-macro_rules! formats {
-    ($($item:item)*) => {$(
-        #[derive(Debug, Deserialize)]
-        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-        #[serde(deny_unknown_fields, rename_all = "snake_case")]
-        $item
-    )*};
-}
+use crate::base::authored::formats;
 
 formats! {
     /// Interactions that characters can be matched to. Times are seconds of the untrimmed clips.

@@ -25,6 +25,7 @@ use crate::base::asset::AssetType;
 use crate::base::error::{Error, Result};
 use crate::base::json::JsonDocument;
 use crate::base::name::NameId;
+use crate::base::sort::Sort;
 use crate::base::transform::Transform;
 use crate::rig::analysis::Travel;
 use crate::rig::{Clip, JointMask};
@@ -210,7 +211,7 @@ impl InteractionSet {
             return Ok(());
         }
         let mut names: Vec<&str> = known.collect();
-        names.sort_unstable();
+        names.order_by(Ord::cmp);
         names.dedup();
         let more = if names.len() > 12 { " and more" } else { "" };
         let listed = if names.is_empty() { "none".into() } else { names[..names.len().min(12)].join(", ") + more };

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use crate::base::error::Result;
 use crate::base::simd::{Simd, SimdLevel, dispatch};
+use crate::base::sort::Sort;
 use crate::rig::analysis::{Analysis, AnalysisSettings, RootSource, Travel};
 use crate::rig::pose::Pose;
 use crate::rig::retarget::humanoid::Humanoid;
@@ -120,7 +121,7 @@ pub(super) fn lone_first_frame(clip: &Clip) -> Option<f32> {
         first > LEAP && clip.duration() > 6.0 * frame && {
             let mut later = [1, 2, 3, 4, 5].map(change);
             let second = later[0];
-            later.sort_by(f32::total_cmp);
+            later.order_by(f32::total_cmp);
             first > 2.0 * second && first > CONTRAST * later[2]
         }
     })

@@ -18,6 +18,7 @@ use super::walk::marker::ANKLES;
 use super::walk::{Markers, Walk};
 use crate::base::error::{Result, ensure, error};
 use crate::base::simd::FloatMode;
+use crate::base::sort::Sort;
 use crate::rig::Skeleton;
 use crate::rig::clip::source::ClipSource;
 
@@ -121,7 +122,7 @@ fn steadiest(track: &Track) -> Result<Window> {
         starts.map(|start| (start, period_from(start))).filter(|(start, period)| start + CYCLES * period <= last);
     let mut tried: Vec<_> =
         tried.map(|(start, period)| (Window::new(track, start, period).unsteadiness, start, period)).collect();
-    tried.sort_by(|a, b| a.0.total_cmp(&b.0));
+    tried.order_by(|a, b| a.0.total_cmp(&b.0));
     let mut refusal = None;
     for (_, start, period) in tried {
         let rough = Window::new(track, start, period);

@@ -2,6 +2,8 @@
 
 use nalgebra::{DMatrix, SymmetricEigen};
 
+use crate::base::sort::Sort;
+
 /// The eigenvalues and unit eigenvectors of a table of products, the largest first.
 pub(super) struct Principal {
     pub values: Vec<f64>,
@@ -16,7 +18,7 @@ impl Principal {
         let table = DMatrix::from_fn(size, size, |row, column| if row >= column { product(row, column) } else { 0.0 });
         let solved = SymmetricEigen::new(table);
         let mut order: Vec<usize> = (0..size).collect();
-        order.sort_by(|&a, &b| solved.eigenvalues[b].total_cmp(&solved.eigenvalues[a]));
+        order.order_by(|&a, &b| solved.eigenvalues[b].total_cmp(&solved.eigenvalues[a]));
         Self {
             values: order.iter().map(|&at| solved.eigenvalues[at].max(0.0)).collect(),
             vectors: order.iter().map(|&at| solved.eigenvectors.column(at).iter().copied().collect()).collect(),

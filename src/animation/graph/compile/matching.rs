@@ -8,7 +8,8 @@ use crate::animation::graph::expression::{Expression, Type};
 use crate::animation::graph::format::{Formula, MatchFormat};
 use crate::animation::graph::program::{Kind, MatchRule};
 use crate::animation::matching::{Handling, MatchSettings, MotionDatabase};
-use crate::base::error::{Result, error};
+use crate::base::checks::Checks;
+use crate::base::error::Result;
 use crate::base::features::MatchingBox;
 use crate::space::trajectory::Springs;
 
@@ -20,9 +21,9 @@ impl Compiler {
         let database: Arc<MotionDatabase> = scope.place(at("database"), found)?;
         scope
             .place(at("database"), self.adopt(database.skeleton(), format_args!("database \"{}\"", database.name())))?;
-        let number = |key: &str, value: Option<f32>, default: f32, low: f32, high: f32| match value.unwrap_or(default) {
-            value if (low..=high).contains(&value) => Ok(value),
-            value => scope.fail(at(key), error!(InvalidData, "{value} is outside {low} to {high}")),
+        let number = |key: &str, value: Option<f32>, default: f32, low: f32, high: f32| {
+            let value = value.unwrap_or(default);
+            Checks(scope.document).within(at(key), value, low..=high).map(|()| value)
         };
         let springs = Springs {
             velocity: number("velocity_half_life", format.velocity_half_life, 0.25, 0.001, 10.0)?,

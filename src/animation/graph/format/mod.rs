@@ -6,22 +6,11 @@ mod matching;
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
-
 pub(crate) use self::either::{Formula, NameOr, OneOrMore};
 pub(crate) use self::gait::GaitFormat;
 pub(crate) use self::matching::MatchFormat;
 use super::{Ease, Transition, TransitionMode};
-
-/// Gives each type what every part of the format needs.
-macro_rules! formats {
-    ($($item:item)*) => {$(
-        #[derive(Debug, Deserialize)]
-        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-        #[serde(deny_unknown_fields, rename_all = "snake_case")]
-        $item
-    )*};
-}
+use crate::base::authored::formats;
 
 /// Each foot's name, and the joints of it that touch the ground.
 pub(crate) type Feet = BTreeMap<String, OneOrMore<String>>;

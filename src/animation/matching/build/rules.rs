@@ -11,6 +11,7 @@ use crate::base::checks::Checks;
 use crate::base::error::{Result, error};
 use crate::base::json::JsonDocument;
 use crate::base::limits::MAX_MOTION_TAGS;
+use crate::base::sort::Sort;
 use crate::rig::{Clip, Skeleton};
 
 /// A clip shorter than this, in seconds, is a pose.
@@ -99,7 +100,7 @@ impl Rule {
 pub(super) fn tags(format: &DatabaseFormat, document: &JsonDocument, clips: &[Arc<Clip>]) -> Result<Vec<String>> {
     let of_rules = format.rules.iter().flat_map(|rule| &rule.tags);
     let mut tags: Vec<String> = of_rules.chain(clips.iter().flat_map(|clip| clip.tags())).cloned().collect();
-    tags.sort_unstable();
+    tags.order_by(Ord::cmp);
     tags.dedup();
     if tags.len() > MAX_MOTION_TAGS {
         let error = error!(LimitExceeded, "there are {} tags, and the most is {MAX_MOTION_TAGS}", tags.len());

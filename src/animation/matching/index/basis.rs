@@ -3,6 +3,7 @@
 use super::STRIDE;
 use crate::base::persist::persist_struct;
 use crate::base::simd::{LANES, Lanes, Simd, SimdBase, f32x8};
+use crate::base::sort::Sort;
 
 /// Axes that are kept. Leaving some out only shortens distances, so a bound stays a bound.
 pub(super) const MAX_AXES: usize = 24;
@@ -34,7 +35,7 @@ impl Basis {
         let trace: f64 = (0..width).map(|at| covariance[at][at]).sum();
         (0..width).for_each(|at| covariance[at][at] += 1e-5 * trace + 1e-9);
         let mut widest: Vec<usize> = (0..width).collect();
-        widest.sort_by(|&a, &b| covariance[b][b].total_cmp(&covariance[a][a]));
+        widest.order_by(|&a, &b| covariance[b][b].total_cmp(&covariance[a][a]));
         let unit = |&feature: &usize| (0..width).map(|at| f64::from(u8::from(at == feature))).collect();
         let mut axes: Vec<Vec<f64>> = widest.iter().take(MAX_AXES).map(unit).collect();
         for _ in 0..ITERATIONS {
