@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use sinew::glam::{DVec3, Quat, Vec3};
-use sinew::{Asset, ErrorKind, Library, Object, Random, Result, World, WorldTransform};
+use sinew::{Asset, ErrorKind, EventKind, Library, Object, Random, Result, World, WorldTransform};
 use sinew_tools::scene::{Files, Player, RunOptions, Scene};
 
 use crate::cast::{self, Recipe};
 use crate::editions::{self, Editions};
 use crate::history::{self, Saved};
 use crate::{outputs, steering};
+
+const INTERACTION: &str = "an interaction starts";
 
 /// One kind of call: its name, how often it is made in 1,000 frames, and what it does to a random object.
 pub struct Deed(pub &'static str, pub usize, pub fn(&mut Game, Object) -> Result<()>);
@@ -24,7 +26,7 @@ pub struct Game {
     pub editions: Editions,
     pub saved: Option<Saved>,
     frame: usize,
-    /// How often each deed was accepted, each kind of component was stepped, and each event and warning came.
+    /// How often each deed was accepted, each kind of component was stepped, and each warning came.
     tally: BTreeMap<&'static str, usize>,
     component_kinds: Vec<&'static str>,
 }
@@ -80,9 +82,10 @@ impl Game {
                 self.world.components(object).unwrap().iter().for_each(|asset| self.count(asset.kind()));
             }
         }
-        let Self { world, tally, .. } = self;
-        let news = world.events().iter().map(|event| event.kind.name());
-        news.chain(world.warnings().iter().map(|it| it.message)).for_each(|name| *tally.entry(name).or_default() += 1);
+        let starts = self.world.events().iter().filter(|event| event.kind == EventKind::InteractionStarted);
+        for name in starts.map(|_| INTERACTION).chain(self.world.warnings().iter().map(|it| it.message)) {
+            *self.tally.entry(name).or_default() += 1;
+        }
     }
 
     /// Many random calls are refused, and must then change nothing.
@@ -110,7 +113,7 @@ impl Game {
     pub fn assert_all_was_tried(&self) {
         println!("{:#?}", self.tally);
         let deeds = [cast::DEEDS, steering::DEEDS, history::DEEDS, editions::DEEDS].into_iter().flatten();
-        let wanted = deeds.map(|deed| deed.0).chain(self.component_kinds.iter().copied());
+        let wanted = deeds.map(|deed| deed.0).chain(self.component_kinds.iter().copied()).chain([INTERACTION]);
         let missing: Vec<_> = wanted.filter(|name| !self.tally.contains_key(name)).collect();
         assert!(missing.is_empty(), "these never happened: {missing:?}");
     }
