@@ -78,7 +78,7 @@ impl Herd {
         let asking = start.elapsed();
         self.queries.clear();
         self.world.scene_queries(&mut self.queries).unwrap();
-        self.world.answer_queries(self.queries.iter().map(|query| self.answer(query))).unwrap();
+        self.world.answer_scene_queries(self.queries.iter().map(|query| self.answer(query))).unwrap();
         let start = Instant::now();
         Phase::ALL[4..].iter().for_each(|&phase| self.world.run_phase(phase, &Inline).unwrap());
         asking + start.elapsed()

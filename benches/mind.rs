@@ -63,7 +63,7 @@ fn timed_step(world: &mut World, level: &World, queries: &mut Vec<SceneQuery>) -
         queries.clear();
         world.scene_queries(queries).unwrap();
         let answers: Vec<_> = queries.iter().map(|query| query.answer(level.cast(query).unwrap())).collect();
-        world.answer_queries(answers).unwrap();
+        world.answer_scene_queries(answers).unwrap();
     }
     spent
 }

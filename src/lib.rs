@@ -25,6 +25,9 @@
 //! assert!(matrices[1].w_axis.truncate().abs_diff_eq(Vec3::Y, 1e-4));
 //! # Ok::<(), Error>(())
 //! ```
+//!
+//! The API only grows: types that are `#[non_exhaustive]` may gain fields or variants, and traits may gain provided
+//! items. What is hidden from this documentation is no part of it.
 
 mod animation;
 mod base;
@@ -63,8 +66,10 @@ pub use base::handle::Object;
 pub use base::json::JsonDocument;
 pub use base::limits;
 pub use base::name::NameId;
+// The tools' and the tests' seeded numbers are no part of the API.
+#[doc(hidden)]
 pub use base::random::Random;
-pub use base::simd::{FloatMode, SimdLevel};
+pub use base::simd::SimdLevel;
 pub use base::transform::{Transform, WorldTransform};
 pub use base::value::Value;
 pub use behavior::flock::{Agent, Flock, FlockGoal};
@@ -73,7 +78,7 @@ pub use glam;
 pub use ik::two_bone::{TwoBone, TwoBoneTurns};
 pub use interaction::{
     Contact, ContactPoint, Coverage as InteractionCoverage, Interaction, InteractionRequest, InteractionSet,
-    InteractionStage, InteractionStart, InteractionStatus, Locator, Member, Reason, Rejection, Role, RoleKind,
+    InteractionStage, InteractionStart, InteractionStatus, Locator, Member, Rejection, RejectionReason, Role, RoleKind,
 };
 pub use object::detail::DetailLevels;
 pub use object::placement::Attachment;
@@ -103,16 +108,16 @@ pub use secondary::colliders::{ColliderShape, Colliders, FitPart, FitSettings, S
 pub use secondary::fur::{FeatherInstance, FeatherRoot, Fur, ShellOffset};
 pub use space::navmesh::{Navmesh, NavmeshSettings};
 pub use space::obstacle::Obstacle;
-pub use space::query::{QueryKind, SceneAnswer, SceneHit, SceneQuery};
+pub use space::query::{QueryKind, QueryPurpose, SceneAnswer, SceneHit, SceneQuery};
 pub use space::solid::{ShapeSource, Solid, SolidShape};
 pub use space::trajectory::{Goal, Waypoint};
 pub use space::wind::{Wind, WindSource};
-pub use world::{RootMotion, Seek};
-pub use world::{World, WorldSettings};
+pub use world::{RootMotion, Seek, World, WorldSettings};
 
 /// What the C ABI's crate and the fuzzers need beyond the API. It is no part of the API.
 #[doc(hidden)]
 pub mod ffi_support {
     pub use crate::base::handle::{HandleKind, HandleParts};
     pub use crate::base::persist::hash_bytes;
+    pub use crate::base::simd::FloatMode;
 }

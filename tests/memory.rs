@@ -30,9 +30,7 @@ fn steady_frames_allocate_nothing() {
     }
     let mut events = 0;
     let mut frame = |world: &mut World| {
-        world
-            .update_layers(cast.iter().map(|it| LayerUpdate { object: it.0, layer: 1, time: None, weight: Some(0.5) }))
-            .unwrap();
+        world.update_layers(cast.iter().map(|it| LayerUpdate::new(it.0, 1).with_weight(0.5))).unwrap();
         world.step(0.05).unwrap();
         events += world.events().len();
         world.begin_frame(0.05).unwrap();

@@ -40,7 +40,7 @@ void SoftRowSolver::convertJoints(btTypedConstraint **joints, int count, const b
 }
 
 Muscles::Muscles(btRigidBody &body, btRigidBody &parent, const SinewBody &description)
-    : btTypedConstraint(MAX_CONSTRAINT_TYPE, body, parent), is_hinge_(description.is_hinge != 0),
+    : btTypedConstraint(MAX_CONSTRAINT_TYPE, body, parent), is_hinge_(description.hinge != 0),
       hinge_in_body_(quatRotate(to_bullet(description.anchor.rotation), {1, 0, 0})) {}
 
 void Muscles::getInfo1(btConstraintInfo1 *info) {
@@ -67,7 +67,7 @@ void Muscles::getInfo2(btConstraintInfo2 *info) {
     // A spring and a damper, stepped implicitly, are a soft constraint on the speed.
     const btScalar firmness = motor.damping + seconds * motor.stiffness;
     const btVector3 speeds =
-        (to_bullet(motor.error) * motor.stiffness + to_bullet(motor.velocity) * motor.damping) / firmness;
+        (to_bullet(motor.error) * motor.stiffness + to_bullet(motor.spin) * motor.damping) / firmness;
     const btVector3 off_hinge = (m_rbA.getWorldTransform().getBasis() * hinge_in_body_).cross(axes.getColumn(0));
     for (int index = 0; index < 3; ++index) {
         const btVector3 axis = axes.getColumn(index);
@@ -78,8 +78,8 @@ void Muscles::getInfo2(btConstraintInfo2 *info) {
         const btScalar most = to_bullet(motor.max_torque)[index] * seconds;
         add_row(axis, speeds[index], 1 / (seconds * firmness), -most, most);
         // The nearer limit may be reached in this step, but not passed.
-        const btScalar below = -to_bullet(motor.lowest)[index];
-        const btScalar above = to_bullet(motor.highest)[index];
+        const btScalar below = -to_bullet(motor.to_lowest)[index];
+        const btScalar above = to_bullet(motor.to_highest)[index];
         const btScalar room = std::min(below, above);
         add_row(below < above ? axis : -axis, -room * info->fps * (room < 0 ? correction : 1), 0, 0, SIMD_INFINITY);
     }

@@ -58,6 +58,7 @@ persist_struct!(Layer { clip, time, speed, weight, looping, mode, mask });
 
 /// A new time or weight for one layer of one object.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct LayerUpdate {
     /// Whose layer.
     pub object: Object,
@@ -67,6 +68,23 @@ pub struct LayerUpdate {
     pub time: Option<f32>,
     /// The weight, or `None` to leave it.
     pub weight: Option<f32>,
+}
+
+impl LayerUpdate {
+    /// An update of one layer that changes nothing yet.
+    pub const fn new(object: Object, layer: usize) -> Self {
+        Self { object, layer, time: None, weight: None }
+    }
+
+    /// The same, with a time in seconds, if there is one.
+    pub fn at(self, time: impl Into<Option<f32>>) -> Self {
+        Self { time: time.into(), ..self }
+    }
+
+    /// The same, with a weight, if there is one.
+    pub fn with_weight(self, weight: impl Into<Option<f32>>) -> Self {
+        Self { weight: weight.into(), ..self }
+    }
 }
 
 const MAX_ADDITIVE_WEIGHT: f32 = 4.0;

@@ -19,7 +19,7 @@ pub(crate) struct Container {
 pub(super) const PACKAGE: Container = Container { noun: "package", magic: b"\x89SINEW\r\n", version: 1 };
 
 impl Container {
-    pub fn recognises(&self, bytes: &[u8]) -> bool {
+    pub fn recognizes(&self, bytes: &[u8]) -> bool {
         bytes.starts_with(&self.magic[..6])
     }
 
@@ -40,7 +40,7 @@ impl Container {
         ensure!(given > 0, InvalidData, "the {noun} is empty");
         check_size(given as u64)?;
         refuse_lfs_pointer(bytes)?;
-        ensure!(self.recognises(bytes) || self.magic.starts_with(bytes), InvalidData, "it is not a Sinew {noun}");
+        ensure!(self.recognizes(bytes) || self.magic.starts_with(bytes), InvalidData, "it is not a Sinew {noun}");
         ensure!(given >= HEADER_SIZE, InvalidData, "the {noun} is cut off: it has {given} bytes, less than its header");
         let mut reader = Reader::new(bytes);
         let intact = reader.take(self.magic.len())? == self.magic;

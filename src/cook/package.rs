@@ -67,8 +67,8 @@ impl Package {
     }
 
     /// Whether these bytes start as a package does.
-    pub fn recognises(bytes: &[u8]) -> bool {
-        container::PACKAGE.recognises(bytes)
+    pub fn recognizes(bytes: &[u8]) -> bool {
+        container::PACKAGE.recognizes(bytes)
     }
 
     /// The file's bytes. They depend on nothing but the content and its order.

@@ -86,13 +86,13 @@ fn read(bytes: &[u8], context: Context) -> Result<draft::Draft> {
     ensure!(!start.is_empty(), InvalidData, "the file is empty");
     if start.starts_with('{') {
         gltf::read_text(&text(), context)
-    } else if bvh::recognises(start) {
+    } else if bvh::recognizes(start) {
         bvh::read(&text(), context.options)
     } else if start.starts_with("; FBX") || start.contains("FBXHeaderExtension:") {
         // ufbx ends comments only at a line feed.
         let text = if start.contains('\n') { text() } else { Cow::Owned(text().replace('\r', "\n")) };
         fbx::read(text.trim_start().as_bytes(), context)
-    } else if obj::recognises(start) {
+    } else if obj::recognizes(start) {
         obj::read(&text(), context.options)
     } else {
         Err(error!(InvalidData, "it is not glTF, GLB, VRM, BVH, FBX or OBJ: it starts with {}", text::quote(start)))

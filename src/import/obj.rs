@@ -19,7 +19,7 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, std::str::SplitWhitespace<'
     (1..).zip(text.split(end).map(|line| line.split('#').next().unwrap_or_default().split_whitespace()))
 }
 
-pub(super) fn recognises(text: &str) -> bool {
+pub(super) fn recognizes(text: &str) -> bool {
     let first = lines(text).find_map(|(_, mut words)| words.next());
     first.is_some_and(|word| ["v", "vt", "vn", "o", "g", "s", "mtllib", "usemtl"].contains(&word))
 }

@@ -6,6 +6,7 @@ use crate::base::error::{Result, ensure};
 
 /// The axis that points up in a source file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum UpAxis {
     /// As in Sinew.
     #[default]

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::matcher::reasons::{Reason, Rejection};
+use super::matcher::reasons::{Rejection, RejectionReason};
 use super::participant::Participant;
 use super::place::Place;
 use super::terms::{InteractionStage, InteractionStart, InteractionStatus, Member};
@@ -99,26 +99,26 @@ impl Participant {
         let measured = |what: &str| format!("{what} is {}, outside {} to {}", shown(value), shown(min), shown(max));
         let role = &interaction.roles[rejection.role];
         match reason {
-            Reason::Unwilling => {
+            RejectionReason::Unwilling => {
                 format!("the best candidate has not asked for this role of \"{}\"", interaction.kind())
             }
-            Reason::Busy => "the best candidate is claimed, paused, or resting after an interaction".into(),
-            Reason::Skeleton => {
+            RejectionReason::Busy => "the best candidate is claimed, paused, or resting after an interaction".into(),
+            RejectionReason::Skeleton => {
                 let (clip, skeleton) = role.clip().map_or(("", ""), |clip| (clip.name(), clip.skeleton().name()));
                 format!("the best candidate cannot play \"{clip}\", which needs the joints of skeleton \"{skeleton}\"")
             }
-            Reason::Nobody => match role.mark() {
+            RejectionReason::Nobody => match role.mark() {
                 Some(mark) if mark.line => "the world has no line locator".into(),
                 Some(mark) if mark.timed => "the world has no timed locator that is still to come".into(),
                 Some(_) => "the world has no fixed point locator".into(),
                 None => "no other character with this interaction set is left to fill it".into(),
             },
-            Reason::Vetoed => "the host has vetoed it".into(),
-            Reason::PastTheEnd => "the line ends before the point at which it would be met".into(),
-            Reason::Partner => "the request names a partner that has no part in it".into(),
-            Reason::Outranked => "every rule passes, but it is not what was chosen".into(),
-            Reason::MissingTag | Reason::ForbiddenTag => format!("{rule} \"{name}\""),
-            Reason::Value => measured(name),
+            RejectionReason::Vetoed => "the host has vetoed it".into(),
+            RejectionReason::PastTheEnd => "the line ends before the point at which it would be met".into(),
+            RejectionReason::Partner => "the request names a partner that has no part in it".into(),
+            RejectionReason::Outranked => "every rule passes, but it is not what was chosen".into(),
+            RejectionReason::MissingTag | RejectionReason::ForbiddenTag => format!("{rule} \"{name}\""),
+            RejectionReason::Value => measured(name),
             _ if rejection.is_of_one_entry(interaction) => measured(rule) + " at the nearest entry point",
             _ => measured(rule),
         }

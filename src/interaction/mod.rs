@@ -16,7 +16,7 @@ mod terms;
 
 pub use self::locators::Locator;
 pub(crate) use self::locators::Locators;
-pub use self::matcher::reasons::{Reason, Rejection};
+pub use self::matcher::reasons::{Rejection, RejectionReason};
 pub(crate) use self::matcher::{Matcher, Members, Scene, SearchScratch};
 pub(crate) use self::participant::{Participant, Participants};
 pub(crate) use self::play::PlayScratch;

@@ -57,6 +57,7 @@ impl InteractionRequest {
 
 /// What fills a role.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Member {
     /// There is no such role.
     #[default]

@@ -171,7 +171,7 @@ impl Ragdoll {
                 in_joint: Transform::new(binding.turn * -body.anchor, binding.turn * body.shape_axes),
                 anchor: within(body.shape_axes, body.anchor, body.limits.in_body),
                 anchor_in_parent: within(parent_axes, body.parent_anchor, body.limits.in_parent),
-                is_hinge: body.limits.is_hinge,
+                hinge: body.limits.is_hinge,
                 lowest: body.limits.lowest,
                 highest: body.limits.highest,
             }

@@ -12,6 +12,7 @@ use crate::ik::turn::from_vector;
 
 /// The shape of a ragdoll's body, about its centre of mass.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum BodyShape {
     /// Every point within `radius` of a segment that lies along the body's up axis.
     Capsule {

@@ -14,6 +14,7 @@ use crate::base::transform::{Transform, WorldTransform};
 
 /// Which physics engine moves a ragdoll.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum RagdollPhysics {
     /// Sinew's own, against the built-in scene. It needs the `physics` feature.
     BuiltIn,
@@ -48,7 +49,7 @@ pub struct BodyDescription {
     /// The joint's frame in the parent's.
     pub anchor_in_parent: Transform,
     /// Whether the joint only twists.
-    pub is_hinge: bool,
+    pub hinge: bool,
     /// The lowest angle about each of the joint's axes: the twist, and the parts of the swing's rotation vector.
     pub lowest: Vec3,
     /// The highest.
@@ -83,6 +84,7 @@ fn range(map: &AxisMap, lowest: Vec3, highest: Vec3) -> [Vec3; 2] {
 
 /// Where a body is in the world, and how it moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct BodyState {
     /// Of its centre of mass.
     pub position: DVec3,
@@ -97,6 +99,16 @@ pub struct BodyState {
 }
 
 impl BodyState {
+    /// A body that touches nothing.
+    pub const fn new(position: DVec3, rotation: Quat, velocity: Vec3, spin: Vec3) -> Self {
+        Self { position, rotation, velocity, spin, touching: false }
+    }
+
+    /// The same, saying whether it presses on anything but its own ragdoll.
+    pub const fn with_touching(self, touching: bool) -> Self {
+        Self { touching, ..self }
+    }
+
     pub(crate) fn converted(self, map: &AxisMap) -> Self {
         Self {
             position: map.position(self.position),
@@ -134,7 +146,7 @@ pub enum BodyMode {
 
 /// The muscles and limits of a joint for one step, as three motors about `axes`. A hinge has only the sideways one.
 ///
-/// Each gives the body `stiffness × (error − angle) + damping × (velocity − speed)`, up to `max_torque` either way, and
+/// Each gives the body `stiffness × (error − angle) + damping × (spin − speed)`, up to `max_torque` either way, and
 /// its parent the opposite. The angle counts from the start of the step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -146,13 +158,13 @@ pub struct Motor {
     /// Radians to the target.
     pub error: Vec3,
     /// The wanted angular velocity relative to the parent.
-    pub velocity: Vec3,
+    pub spin: Vec3,
     /// What the muscles can give at the present angle and speed.
     pub max_torque: Vec3,
     /// Radians to the lower limits. They are 0 or less while the limits hold.
-    pub lowest: Vec3,
+    pub to_lowest: Vec3,
     /// Radians to the upper limits.
-    pub highest: Vec3,
+    pub to_highest: Vec3,
     /// Torque for each radian.
     pub stiffness: f32,
     /// Torque for each radian a second.
@@ -180,15 +192,15 @@ impl BodyDrive {
             return self;
         }
         let (motor, area) = (self.motor, map.length(1.0) * map.length(1.0));
-        let [lowest, highest] = range(map, motor.lowest, motor.highest);
+        let [to_lowest, to_highest] = range(map, motor.to_lowest, motor.to_highest);
         let motor = Motor {
             target: map.rotation(motor.target),
             axes: map.rotation(motor.axes),
             error: map.spin(motor.error),
-            velocity: map.spin(motor.velocity),
+            spin: map.spin(motor.spin),
             max_torque: map.scale(motor.max_torque) * area,
-            lowest,
-            highest,
+            to_lowest,
+            to_highest,
             stiffness: motor.stiffness * area,
             damping: motor.damping * area,
         };

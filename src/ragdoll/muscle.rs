@@ -106,10 +106,10 @@ pub(super) fn motor(body: &Body, parent: &Motion, own: &Motion, effort: &Effort)
         target: (parent.rotation * target * body.shape_axes).normalize(),
         axes,
         error,
-        velocity,
+        spin: velocity,
         max_torque: muscle.strength * Vec3::new(capacity(0), capacity(1), capacity(2)),
-        lowest: (limits.lowest - bend.angles) * lever,
-        highest: (limits.highest - bend.angles) * lever,
+        to_lowest: (limits.lowest - bend.angles) * lever,
+        to_highest: (limits.highest - bend.angles) * lever,
         stiffness,
         damping,
     }

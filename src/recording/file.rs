@@ -84,8 +84,8 @@ impl Persist for Cow<'static, str> {
 
 impl Recording {
     /// Whether bytes begin as a recording's do. The first eight are enough.
-    pub fn recognises(bytes: &[u8]) -> bool {
-        FILE.recognises(bytes)
+    pub fn recognizes(bytes: &[u8]) -> bool {
+        FILE.recognizes(bytes)
     }
 
     /// Checks it, and gives the bytes of its file.

@@ -1,7 +1,7 @@
-//! A stretch of a world as plain data, which a [`Recorder`] collects and `sinew view` opens.
-//!
-//! Everything is right-handed, Y up, in metres and seconds. Colours are linear RGB in 0..=1, except those of debug
-//! lines, which are sRGB bytes. Every struct has a [`Default`], so fill in only what applies.
+//! A stretch of a world, which a [`Recorder`] collects and `sinew view` opens.
+
+// What a recording holds is plain data for the viewer. It is hidden, and no part of the API. Everything is right-handed,
+// Y up, in metres and seconds. Colours are linear RGB in 0..=1, except those of debug lines, which are sRGB bytes.
 
 mod capture;
 mod check;
@@ -12,8 +12,10 @@ mod mesh;
 mod recorder;
 mod reel;
 
+#[doc(hidden)]
 pub use frame::{Band, CharacterFrame, Decision, Event, Frame, Line, Shells, Tween, Vertices, Worn};
 use glam::Vec3;
+#[doc(hidden)]
 pub use mesh::{Material, Mesh, MorphTarget, Texture};
 pub use recorder::{Recorder, RecorderSettings, Subject};
 
@@ -29,27 +31,37 @@ pub struct Recording {
     /// A remark under the title, such as "showing 60 of 1000 characters".
     pub note: String,
     /// Materials that meshes share.
+    #[doc(hidden)]
     pub materials: Vec<Material>,
     /// Images that materials share.
+    #[doc(hidden)]
     pub textures: Vec<Texture>,
     /// Meshes that characters and the level share.
+    #[doc(hidden)]
     pub meshes: Vec<Mesh>,
     /// Scenery that never moves.
+    #[doc(hidden)]
     pub level: Vec<Placement>,
     /// Everything that moves, props included.
+    #[doc(hidden)]
     pub characters: Vec<Character>,
     /// At least one frame.
+    #[doc(hidden)]
     pub frames: Vec<Frame>,
     /// Named figures of the whole run.
+    #[doc(hidden)]
     pub metrics: Vec<(String, f64)>,
     /// Line categories that are drawn when the page opens. The others wait behind their toggles.
+    #[doc(hidden)]
     pub overlays: Vec<String>,
     /// The character that the camera follows when the page opens. Without one it frames the whole scene.
+    #[doc(hidden)]
     pub follow: Option<usize>,
 }
 
 /// A static mesh in the world.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Placement {
     /// Index into [`Recording::meshes`].
     pub mesh: usize,
@@ -59,6 +71,7 @@ pub struct Placement {
 
 /// What stays the same about a character throughout the run. One that never wears a mesh is drawn as solid bones.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Character {
     /// Shown in the page, and the prefix of its joints' nodes in the GLB.
     pub name: String,
@@ -70,6 +83,7 @@ pub struct Character {
 
 /// One joint of a [`Character`].
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Joint {
     /// Its name in the rig.
     pub name: String,

@@ -18,7 +18,7 @@ pub(super) struct Geometry(Box<dyn Shape>);
 impl Geometry {
     pub fn new(source: ShapeSource) -> Result<Self> {
         Ok(Self(match source {
-            ShapeSource::Box { size } => Box::new(Cuboid::new(size * 0.5)),
+            ShapeSource::Box { half_size } => Box::new(Cuboid::new(half_size)),
             ShapeSource::Triangles { positions, indices } => {
                 let has_area = |corners: &[u32; 3]| {
                     let [a, b, c] = corners.map(|corner| positions[corner as usize]);

@@ -23,13 +23,35 @@ pub enum QueryKind {
 
 persist_enum!(QueryKind { 0 => Ray, 1 => Sweep, 2 => Overlap });
 
+/// What a [`SceneQuery`] is for, so that a host can answer each from the layers that suit it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum QueryPurpose {
+    /// It is the host's own.
+    Host = 0,
+    /// The ground under a placed foot.
+    Feet = 1,
+    /// The ground under a flock's agent.
+    FlockGround = 2,
+    /// A wall ahead of a flock's agent.
+    FlockWall = 3,
+    /// The ground on which a mind walks.
+    MindGround = 4,
+    /// The space that a mind's action needs.
+    MindSpace = 5,
+    /// Footholds, and the ground under a creature's body and tail.
+    CreatureBody = 6,
+    /// Ceilings, and walls near a creature's head.
+    CreatureHead = 7,
+}
+
 /// A ray, sweep or overlap in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SceneQuery {
     /// Who asks.
     pub object: Object,
-    /// What for: the asking system in the upper 16 bits, such as [`Self::FEET`], and its own number in the lower.
+    /// Tells it from the object's other queries of a frame. [`Self::purpose`] says what it is for.
     pub tag: u32,
     /// The index of the frame that asked.
     pub frame: u64,
@@ -67,17 +89,31 @@ persist_struct!(SceneQuery {
 
 impl SceneQuery {
     /// The first tag of the ground probes of feet.
-    pub const FEET: u32 = 1 << 16;
+    pub(crate) const FEET: u32 = 1 << 16;
     /// The first tag of a flock's probes: the ground at even numbers, and walls at odd ones.
-    pub const FLOCK: u32 = 2 << 16;
+    pub(crate) const FLOCK: u32 = 2 << 16;
     /// The tag of the ray by which a mind finds the ground.
-    pub const MIND_GROUND: u32 = 7 << 16;
+    pub(crate) const MIND_GROUND: u32 = 7 << 16;
     /// The first tag of a mind's checks of the space for an action.
-    pub const MIND_SPACE: u32 = 8 << 16;
+    pub(crate) const MIND_SPACE: u32 = 8 << 16;
     /// The first tag of a creature's probes for footholds.
-    pub const CREATURE_LEGS: u32 = 10 << 16;
+    pub(crate) const CREATURE_LEGS: u32 = 10 << 16;
     /// The first tag of a creature's probes for ceilings and for walls near its head.
-    pub const CREATURE_HEAD: u32 = 9 << 16;
+    pub(crate) const CREATURE_HEAD: u32 = 9 << 16;
+
+    /// What it is for.
+    pub const fn purpose(&self) -> QueryPurpose {
+        match self.tag & !0xffff {
+            Self::FEET => QueryPurpose::Feet,
+            Self::FLOCK if self.tag.is_multiple_of(2) => QueryPurpose::FlockGround,
+            Self::FLOCK => QueryPurpose::FlockWall,
+            Self::MIND_GROUND => QueryPurpose::MindGround,
+            Self::MIND_SPACE => QueryPurpose::MindSpace,
+            Self::CREATURE_LEGS => QueryPurpose::CreatureBody,
+            Self::CREATURE_HEAD => QueryPurpose::CreatureHead,
+            _ => QueryPurpose::Host,
+        }
+    }
 
     /// A ray against every layer.
     pub fn ray(origin: DVec3, direction: Vec3, distance: f32) -> Self {

@@ -19,8 +19,8 @@ use crate::base::transform::WorldTransform;
 pub enum ShapeSource {
     /// A filled box around the origin.
     Box {
-        /// Its full extent along each axis.
-        size: Vec3,
+        /// Half its extent along each axis.
+        half_size: Vec3,
     },
     /// Triangles, which are met from both sides.
     Triangles {
@@ -44,7 +44,7 @@ impl ShapeSource {
     /// Changes its axes and unit to Sinew's, with the `map` from [`Axes::inward`](crate::Axes::inward).
     pub fn convert(&mut self, map: &AxisMap) {
         match self {
-            Self::Box { size } => *size = map.scale(*size) * map.length(1.0),
+            Self::Box { half_size } => *half_size = map.scale(*half_size) * map.length(1.0),
             Self::Triangles { positions, .. } => positions.iter_mut().for_each(|it| *it = map.vector(*it)),
             Self::HeightField { heights, columns, spacing } => {
                 if *columns == 0 || !heights.len().is_multiple_of(*columns) {
@@ -81,8 +81,12 @@ impl ShapeSource {
     fn check(&self) -> Result<()> {
         let positive = |lengths: &[f32]| all_in_range(lengths) && lengths.iter().all(|&length| length > 0.0);
         match self {
-            Self::Box { size } => {
-                ensure!(positive(&size.to_array()), InvalidArgument, "its size {size} must be finite and above 0");
+            Self::Box { half_size } => {
+                ensure!(
+                    positive(&half_size.to_array()),
+                    InvalidArgument,
+                    "its half size {half_size} must be finite and above 0"
+                );
             }
             Self::Triangles { positions, indices } => Self::check_triangles(positions, indices)?,
             Self::HeightField { heights, columns, spacing } => {
@@ -124,7 +128,7 @@ impl SolidShape {
         let content_hash = content_hash(|writer| {
             writer.put(&name);
             match &source {
-                ShapeSource::Box { size } => writer.put(&(0_u8, *size)),
+                ShapeSource::Box { half_size } => writer.put(&(0_u8, *half_size)),
                 ShapeSource::Triangles { positions, indices } => {
                     writer.put(&1_u8);
                     writer.put(positions);
@@ -142,7 +146,7 @@ impl SolidShape {
 }
 
 impl AssetType for SolidShape {
-    const KIND: &'static str = "solid shape";
+    const KIND: &'static str = "shape";
 
     fn name(&self) -> &str {
         &self.name

@@ -31,6 +31,7 @@ impl RootMotion {
 
 /// What happens to the time that a seek passes over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Seek {
     /// It is skipped: no events fire, and the base stays.
     Jump,

@@ -2,14 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
-
 use super::World;
 use super::chunk::Chunk;
 use crate::base::asset::AssetType;
 use crate::base::error::{Result, ensure, error};
 use crate::base::handle::Object;
-use crate::base::limits::all_in_range;
 use crate::base::name::NameId;
 use crate::base::simd::FloatMode;
 use crate::base::transform::WorldTransform;
@@ -63,27 +60,6 @@ impl World {
     /// Sets one of the values that an object's interaction set declares.
     pub fn set_interaction_value(&self, object: Object, name: impl Into<NameId>, value: f32) -> Result<()> {
         self.write(object, |chunk, row| chunk.participant_mut(row)?.set_value(name.into(), value))
-    }
-
-    /// Sets the velocities that players ask for, which the path rule, approaches and exits go by. With `None` an
-    /// object is taken to go on as it moves. If one item is refused, none is applied.
-    pub fn set_intents(
-        &self,
-        intents: impl IntoIterator<Item = (Object, Option<Vec3>), IntoIter: Clone>,
-    ) -> Result<()> {
-        self.write_batch(
-            intents.into_iter(),
-            |item| item.0,
-            |chunk, row, item| {
-                let sound = all_in_range(&item.1.unwrap_or_default().to_array());
-                ensure!(sound, InvalidArgument, "the velocity is not finite or is too large");
-                chunk.participant(row).map(drop)
-            },
-            |chunk, row, item| {
-                let intent = item.1.map(|velocity| self.inward().vector(velocity).with_y(0.0));
-                chunk.participants[row].iter_mut().for_each(|participant| participant.intent = intent);
-            },
-        )
     }
 
     /// Replaces the locators that carry one of the game's ids: one for a fixed thing, a row of timed ones along the

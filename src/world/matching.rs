@@ -1,4 +1,4 @@
-//! Goals for motion matching, and what it makes of them.
+//! Goals, and what motion matching makes of them.
 
 use super::World;
 use super::chunk::Chunk;
@@ -10,20 +10,28 @@ use crate::base::handle::Object;
 use crate::space::trajectory::Goal;
 
 impl Chunk {
+    fn check_goal(&self, row: usize, goal: &Goal) -> Result<()> {
+        goal.check()?;
+        if self.participants[row].is_some() { Ok(()) } else { Animator::check_pilot(self.animators[row].as_deref()) }
+    }
+
     fn aim(&mut self, row: usize, goal: &Goal, inward: &AxisMap) {
         let base = &self.placements[row].base;
         self.animators[row].iter_mut().for_each(|animator| animator.aim(goal, base, inward));
+        if let Some(participant) = &mut self.participants[row] {
+            participant.intent = match *goal {
+                Goal::Velocity { velocity, .. } => Some(inward.vector(velocity).with_y(0.0)),
+                _ => None,
+            };
+        }
     }
 }
 
 impl World {
-    /// Tells an object's `match` nodes where to go, until the next goal. A goal of no more waypoints than the object
-    /// has had before allocates nothing.
+    /// Tells an object's `match` nodes and its interactions where it is heading, until the next goal. A goal of no
+    /// more waypoints than the object has had before allocates nothing.
     pub fn set_goal(&self, object: Object, goal: &Goal) -> Result<()> {
-        goal.check()?;
-        self.write(object, |chunk, row| {
-            Animator::check_pilot(chunk.animators[row].as_deref()).map(|()| chunk.aim(row, goal, &self.inward()))
-        })
+        self.write(object, |chunk, row| chunk.check_goal(row, goal).map(|()| chunk.aim(row, goal, &self.inward())))
     }
 
     /// [`set_goal`](Self::set_goal) for many objects. If one fails, none is changed.
@@ -32,7 +40,7 @@ impl World {
         self.write_batch(
             goals.into_iter(),
             |(object, _)| *object,
-            |chunk, row, (_, goal)| goal.check().and(Animator::check_pilot(chunk.animators[row].as_deref())),
+            |chunk, row, (_, goal)| chunk.check_goal(row, goal),
             |chunk, row, (_, goal)| chunk.aim(row, goal, &inward),
         )
     }

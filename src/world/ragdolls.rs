@@ -190,7 +190,7 @@ impl World {
     }
 
     /// An object's ragdoll at the object's scale, for the host to build in its own physics.
-    pub fn describe_ragdoll(&self, object: Object) -> Result<Vec<BodyDescription>> {
+    pub fn ragdoll_description(&self, object: Object) -> Result<Vec<BodyDescription>> {
         self.read(object, |chunk, row| {
             let bodies = chunk.doll(row)?.ragdoll().describe(chunk.families().base(row).scale);
             Ok(bodies.map(|body| body.converted(&self.outward())).collect())

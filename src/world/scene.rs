@@ -34,7 +34,7 @@ impl World {
     ///
     /// Answers that events have overtaken are dropped: those for a destroyed or teleported object, and those older
     /// than one that is in already.
-    pub fn answer_queries(&self, answers: impl IntoIterator<Item = SceneAnswer, IntoIter: Clone>) -> Result<()> {
+    pub fn answer_scene_queries(&self, answers: impl IntoIterator<Item = SceneAnswer, IntoIter: Clone>) -> Result<()> {
         let (answers, now, inward, _mode) =
             (answers.into_iter(), self.frame().index, self.inward(), FloatMode::standard());
         for (index, answer) in answers.clone().enumerate() {

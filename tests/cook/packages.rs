@@ -22,7 +22,7 @@ fn assets() -> Vec<Asset> {
         mesh.binding = MeshBinding::Skinned {
             skin: Skin::new(vec!["head".into()], vec![Mat4::IDENTITY], 1, vec![0; 3], vec![1.0; 3]),
         };
-        mesh.material.texture = Some(Texture { media_type: "image/png".into(), bytes: [7; 64].into() });
+        mesh.material.texture = Some(Texture::new("image/png", [7; 64]));
         assets.push(Mesh::new(mesh).unwrap().into());
     }
     assets

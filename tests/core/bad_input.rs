@@ -85,7 +85,7 @@ fn bad_calls_leave_the_world_as_it_was() {
     refused(world.set_time_scale(object, -1.0), InvalidArgument, "time scale");
     refused(world.set_layers(object, &[Layer::new(&own), Layer::new(&foreign)]), Mismatch, "layer 1: clip \"swing20\"");
     refused(world.set_layers(object, &[Layer::new(&own).with_weight(1.5)]), InvalidArgument, "weight");
-    let update = |layer| LayerUpdate { object, layer, time: Some(0.5), weight: None };
+    let update = |layer| LayerUpdate::new(object, layer).at(0.5);
     refused(world.update_layers([update(0), update(7)]), InvalidArgument, "no layer 7");
     refused(
         world.write_pose(object, 0, &[Transform::IDENTITY, Transform::from_translation(Vec3::NAN)]),

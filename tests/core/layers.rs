@@ -142,7 +142,7 @@ fn clocks_wrap_hold_pause_and_scale() {
     world.set_paused(object, false).unwrap();
     world.set_time_scale(object, 0.5).unwrap();
     assert_eq!(advance(&mut world, 1.0), ([0.75, 0.0], vec![]));
-    world.update_layers([LayerUpdate { object, layer: 0, time: Some(-0.75), weight: None }]).unwrap();
+    world.update_layers([LayerUpdate::new(object, 0).at(-0.75)]).unwrap();
     assert_eq!(advance(&mut world, 0.0).0, [0.25, 0.0]);
     assert_eq!(world.explain(object).unwrap()[1].choice, "hold");
 }

@@ -69,7 +69,7 @@ fn a_rigid_mesh_rides_its_joint_and_can_be_taken_off() {
 fn frames_are_tweened_by_a_curve_or_by_the_host() {
     let mut source = MeshSource::new("flag", vec![Vec3::ZERO], vec![]);
     source.normals = vec![Vec3::X];
-    source.frames = Vec3::AXES.map(|axis| VertexFrame { positions: vec![axis * 2.0], normals: vec![axis] }).into();
+    source.frames = Vec3::AXES.map(|axis| VertexFrame::new(vec![axis * 2.0], vec![axis])).into();
     let mesh = Mesh::new(source).unwrap();
     let mut world = World::default();
     let object = world.create_prop(WorldTransform::IDENTITY).unwrap();

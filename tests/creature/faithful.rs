@@ -14,7 +14,7 @@ pub fn check_walk_is_kept(clip: &Arc<Clip>, fps: f32) -> f64 {
     let (skeleton, mut world) = (clip.skeleton(), World::default());
     let text = CreatureRig::propose(skeleton).unwrap();
     let rig: Arc<CreatureRig> = Library::new().load_json("rig", text.as_bytes()).unwrap().downcast().unwrap();
-    let floor = SolidShape::new("floor", ShapeSource::Box { size: Vec3::new(40.0, 1.0, 40.0) }).unwrap();
+    let floor = SolidShape::new("floor", ShapeSource::Box { half_size: Vec3::new(20.0, 0.5, 20.0) }).unwrap();
     world.set_solid(Solid::new(1, &floor, WorldTransform { position: DVec3::Y * -0.5, ..Default::default() })).unwrap();
     let twins = [0; 2].map(|_| world.create(skeleton, WorldTransform::IDENTITY).unwrap());
     twins.iter().for_each(|&it| world.set_layers(it, &[Layer::new(clip)]).unwrap());

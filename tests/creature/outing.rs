@@ -32,7 +32,7 @@ pub struct Outing {
 }
 
 pub fn block(id: u64, size: [f32; 3], centre: [f64; 3], rotation: Quat) -> Solid {
-    let shape = SolidShape::new("block", ShapeSource::Box { size: size.into() }).unwrap();
+    let shape = SolidShape::new("block", ShapeSource::Box { half_size: Vec3::from(size) / 2.0 }).unwrap();
     Solid::new(id, &shape, WorldTransform::new(centre.into(), rotation))
 }
 
@@ -98,7 +98,7 @@ impl Outing {
         self.world.step(self.dt).unwrap();
         if self.host == Host::Late {
             let answers: Vec<_> = self.queries().iter().map(|it| it.answer(self.physics.cast(it).unwrap())).collect();
-            self.world.answer_queries(answers).unwrap();
+            self.world.answer_scene_queries(answers).unwrap();
         }
         let joints = 0..self.world.skeleton(self.object).unwrap().joint_count();
         self.frames.push(joints.map(|joint| self.world.joint_in_world(self.object, joint).unwrap().position).collect());

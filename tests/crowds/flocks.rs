@@ -141,7 +141,7 @@ fn an_agent_drives_its_character_and_ends_with_it() {
 #[cfg(feature = "scenery")]
 #[test]
 fn probes_keep_agents_on_a_slope_and_off_a_wall_with_answers_from_either_side() {
-    let slab = SolidShape::new("slab", ShapeSource::Box { size: Vec3::new(120.0, 2.0, 120.0) }).unwrap();
+    let slab = SolidShape::new("slab", ShapeSource::Box { half_size: Vec3::new(60.0, 1.0, 60.0) }).unwrap();
     let slope = WorldTransform::new(DVec3::new(0.0, -1.0 / 0.2_f64.cos(), 0.0), Quat::from_rotation_x(-0.2));
     let wall = WorldTransform::new(DVec3::Z * 11.0, Quat::from_rotation_x(90_f32.to_radians()));
     for by_host in [false, true] {
@@ -160,7 +160,7 @@ fn probes_keep_agents_on_a_slope_and_off_a_wall_with_answers_from_either_side() 
             queries.clear();
             world.scene_queries(&mut queries).unwrap();
             let answers = queries.iter().filter(|_| by_host).map(|query| query.answer(level.cast(query).unwrap()));
-            world.answer_queries(answers).unwrap();
+            world.answer_scene_queries(answers).unwrap();
             for Agent { position, .. } in agents(&world, flock).into_iter().filter(|_| frame > 20) {
                 assert!((position.y - position.z * 0.2_f64.tan()).abs() < 0.01, "{position} {by_host}");
                 farthest = farthest.max(position.z);

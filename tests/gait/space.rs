@@ -32,7 +32,7 @@ fn walks_of_opposite_sign_and_phase_are_aligned_before_they_are_averaged() {
 #[test]
 fn walkers_are_morphed_and_exaggerated() {
     let lean = |walkers: &[(&str, f32)], exaggerate: f32| {
-        attribute(&walk(GaitStyle { walkers, exaggerate, ..GaitStyle::default() }), "lean")
+        attribute(&walk(GaitStyle::of(walkers).exaggerated(exaggerate)), "lean")
     };
     let (upright, stooped, mean) = (lean(&[("w0", 1.0)], 1.0), lean(&[("w1", 1.0)], 1.0), lean(&[], 1.0));
     assert!((stooped - attribute(&walkers(2)[1].walk, "lean")).abs() < 0.2 && stooped > upright + 10.0);
@@ -43,7 +43,7 @@ fn walkers_are_morphed_and_exaggerated() {
 #[test]
 fn an_axis_changes_its_attribute_by_its_step_and_reads_it_off_new_walkers() {
     let (space, mean) = (space(), walk(GaitStyle::default()));
-    let along = |axis: &str| walk(GaitStyle { axes: &[(axis, 1.0)], ..GaitStyle::default() });
+    let along = |axis: &str| walk(GaitStyle::default().with_axes(&[(axis, 1.0)]));
     let step = space.axes().iter().find(|axis| axis.name == "speed").unwrap().step;
     assert!(((along("speed").speed() - mean.speed()) / step - 1.0).abs() < 0.15);
     assert!((attribute(&along("mood.sad"), "lean") - attribute(&mean, "lean") - 12.0).abs() < 1.0);
@@ -58,7 +58,7 @@ fn an_axis_changes_its_attribute_by_its_step_and_reads_it_off_new_walkers() {
 
 #[test]
 fn random_walkers_vary_as_the_real_ones_do() {
-    let drawn = |seed| walk(GaitStyle { variety: 1.0, seed, ..GaitStyle::default() });
+    let drawn = |seed| walk(GaitStyle::default().with_variety(1.0, seed));
     let axis = space().axes().iter().find(|axis| axis.name == "arm_swing").unwrap().clone();
     let squares: f32 = (0..200).map(|seed| (attribute(&drawn(seed), "arm_swing") - axis.mean).powi(2)).sum();
     assert!(((squares / 200.0).sqrt() / axis.step - 1.0).abs() < 0.2);
@@ -82,8 +82,8 @@ fn bad_walkers_labels_and_styles_are_refused() {
     refused(labelled("vigour", GaitLabel::Number(f32::NAN)), "out of range");
     refused(labelled("speed", GaitLabel::Number(1.0)), "is measured");
     refused(labelled("age", GaitLabel::Number(1.0)), "gives no axis");
-    refused(space().walk(&GaitStyle { axes: &[("sped", 1.0)], ..GaitStyle::default() }), "did you mean \"speed\"");
-    refused(space().walk(&GaitStyle { variety: f32::NAN, ..GaitStyle::default() }), "out of range");
+    refused(space().walk(&GaitStyle::default().with_axes(&[("sped", 1.0)])), "did you mean \"speed\"");
+    refused(space().walk(&GaitStyle::default().with_variety(f32::NAN, 0)), "out of range");
 }
 
 #[test]

@@ -145,7 +145,7 @@ impl Animal {
 
     pub fn block(&mut self, id: u64, low: [f32; 3], high: [f32; 3]) {
         let (low, high) = (Vec3::from(low), Vec3::from(high));
-        let shape = SolidShape::new("block", ShapeSource::Box { size: high - low }).unwrap();
+        let shape = SolidShape::new("block", ShapeSource::Box { half_size: (high - low) / 2.0 }).unwrap();
         let place = WorldTransform::new(self.place(low.midpoint(high)), Quat::IDENTITY);
         self.world.set_solid(Solid::new(id, &shape, place)).unwrap();
     }

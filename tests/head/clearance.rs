@@ -36,7 +36,7 @@ fn pass_under(height: f32, length: f32, speed: f32, delay: Option<usize>) -> f32
         waiting
             .push_back(queries.iter().map(|query| query.answer(level.world.cast(query).unwrap())).collect::<Vec<_>>());
         if delay.is_some_and(|delay| waiting.len() >= delay) {
-            animal.world.answer_queries(waiting.pop_front().unwrap()).unwrap();
+            animal.world.answer_scene_queries(waiting.pop_front().unwrap()).unwrap();
         }
     }
     assert!((tops(&animal)[3].y - standing[3].y).abs() < 0.03, "it has not stood up again");

@@ -95,6 +95,6 @@ fn with_no_target_or_no_weight_the_pose_keeps_its_bits_and_nothing_is_asked() {
     animal.run(0.5);
     let mut queries = Vec::new();
     animal.world.scene_queries(&mut queries).unwrap();
-    assert!(queries.iter().all(|query| query.tag >> 16 != SceneQuery::CREATURE_HEAD >> 16));
+    assert!(queries.iter().all(|query| query.purpose() != sinew::QueryPurpose::CreatureHead));
     assert_eq!(neck(&animal), rest);
 }

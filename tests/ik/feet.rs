@@ -116,7 +116,7 @@ fn planted_feet_hold_still_on_slopes_whoever_answers_and_however_late() {
             world.scene_queries(asked.back_mut().unwrap()).unwrap();
             if lateness.is_some_and(|frames| asked.len() > frames) {
                 world
-                    .answer_queries(asked.pop_front().unwrap().iter().map(|it| it.answer(host.cast(it).unwrap())))
+                    .answer_scene_queries(asked.pop_front().unwrap().iter().map(|it| it.answer(host.cast(it).unwrap())))
                     .unwrap();
             }
             [Phase::Adjust, Phase::Output].into_iter().for_each(|phase| world.run_phase(phase, &Inline).unwrap());
@@ -135,7 +135,8 @@ fn planted_feet_hold_still_on_slopes_whoever_answers_and_however_late() {
 
 #[test]
 fn feet_climb_and_descend_stairs_without_entering_them() {
-    let (step, walk) = (SolidShape::new("step", ShapeSource::Box { size: Vec3::new(2.0, 1.0, 0.3) }).unwrap(), walk());
+    let (step, walk) =
+        (SolidShape::new("step", ShapeSource::Box { half_size: Vec3::new(1.0, 0.5, 0.15) }).unwrap(), walk());
     for rise in [0.15, -0.15] {
         let mut world = World::default();
         for index in 0..24 {

@@ -8,14 +8,14 @@ fn solid(id: u64, source: ShapeSource, position: DVec3) -> Solid {
 }
 
 fn cube(id: u64, position: DVec3) -> Solid {
-    solid(id, ShapeSource::Box { size: Vec3::ONE }, position)
+    solid(id, ShapeSource::Box { half_size: Vec3::splat(0.5) }, position)
 }
 
 #[test]
 fn rays_sweeps_and_overlaps_meet_every_kind_of_shape_far_from_the_origin() {
     let positions = vec![Vec3::new(-2.0, 0.5, -2.0), Vec3::new(2.0, 0.5, -2.0), Vec3::new(0.0, 0.5, 2.0)];
     let sources = [
-        ShapeSource::Box { size: Vec3::new(4.0, 1.0, 4.0) },
+        ShapeSource::Box { half_size: Vec3::new(2.0, 0.5, 2.0) },
         ShapeSource::Triangles { positions, indices: vec![0, 1, 2, 0, 0, 1] },
         ShapeSource::HeightField { heights: vec![0.5; 12], columns: 4, spacing: [1.0, 2.0] },
     ];
@@ -110,7 +110,7 @@ fn the_host_overrules_the_built_in_scene_and_stale_answers_are_dropped() {
         world.begin_frame(0.02).unwrap();
         world.run_phase(Phase::Pose, &Inline).unwrap();
         world.scene_queries(&mut queries).unwrap();
-        world.answer_queries(queries.iter().filter_map(answer)).unwrap();
+        world.answer_scene_queries(queries.iter().filter_map(answer)).unwrap();
         [Phase::Adjust, Phase::Output].into_iter().for_each(|phase| world.run_phase(phase, &Inline).unwrap());
         (queries, world.explain(object).unwrap()[0].detail.clone())
     };
@@ -119,29 +119,31 @@ fn the_host_overrules_the_built_in_scene_and_stale_answers_are_dropped() {
     };
     let (queries, detail) = frame(&mut world, &|_| None);
     assert!(detail.contains("0.0 cm, on body 1"), "{detail}");
-    assert!(queries.iter().zip(SceneQuery::FEET..).all(|(it, tag)| (it.tag, it.layers, it.ignore) == (tag, 2, 77)));
+    assert!(queries.iter().all(|it| it.purpose() == sinew::QueryPurpose::Feet));
+    let first_tag = queries[0].tag;
+    assert!(queries.iter().zip(first_tag..).all(|(it, tag)| (it.tag, it.layers, it.ignore) == (tag, 2, 77)));
     assert!(frame(&mut world, &|query| Some(raised(query))).1.contains("+10.0 cm, on body 5"));
     assert!(frame(&mut world, &|query| Some(query.answer(None))).1.contains("no ground"));
     let (before, detail) = frame(&mut world, &|_| None);
     assert!(detail.contains("on body 1"));
 
     world.teleport(object, WorldTransform::IDENTITY).unwrap();
-    let late = |query: &SceneQuery| Some(raised(&before[(query.tag - SceneQuery::FEET) as usize]));
+    let late = |query: &SceneQuery| Some(raised(&before[(query.tag - first_tag) as usize]));
     assert!(frame(&mut world, &late).1.contains("on body 1"));
 
     let hash = world.state_hash();
     let broken = before[1].answer(Some(SceneHit::new(DVec3::NAN, Vec3::Y, 0.0)));
-    assert!(world.answer_queries([raised(&before[0]), broken]).unwrap_err().message().starts_with("item 1"));
-    assert!(world.answer_queries([SceneAnswer::new(object, SceneQuery::FEET, 99, None)]).is_err());
+    assert!(world.answer_scene_queries([raised(&before[0]), broken]).unwrap_err().message().starts_with("item 1"));
+    assert!(world.answer_scene_queries([SceneAnswer::new(object, first_tag, 99, None)]).is_err());
     assert_eq!(world.state_hash(), hash);
     world.destroy(object).unwrap();
-    assert_eq!(world.answer_queries([raised(&before[0])]), Ok(()));
+    assert_eq!(world.answer_scene_queries([raised(&before[0])]), Ok(()));
 }
 
 #[test]
 fn bad_shapes_solids_and_queries_are_refused_by_cause() {
     let cases = [
-        (ShapeSource::Box { size: Vec3::new(1.0, 0.0, 1.0) }, "above 0"),
+        (ShapeSource::Box { half_size: Vec3::new(0.5, 0.0, 0.5) }, "above 0"),
         (ShapeSource::Triangles { positions: vec![Vec3::X; 3], indices: vec![0, 1] }, "three for each"),
         (ShapeSource::Triangles { positions: vec![Vec3::X; 3], indices: vec![0, 1, 3] }, "vertex 3"),
         (ShapeSource::Triangles { positions: vec![Vec3::X; 3], indices: vec![0, 1, 2] }, "an area"),

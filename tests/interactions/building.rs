@@ -50,7 +50,7 @@ fn the_host_is_refused_names_that_the_set_lacks() {
         (world.set_interaction_value(object, "stamina", f32::NAN), "not finite"),
         (world.set_interaction_requests(object, &[InteractionRequest::new("shake")]), "greet"),
         (world.set_interaction_requests(object, &[InteractionRequest::new("greet").as_role("x")]), "guest, host"),
-        (world.set_intents([(object, Some(Vec3::NAN))]), "not finite"),
+        (world.set_goal(object, &sinew::Goal::Velocity { velocity: Vec3::NAN, facing: Vec3::ZERO }), "not finite"),
     ];
     errors.into_iter().for_each(|(result, words)| assert!(result.unwrap_err().message().contains(words), "{words}"));
     assert!(stage.world.set_locators(1, &[Locator::point("wall", sinew::glam::DVec3::NAN)]).is_err());
@@ -93,7 +93,7 @@ fn the_coverage_map_says_where_interactions_start() {
     let map = stage.set.coverage("greet", None, Some(std::f32::consts::PI), (6, 16)).unwrap();
     assert!(map.counts.contains(&0) && map.counts.contains(&1));
     for (cell, &count) in map.counts.iter().enumerate() {
-        let (distance, angle) = map.centre(cell / 16, cell % 16);
+        let (distance, angle) = map.center(cell / 16, cell % 16);
         stage.world = World::default();
         let host = stage.add(place(0.0, 0.0, 0.0), &[InteractionRequest::new("greet").as_role("host")]);
         stage.asking(place(distance * angle.sin(), distance * angle.cos(), 180.0), "greet");

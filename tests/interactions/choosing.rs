@@ -74,21 +74,21 @@ fn every_rejection_has_its_reason() {
     strict["roles"][1]["rules"] = json!({"tags": ["ball"], "without": ["wall"], "values": {"stamina": {"min": 0.5}}});
     let mut stage = Stage::new(&[strict]);
     let host = stage.add(place(0.0, 0.0, 0.0), &[InteractionRequest::new("greet").as_role("host")]);
-    let expect = |stage: &mut Stage, reason: Reason| {
+    let expect = |stage: &mut Stage, reason: RejectionReason| {
         stage.run(DT);
         assert_eq!((stage.chosen(host), stage.reason(host)), (None, reason));
     };
-    expect(&mut stage, Reason::Nobody);
+    expect(&mut stage, RejectionReason::Nobody);
     let guest = stage.add(place(0.0, 3.0, 180.0), &[]);
-    expect(&mut stage, Reason::MissingTag);
+    expect(&mut stage, RejectionReason::MissingTag);
     stage.world.set_interaction_tags(guest, &["ball".into(), "wall".into()]).unwrap();
-    expect(&mut stage, Reason::ForbiddenTag);
+    expect(&mut stage, RejectionReason::ForbiddenTag);
     stage.world.set_interaction_tags(guest, &["ball".into()]).unwrap();
-    expect(&mut stage, Reason::Value);
+    expect(&mut stage, RejectionReason::Value);
     stage.world.set_interaction_value(guest, "stamina", 1.0).unwrap();
-    expect(&mut stage, Reason::Unwilling);
+    expect(&mut stage, RejectionReason::Unwilling);
     stage.world.set_interaction_requests(guest, &[InteractionRequest::new("greet").as_role("guest")]).unwrap();
-    expect(&mut stage, Reason::Distance);
+    expect(&mut stage, RejectionReason::Distance);
     assert!(
         stage
             .world
@@ -98,18 +98,20 @@ fn every_rejection_has_its_reason() {
             .any(|it| it.detail == "guest: distance is 3.00, outside 0.30 to 1.50")
     );
     let above = WorldTransform { position: DVec3::new(0.0, 1.0, 1.0), ..place(0.0, 0.0, 180.0) };
-    for (base, reason) in
-        [(place(1.0, 0.0, 180.0), Reason::Angle), (place(0.0, 1.0, 90.0), Reason::Facing), (above, Reason::Height)]
-    {
+    for (base, reason) in [
+        (place(1.0, 0.0, 180.0), RejectionReason::Angle),
+        (place(0.0, 1.0, 90.0), RejectionReason::Facing),
+        (above, RejectionReason::Height),
+    ] {
         stage.world.teleport(guest, base).unwrap();
         expect(&mut stage, reason);
     }
     stage
         .world
         .teleport(guest, place(0.0, 1.0, 180.0))
-        .and(stage.world.set_intents([(guest, Some(Vec3::X * 5.0))]))
+        .and(stage.world.set_goal(guest, &sinew::Goal::Velocity { velocity: Vec3::X * 5.0, facing: Vec3::ZERO }))
         .unwrap();
-    expect(&mut stage, Reason::Speed);
+    expect(&mut stage, RejectionReason::Speed);
     stage.run(0.3);
     assert_eq!(stage.chosen(host), Some("shake"));
 }
@@ -120,10 +122,10 @@ fn the_path_rule_rejects_a_clip_that_leads_away_from_the_player() {
     let mut stage = Stage::new(&[json!({"name": "meet", "roles": roles})]);
     let walker = stage.asking(place(0.0, 0.0, 0.0), "meet");
     stage.add(place(0.0, 1.8, 180.0), &[]);
-    stage.world.set_intents([(walker, Some(Vec3::NEG_Z))]).unwrap();
+    stage.world.set_goal(walker, &sinew::Goal::Velocity { velocity: Vec3::NEG_Z, facing: Vec3::ZERO }).unwrap();
     stage.run(0.1);
-    assert_eq!((stage.chosen(walker), stage.reason(walker)), (None, Reason::Path));
-    stage.world.set_intents([(walker, Some(Vec3::Z))]).unwrap();
+    assert_eq!((stage.chosen(walker), stage.reason(walker)), (None, RejectionReason::Path));
+    stage.world.set_goal(walker, &sinew::Goal::Velocity { velocity: Vec3::Z, facing: Vec3::ZERO }).unwrap();
     stage.run(DT);
     assert_eq!(stage.chosen(walker), Some("meet"));
 }
@@ -189,7 +191,7 @@ fn crossing_paths_are_chosen_ahead_and_start_at_the_best_moment() {
     planned["approach"] = json!(1.5);
     let mut stage = Stage::new(&[planned]);
     let (host, guest) = (stage.asking(place(0.0, 0.0, 0.0), "greet"), stage.asking(place(0.0, 3.5, 180.0), "greet"));
-    stage.world.set_intents([(guest, Some(Vec3::NEG_Z))]).unwrap();
+    stage.world.set_goal(guest, &sinew::Goal::Velocity { velocity: Vec3::NEG_Z, facing: Vec3::ZERO }).unwrap();
     let (mut z, mut planned_at) = (3.5, 0.0_f32);
     while z > 0.0 && stage.world.interaction(host).unwrap().is_none_or(|it| it.stage == InteractionStage::Approaching) {
         z -= DT;
@@ -248,7 +250,7 @@ fn motion_matching_steers_a_participant_to_its_entry() {
         let (walker, _) = (stage.asking(place(0.45, -4.0, 0.0), "meet"), stage.add(place(0.0, 0.9, 180.0), &[]));
         stage.world.add_component(walker, graph).unwrap();
         stage.world.set_goal(walker, &Goal::Velocity { velocity: Vec3::Z, facing: Vec3::ZERO }).unwrap();
-        stage.world.set_intents([(walker, Some(Vec3::Z))]).unwrap();
+        stage.world.set_goal(walker, &sinew::Goal::Velocity { velocity: Vec3::Z, facing: Vec3::ZERO }).unwrap();
         let started = (0..400).any(|_| stage.run(DT).iter().any(|event| event.kind == EventKind::InteractionStarted));
         assert!(started, "with an approach of {approach} s");
         stage.world.base(walker).unwrap().position.distance(DVec3::NEG_Z)

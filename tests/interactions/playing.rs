@@ -85,7 +85,7 @@ fn a_wall_is_met_anywhere_along_it_and_is_shared() {
         assert_eq!(stage.world.interaction(user).unwrap().unwrap().start.members[1], Member::Locator { id: 77 });
         assert!((stage.hand(user) - wall.position).with_x(0.0).length() < 0.05, "{}", stage.hand(user));
     }
-    assert_eq!((stage.chosen(beyond), stage.reason(beyond)), (None, Reason::PastTheEnd));
+    assert_eq!((stage.chosen(beyond), stage.reason(beyond)), (None, RejectionReason::PastTheEnd));
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn a_vetoed_start_never_shows_and_waits_out_its_time() {
     stage.world.veto_interaction(guest, 1.0).unwrap();
     Phase::ALL[2..].iter().for_each(|&phase| stage.world.run_phase(phase, &Inline).unwrap());
     assert!(stage.run(0.9).is_empty());
-    assert_eq!((stage.world.base(host).unwrap(), stage.reason(host)), (place(0.0, 0.0, 0.0), Reason::Vetoed));
+    assert_eq!((stage.world.base(host).unwrap(), stage.reason(host)), (place(0.0, 0.0, 0.0), RejectionReason::Vetoed));
     assert_eq!(kinds(&stage.run(0.2), host), [InteractionStarted]);
 }
 
@@ -156,7 +156,7 @@ fn a_player_that_steers_leaves_within_the_exit_and_the_other_plays_on() {
     early["exit"] = json!([1.3, 1.9]);
     let (mut stage, host, guest) = pair(early, place(0.0, 1.0, 180.0));
     stage.run(0.1);
-    stage.world.set_intents([(host, Some(Vec3::X))]).unwrap();
+    stage.world.set_goal(host, &sinew::Goal::Velocity { velocity: Vec3::X, facing: Vec3::ZERO }).unwrap();
     let events = run_to(&mut stage, guest, 1.5);
     assert_eq!(
         (kinds(&events, host), stage.chosen(guest)),

@@ -119,7 +119,7 @@ impl Stage {
     }
 
     /// Why the first interaction that an object asks for does not start.
-    pub fn reason(&self, object: Object) -> Reason {
+    pub fn reason(&self, object: Object) -> RejectionReason {
         self.world.interaction_rejections(object).unwrap()[0].reason
     }
 }

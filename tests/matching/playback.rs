@@ -209,7 +209,7 @@ fn a_crowd_searches_in_turn_and_at_once_on_sharp_input() {
 fn it_arrives_on_time_however_it_is_moved() {
     for (movement, within) in [("animation", 0.05), ("clamped", 0.151), ("game", 1e-3)] {
         let mut game = Game::new("", &format!(r#""movement": "{movement}""#));
-        let at = Waypoint { position: DVec3::new(2.0, 0.0, 5.0), facing: Vec3::X, time: 4.5 };
+        let at = Waypoint::new(DVec3::new(2.0, 0.0, 5.0), 4.5).facing(Vec3::X);
         game.aim(Goal::Arrive { at, velocity: Vec3::ZERO });
         game.run(4.5);
         let (miss, askew) =
@@ -221,7 +221,7 @@ fn it_arrives_on_time_however_it_is_moved() {
 
 #[test]
 fn it_passes_waypoints_on_time_and_stays_with_the_hosts_trajectory() {
-    let point = |x, z, time| Waypoint { position: DVec3::new(x, 0.0, z), facing: Vec3::ZERO, time };
+    let point = |x, z, time| Waypoint::new(DVec3::new(x, 0.0, z), time);
     let (mut game, path) = (Game::new("", ""), [point(0.0, 4.0, 3.0), point(3.0, 7.0, 6.0), point(7.0, 7.0, 9.0)]);
     game.aim(Goal::Path(&path));
     for waypoint in path {
@@ -241,8 +241,7 @@ fn goals_are_in_the_hosts_axes_and_bad_ones_change_nothing() {
     let mut game = Game::with(walker::library(), WorldSettings::default().with_axes(Axes::Unreal), "", "");
     game.stick(Vec3::new(120.0, 90.0, 0.0));
     assert!(game.run(4.0).distance(Vec3::new(120.0, 90.0, 0.0)) < 10.0);
-    let (hash, point) =
-        (game.world.state_hash().unwrap(), Waypoint { position: DVec3::ZERO, facing: Vec3::ZERO, time: 1.0 });
+    let (hash, point) = (game.world.state_hash().unwrap(), Waypoint::new(DVec3::ZERO, 1.0));
     for (goal, expected) in [
         (Goal::Velocity { velocity: Vec3::NAN, facing: Vec3::ZERO }, "velocity"),
         (Goal::Path(&[]), "no waypoints"),

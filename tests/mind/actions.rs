@@ -44,7 +44,7 @@ fn with_late_host(yard: &mut Yard, delay: usize, body: u64) -> Event {
             query.answer((query.origin.y > 1.2).then_some(hit))
         };
         let due = frame.checked_sub(delay).map_or(&[][..], |frame| &asked[frame]);
-        yard.world.answer_queries(due.iter().map(answer)).unwrap();
+        yard.world.answer_scene_queries(due.iter().map(answer)).unwrap();
     }
     yard.of_kind(EventKind::ActionBegan)[0]
 }

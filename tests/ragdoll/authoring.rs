@@ -23,16 +23,13 @@ fn controller(ragdoll: &Ragdoll) -> Arc<RagdollController> {
 fn a_human_gets_mirrored_bodies_whose_file_reads_back_the_same() {
     let stage = Stage::bare(WorldSettings::default(), WorldTransform::IDENTITY);
     let (ragdoll, bodies) =
-        (stage.library.get::<Ragdoll>("human").unwrap(), stage.world.describe_ragdoll(stage.hero).unwrap());
+        (stage.library.get::<Ragdoll>("human").unwrap(), stage.world.ragdoll_description(stage.hero).unwrap());
     assert_eq!(bodies.len(), BODIES);
     assert!((ragdoll.mass() - 75.0).abs() < 0.2);
     let named = |name: &str| bodies[ragdoll.body_names().iter().position(|it| it == name).unwrap()];
     for limb in ["upper_arm", "forearm", "thigh", "shin", "foot"] {
         let [left, right] = ["l", "r"].map(|side| named(&format!("{limb}_{side}")));
-        assert_eq!(
-            (left.mass, left.shape, left.is_hinge),
-            (right.mass, right.shape, ["forearm", "shin"].contains(&limb))
-        );
+        assert_eq!((left.mass, left.shape, left.hinge), (right.mass, right.shape, ["forearm", "shin"].contains(&limb)));
         assert_eq!(left.highest - left.lowest, right.highest - right.lowest);
     }
     assert_eq!(edited(&stage.library, |_| ()).unwrap().content_hash(), ragdoll.content_hash());
@@ -113,7 +110,7 @@ fn any_skeleton_gets_bodies_but_only_a_human_balances() {
     let mut world = World::default();
     let snake = world.create(&library.get("snake").unwrap(), WorldTransform::IDENTITY).unwrap();
     world.add_component(snake, &ragdoll).unwrap();
-    assert!((5..=10).contains(&world.describe_ragdoll(snake).unwrap().len()));
+    assert!((5..=10).contains(&world.ragdoll_description(snake).unwrap().len()));
     world.set_ragdoll_behavior(snake, RagdollBehavior::Limp).unwrap();
     refused(world.set_ragdoll_behavior(snake, RagdollBehavior::Stagger), &["\"snake\"", "no human"]);
     refused(world.set_ragdoll_behavior(snake, RagdollBehavior::GetUp), &["get_up"]);

@@ -31,7 +31,7 @@ fn frame(stage: &mut Stage, physics: impl FnOnce(&mut [BodyState])) -> [BodyDriv
 fn the_description_fits_the_bodies_and_the_pose_follows_them_in_any_axes() {
     for axes in [Axes::Gltf, Axes::Unity, Axes::Unreal] {
         let (mut stage, map) = (hosted(axes, RagdollBehavior::Powered), axes.outward());
-        let (bodies, drives) = (stage.world.describe_ragdoll(stage.hero).unwrap(), frame(&mut stage, |_| ()));
+        let (bodies, drives) = (stage.world.ragdoll_description(stage.hero).unwrap(), frame(&mut stage, |_| ()));
         assert!(drives.iter().all(|drive| drive.reset && drive.mode == BodyMode::Dynamic));
         let at = |body: usize, frame: Transform| {
             drives[body].state.position.as_vec3() + drives[body].state.rotation * frame.translation
@@ -64,7 +64,7 @@ fn motors_pull_back_the_same_way_in_any_axes() {
         });
         let motor = frame(&mut stage, |_| ())[SHIN].motor;
         assert!(axes.inward().spin(motor.axes * motor.error).abs_diff_eq(Vec3::X * -0.5, 1e-3), "{axes:?}");
-        let room = [motor.lowest, motor.highest].map(|it| axes.inward().spin(motor.axes * it).x);
+        let room = [motor.to_lowest, motor.to_highest].map(|it| axes.inward().spin(motor.axes * it).x);
         assert!((room[0].min(room[1]) + 0.62).abs() < 0.03 && room[0].max(room[1]) > 1.5, "{axes:?} {room:?}");
         assert!((100.0..240.0).contains(&(motor.max_torque.max_element() / map.length(map.length(1.0)))));
     }
@@ -100,7 +100,7 @@ fn bad_bodies_and_calls_are_refused_and_change_nothing() {
         (|it| it.spin.x = f32::NAN, "spin"),
     ];
     for (spoil, word) in spoilers {
-        let mut bodies = good.map(|body| BodyState { velocity: Vec3::ONE, ..body });
+        let mut bodies = good.map(|body| BodyState::new(body.position, body.rotation, Vec3::ONE, body.spin));
         spoil(&mut bodies[3]);
         refused(world.set_ragdoll_bodies(hero, &bodies), &["\"head\"", "\"human\"", word]);
     }

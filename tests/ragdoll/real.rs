@@ -24,7 +24,7 @@ fn real_rigs_fall_in_one_piece() {
         let ragdoll = library.load_json(file, text.to_string().as_bytes()).unwrap().downcast::<Ragdoll>().unwrap();
 
         let mut world = World::default();
-        let floor = SolidShape::new("floor", ShapeSource::Box { size: Vec3::splat(40.0) }).unwrap();
+        let floor = SolidShape::new("floor", ShapeSource::Box { half_size: Vec3::splat(20.0) }).unwrap();
         world.set_solid(Solid::new(1, &floor, WorldTransform::new(DVec3::Y * -20.0, Quat::IDENTITY))).unwrap();
         let object = world.create(&skeleton, WorldTransform::IDENTITY).unwrap();
         world.add_component(object, &ragdoll).unwrap();

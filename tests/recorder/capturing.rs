@@ -140,7 +140,7 @@ fn tracked_objects_bring_what_they_carry_and_outlast_a_reload_and_a_shift_of_the
 fn solids_are_scenery_until_they_move() {
     let (mut world, mut recorder) = (World::default(), recorder(|_| {}));
     let sources = [
-        ShapeSource::Box { size: Vec3::ONE },
+        ShapeSource::Box { half_size: Vec3::splat(0.5) },
         ShapeSource::HeightField { heights: vec![0.0; 9], columns: 3, spacing: [1.0; 2] },
     ];
     for (source, id) in sources.into_iter().zip(1..) {

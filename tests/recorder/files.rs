@@ -7,7 +7,7 @@ use crate::capturing::worm_in;
 fn a_file_reads_back_as_it_was_written() {
     let recording = worm_in(Axes::Gltf, 0.0);
     let bytes = recording.to_bytes().unwrap();
-    assert!(Recording::recognises(&bytes) && !cook::Package::recognises(&bytes));
+    assert!(Recording::recognizes(&bytes) && !cook::Package::recognizes(&bytes));
     assert_eq!(format!("{:?}", Recording::from_bytes(&bytes).unwrap()), format!("{recording:?}"));
 }
 

@@ -117,11 +117,11 @@ impl Take {
 /// Reads a file, whose format is told by its content.
 pub fn load(path: &Path, options: &Options) -> Result<Contents> {
     let start = first_bytes(path);
-    if Recording::recognises(&start) {
+    if Recording::recognizes(&start) {
         let cause = "it is a recording, which holds no assets: open it with `sinew view`";
         return Err(Error::new(ErrorKind::Unsupported, cause).within(path.display()));
     }
-    if !Package::recognises(&start) && path.extension().is_none_or(|ending| ending != "sinew") {
+    if !Package::recognizes(&start) && path.extension().is_none_or(|ending| ending != "sinew") {
         return import::load(path, options).map(Contents::from);
     }
     let name = options.name.clone().unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into());
@@ -134,7 +134,7 @@ pub fn load(path: &Path, options: &Options) -> Result<Contents> {
 /// Reads a file if its content or its name says that it is a recording.
 pub fn load_recording(path: &Path) -> Result<Option<Recording>> {
     let is_one =
-        Recording::recognises(&first_bytes(path)) || path.extension().is_some_and(|ending| ending == "sinewrec");
+        Recording::recognizes(&first_bytes(path)) || path.extension().is_some_and(|ending| ending == "sinewrec");
     let recording = is_one.then(|| sinew::read_file(path).and_then(|bytes| Recording::from_bytes(&bytes)));
     recording.transpose().map_err(|error| error.within(path.display()))
 }

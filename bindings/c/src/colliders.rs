@@ -49,8 +49,8 @@ impl From<&SharedCollider> for SinewCollider {
     fn from(shared: &SharedCollider) -> Self {
         let (kind, position, to, rotation, [radius, to_radius]) = match shared.shape {
             ColliderShape::Capsule { from, to, radii } => (SINEW_COLLIDER_CAPSULE, from, to, Quat::IDENTITY, radii),
-            ColliderShape::Box { center, rotation, half_extents } => {
-                (SINEW_COLLIDER_BOX, center, half_extents, rotation, [0.0; 2])
+            ColliderShape::Box { center, rotation, half_size } => {
+                (SINEW_COLLIDER_BOX, center, half_size, rotation, [0.0; 2])
             }
             ColliderShape::Plane { point, normal } => (SINEW_COLLIDER_PLANE, point, normal, Quat::IDENTITY, [0.0; 2]),
             _ => (u32::MAX, Vec3::ZERO, Vec3::ZERO, Quat::IDENTITY, [0.0; 2]),

@@ -31,8 +31,8 @@ pub unsafe fn read_file(source: Source, desc: &SinewLoadDesc) -> Result<Contents
             (path, &from_disk[..])
         }
     };
-    let is_package = Package::recognises(bytes);
-    if !is_package && !JsonDocument::recognises(bytes) {
+    let is_package = Package::recognizes(bytes);
+    if !is_package && !JsonDocument::recognizes(bytes) {
         *from_disk = Vec::new();
         return import(source, desc);
     }

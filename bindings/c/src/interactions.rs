@@ -5,7 +5,7 @@
 use sinew::limits::{MAX_LOCATOR_TAGS, MAX_ROLES};
 use sinew::{
     InteractionRequest, InteractionSet, InteractionStage, InteractionStart, InteractionStatus, Locator, Member, NameId,
-    Reason,
+    RejectionReason,
 };
 
 use crate::support::*;
@@ -76,24 +76,24 @@ pub const SINEW_REASON_OUTRANKED: u32 = 17;
 // The constants are the library's own numbers.
 const _: () = {
     assert!(SINEW_MAX_ROLES as usize == MAX_ROLES && MAX_LOCATOR_TAGS == 4);
-    assert!(SINEW_REASON_DISTANCE == Reason::Distance as u32);
-    assert!(SINEW_REASON_ANGLE == Reason::Angle as u32);
-    assert!(SINEW_REASON_FACING == Reason::Facing as u32);
-    assert!(SINEW_REASON_SPEED == Reason::Speed as u32);
-    assert!(SINEW_REASON_PATH == Reason::Path as u32);
-    assert!(SINEW_REASON_HEIGHT == Reason::Height as u32);
-    assert!(SINEW_REASON_TIME == Reason::Time as u32);
-    assert!(SINEW_REASON_MISSING_TAG == Reason::MissingTag as u32);
-    assert!(SINEW_REASON_FORBIDDEN_TAG == Reason::ForbiddenTag as u32);
-    assert!(SINEW_REASON_VALUE == Reason::Value as u32);
-    assert!(SINEW_REASON_UNWILLING == Reason::Unwilling as u32);
-    assert!(SINEW_REASON_BUSY == Reason::Busy as u32);
-    assert!(SINEW_REASON_SKELETON == Reason::Skeleton as u32);
-    assert!(SINEW_REASON_NOBODY == Reason::Nobody as u32);
-    assert!(SINEW_REASON_VETOED == Reason::Vetoed as u32);
-    assert!(SINEW_REASON_PAST_THE_END == Reason::PastTheEnd as u32);
-    assert!(SINEW_REASON_PARTNER == Reason::Partner as u32);
-    assert!(SINEW_REASON_OUTRANKED == Reason::Outranked as u32);
+    assert!(SINEW_REASON_DISTANCE == RejectionReason::Distance as u32);
+    assert!(SINEW_REASON_ANGLE == RejectionReason::Angle as u32);
+    assert!(SINEW_REASON_FACING == RejectionReason::Facing as u32);
+    assert!(SINEW_REASON_SPEED == RejectionReason::Speed as u32);
+    assert!(SINEW_REASON_PATH == RejectionReason::Path as u32);
+    assert!(SINEW_REASON_HEIGHT == RejectionReason::Height as u32);
+    assert!(SINEW_REASON_TIME == RejectionReason::Time as u32);
+    assert!(SINEW_REASON_MISSING_TAG == RejectionReason::MissingTag as u32);
+    assert!(SINEW_REASON_FORBIDDEN_TAG == RejectionReason::ForbiddenTag as u32);
+    assert!(SINEW_REASON_VALUE == RejectionReason::Value as u32);
+    assert!(SINEW_REASON_UNWILLING == RejectionReason::Unwilling as u32);
+    assert!(SINEW_REASON_BUSY == RejectionReason::Busy as u32);
+    assert!(SINEW_REASON_SKELETON == RejectionReason::Skeleton as u32);
+    assert!(SINEW_REASON_NOBODY == RejectionReason::Nobody as u32);
+    assert!(SINEW_REASON_VETOED == RejectionReason::Vetoed as u32);
+    assert!(SINEW_REASON_PAST_THE_END == RejectionReason::PastTheEnd as u32);
+    assert!(SINEW_REASON_PARTNER == RejectionReason::Partner as u32);
+    assert!(SINEW_REASON_OUTRANKED == RejectionReason::Outranked as u32);
 };
 
 /// Something that a character is willing to do.
@@ -108,18 +108,6 @@ pub struct SinewInteractionRequest {
     pub partner: SinewObject,
     /// SINEW_REQUEST_* bits.
     pub flags: u32,
-}
-
-/// The velocity that a character's player asks for.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
-pub struct SinewIntent {
-    /// Whose.
-    pub object: SinewObject,
-    /// In the world's axes and unit, a second.
-    pub velocity: SinewVec3,
-    /// With 0 the intent is cleared, and the character is taken to go on as it moves.
-    pub known: u32,
 }
 
 /// A point or a line of the world that can fill a role.
@@ -258,22 +246,6 @@ pub extern "C" fn sinew_object_set_interaction_value(
     value: f32,
 ) -> SinewStatus {
     with_world(world, |world| Ok(world.set_interaction_value(object.into(), NameId(name), value)?))
-}
-
-/// Sets where any objects' players are heading, which the path rule, approaches and exits go by. Shared.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn sinew_objects_set_intents(
-    world: SinewWorld,
-    intents: *const SinewIntent,
-    count: u32,
-    stride: u32,
-) -> SinewStatus {
-    with_world(world, |world| {
-        let intents = Input::new("intents", intents, count, stride)?;
-        intents.try_each(|intent| flag("known", intent.known).map(drop))?;
-        Ok(world
-            .set_intents(intents.iter().map(|it| (it.object.into(), (it.known != 0).then(|| it.velocity.into()))))?)
-    })
 }
 
 /// Replaces the locators that carry one of your ids: one for a fixed thing, a row of timed ones along the arc of a
@@ -443,9 +415,9 @@ pub unsafe extern "C" fn sinew_interactions_get_coverage(
 
 fn member_to_c(member: Member) -> SinewMember {
     match member {
-        Member::None => SinewMember::default(),
         Member::Character { object } => SinewMember { object: object.into(), locator: 0, kind: SINEW_MEMBER_CHARACTER },
         Member::Locator { id } => SinewMember { locator: id, kind: SINEW_MEMBER_LOCATOR, ..SinewMember::default() },
+        _ => SinewMember::default(),
     }
 }
 

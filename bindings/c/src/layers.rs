@@ -109,11 +109,10 @@ pub unsafe extern "C" fn sinew_objects_update_layers(
             );
             Ok(())
         })?;
-        Ok(world.update_layers(updates.iter().map(|update| LayerUpdate {
-            object: update.object.into(),
-            layer: update.layer as usize,
-            time: (update.fields & SINEW_UPDATE_TIME != 0).then_some(update.time),
-            weight: (update.fields & SINEW_UPDATE_WEIGHT != 0).then_some(update.weight),
+        Ok(world.update_layers(updates.iter().map(|update| {
+            LayerUpdate::new(update.object.into(), update.layer as usize)
+                .at((update.fields & SINEW_UPDATE_TIME != 0).then_some(update.time))
+                .with_weight((update.fields & SINEW_UPDATE_WEIGHT != 0).then_some(update.weight))
         }))?)
     })
 }

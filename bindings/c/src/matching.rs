@@ -103,8 +103,7 @@ pub unsafe extern "C" fn sinew_objects_set_goals(
         let goals = Input::new("goals", goals, count, stride)?;
         let given = Input::new("waypoints", waypoints, waypoint_count, waypoints_stride)?;
         world.scratch(|points| {
-            let convert =
-                |it: SinewWaypoint| Waypoint { position: it.position.into(), facing: it.facing.into(), time: it.time };
+            let convert = |it: SinewWaypoint| Waypoint::new(it.position.into(), it.time).facing(it.facing.into());
             points.extend(given.iter().map(convert));
             goals.try_each(|goal| from_c(&goal, points).map(drop))?;
             Ok(world.set_goals(goals.iter().filter_map(|goal| from_c(&goal, points).ok()))?)

@@ -153,7 +153,7 @@ pub unsafe extern "C" fn sinew_mesh_create(desc: *const SinewMeshDesc, out_mesh:
         source.morph_targets = Input::of("desc.morph_targets", desc.morph_targets)?.try_map(|it| morph_target(it))?;
         source.frames = Input::of("desc.frames", desc.frames)?.try_map(|frame: SinewVertexFrame| {
             let positions = Input::of("positions", frame.positions)?.to_vec();
-            Ok(VertexFrame { positions, normals: Input::of("normals", frame.normals)?.to_vec() })
+            Ok(VertexFrame::new(positions, Input::of("normals", frame.normals)?.to_vec()))
         })?;
         if let Some(curve) = optional_text("desc.frame_curve", desc.frame_curve)? {
             source.frame_curve = curve.into();

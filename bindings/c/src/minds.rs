@@ -5,16 +5,10 @@
 
 use sinew::glam::{DVec3, Vec3};
 use sinew::{
-    ActionChoice, InterestLevel, Lure, MindReason, MindStage, NameId, Navmesh, NavmeshSettings, Order, SceneQuery,
-    Verdict,
+    ActionChoice, InterestLevel, Lure, MindReason, MindStage, NameId, Navmesh, NavmeshSettings, Order, Verdict,
 };
 
 use crate::support::*;
-
-/// The tag of the ray by which a mind finds the ground.
-pub const SINEW_QUERY_TAG_MIND_GROUND: u32 = 458752;
-/// The first tag of a mind's checks of the space for an action.
-pub const SINEW_QUERY_TAG_MIND_SPACE: u32 = 524288;
 
 /// Nothing is worth going to, or it was told to wait.
 pub const SINEW_MIND_IDLE: u32 = 0;
@@ -89,8 +83,6 @@ pub const SINEW_ORDER_GIVE_UP: u32 = 6;
 pub const SINEW_ORDER_WAIT: u32 = 7;
 
 const _: () = {
-    assert!(SINEW_QUERY_TAG_MIND_GROUND == SceneQuery::MIND_GROUND);
-    assert!(SINEW_QUERY_TAG_MIND_SPACE == SceneQuery::MIND_SPACE);
     assert!(SINEW_MIND_CATCHING == MindStage::Catching as u32 && SINEW_VERDICT_NO_CLIP == Verdict::NoClip as u32);
     assert!(SINEW_MIND_REASON_TOO_LARGE == MindReason::TooLarge as u32);
 };

@@ -130,7 +130,7 @@ pub struct SinewBody {
     /// The highest.
     pub highest: SinewVec3,
     /// 1 if the joint only twists.
-    pub is_hinge: u32,
+    pub hinge: u32,
     /// It is 0.
     pub reserved: u32,
 }
@@ -155,7 +155,7 @@ pub struct SinewBodyState {
 
 /// The muscles and limits of a joint for one step, as three motors about `axes`. A hinge has only the sideways one.
 ///
-/// Each gives the body `stiffness * (error - angle) + damping * (velocity - speed)`, up to `max_torque` either way, and
+/// Each gives the body `stiffness * (error - angle) + damping * (spin - speed)`, up to `max_torque` either way, and
 /// its parent the opposite. The angle counts from the start of the step.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
@@ -167,13 +167,13 @@ pub struct SinewMotor {
     /// Radians to the target.
     pub error: SinewVec3,
     /// The wanted angular velocity relative to the parent.
-    pub velocity: SinewVec3,
+    pub spin: SinewVec3,
     /// What the muscles can give at the present angle and speed.
     pub max_torque: SinewVec3,
     /// Radians to the lower limits. They are 0 or less while the limits hold.
-    pub lowest: SinewVec3,
+    pub to_lowest: SinewVec3,
     /// Radians to the upper limits.
-    pub highest: SinewVec3,
+    pub to_highest: SinewVec3,
     /// Torque for each radian.
     pub stiffness: f32,
     /// Torque for each radian a second.
@@ -197,10 +197,10 @@ pub struct SinewBodyDrive {
     pub reserved: u32,
 }
 
-same_fields!(@one Motor, SinewMotor: target, axes, error, velocity, max_torque, lowest, highest, stiffness, damping);
+same_fields!(@one Motor, SinewMotor: target, axes, error, spin, max_torque, to_lowest, to_highest, stiffness, damping);
 
 impl From<BodyState> for SinewBodyState {
-    fn from(BodyState { position, rotation, velocity, spin, touching }: BodyState) -> Self {
+    fn from(BodyState { position, rotation, velocity, spin, touching, .. }: BodyState) -> Self {
         let (position, rotation, velocity, spin) = (position.into(), rotation.into(), velocity.into(), spin.into());
         Self { position, rotation, velocity, spin, touching: touching.into(), reserved: 0 }
     }
@@ -217,6 +217,7 @@ impl From<BodyDescription> for SinewBody {
         let (radius, half_length, half_size) = match body.shape {
             BodyShape::Capsule { half_length, radius } => (radius, half_length, SinewVec3::default()),
             BodyShape::Box { half_size } => (0.0, 0.0, half_size.into()),
+            _ => unreachable!("a body's shape has no form in C"),
         };
         Self {
             ignores: body.ignores,
@@ -233,7 +234,7 @@ impl From<BodyDescription> for SinewBody {
             anchor_in_parent: body.anchor_in_parent.into(),
             lowest: body.lowest.into(),
             highest: body.highest.into(),
-            is_hinge: body.is_hinge.into(),
+            hinge: body.hinge.into(),
             reserved: 0,
         }
     }
@@ -365,7 +366,7 @@ pub unsafe extern "C" fn sinew_object_get_ragdoll_description(
 ) -> SinewStatus {
     with_world(world, |world| {
         Output::new("out_bodies", out_bodies, capacity, stride, out_count)?
-            .write_all(world.describe_ragdoll(object.into())?)
+            .write_all(world.ragdoll_description(object.into())?)
     })
 }
 
@@ -410,7 +411,9 @@ pub unsafe extern "C" fn sinew_object_set_ragdoll_bodies(
             given.try_each(|SinewBodyState { position, rotation, velocity, spin, touching, reserved }| {
                 let (position, rotation, velocity, spin) =
                     (position.into(), rotation.into(), velocity.into(), spin.into());
-                bodies.push(BodyState { position, rotation, velocity, spin, touching: flag("touching", touching)? });
+                bodies.push(
+                    BodyState::new(position, rotation, velocity, spin).with_touching(flag("touching", touching)?),
+                );
                 check_reserved(reserved)
             })?;
             Ok(world.set_ragdoll_bodies(object.into(), bodies)?)

@@ -3,7 +3,7 @@
 //! Phases ask about your scene, and you answer with your own physics. The built-in scene answers what you leave open.
 
 use sinew::glam::Vec3;
-use sinew::{QueryKind, SceneAnswer, SceneHit, SceneQuery, ShapeSource, Solid, SolidShape};
+use sinew::{QueryKind, QueryPurpose, SceneAnswer, SceneHit, SceneQuery, ShapeSource, Solid, SolidShape};
 
 use crate::support::*;
 
@@ -14,10 +14,22 @@ pub const SINEW_QUERY_SWEEP: u32 = 1;
 /// What a sphere or capsule is deepest in.
 pub const SINEW_QUERY_OVERLAP: u32 = 2;
 
-/// The first tag of the ground probes of feet.
-pub const SINEW_QUERY_TAG_FEET: u32 = 65536;
-/// The first tag of a creature's probes for footholds.
-pub const SINEW_QUERY_TAG_CREATURE_LEGS: u32 = 655360;
+/// It is your own.
+pub const SINEW_QUERY_PURPOSE_HOST: u32 = 0;
+/// The ground under a placed foot.
+pub const SINEW_QUERY_PURPOSE_FEET: u32 = 1;
+/// The ground under a flock's agent.
+pub const SINEW_QUERY_PURPOSE_FLOCK_GROUND: u32 = 2;
+/// A wall ahead of a flock's agent.
+pub const SINEW_QUERY_PURPOSE_FLOCK_WALL: u32 = 3;
+/// The ground on which a mind walks.
+pub const SINEW_QUERY_PURPOSE_MIND_GROUND: u32 = 4;
+/// The space that a mind's action needs.
+pub const SINEW_QUERY_PURPOSE_MIND_SPACE: u32 = 5;
+/// Footholds, and the ground under a creature's body and tail.
+pub const SINEW_QUERY_PURPOSE_CREATURE_BODY: u32 = 6;
+/// Ceilings, and walls near a creature's head.
+pub const SINEW_QUERY_PURPOSE_CREATURE_HEAD: u32 = 7;
 
 /// A filled box around the origin.
 pub const SINEW_SHAPE_BOX: u32 = 0;
@@ -26,8 +38,18 @@ pub const SINEW_SHAPE_TRIANGLES: u32 = 1;
 /// A grid of heights, whose middle is over the origin.
 pub const SINEW_SHAPE_HEIGHT_FIELD: u32 = 2;
 
-const _: () = assert!(SINEW_QUERY_TAG_CREATURE_LEGS == SceneQuery::CREATURE_LEGS);
-const _: () = assert!(SINEW_QUERY_TAG_FEET == SceneQuery::FEET && SINEW_QUERY_OVERLAP == QueryKind::Overlap as u32);
+// The constants are the library's own numbers.
+const _: () = {
+    assert!(SINEW_QUERY_OVERLAP == QueryKind::Overlap as u32);
+    assert!(SINEW_QUERY_PURPOSE_HOST == QueryPurpose::Host as u32);
+    assert!(SINEW_QUERY_PURPOSE_FEET == QueryPurpose::Feet as u32);
+    assert!(SINEW_QUERY_PURPOSE_FLOCK_GROUND == QueryPurpose::FlockGround as u32);
+    assert!(SINEW_QUERY_PURPOSE_FLOCK_WALL == QueryPurpose::FlockWall as u32);
+    assert!(SINEW_QUERY_PURPOSE_MIND_GROUND == QueryPurpose::MindGround as u32);
+    assert!(SINEW_QUERY_PURPOSE_MIND_SPACE == QueryPurpose::MindSpace as u32);
+    assert!(SINEW_QUERY_PURPOSE_CREATURE_BODY == QueryPurpose::CreatureBody as u32);
+    assert!(SINEW_QUERY_PURPOSE_CREATURE_HEAD == QueryPurpose::CreatureHead as u32);
+};
 
 /// A ray, sweep or overlap in the world.
 #[repr(C)]
@@ -37,7 +59,7 @@ pub struct SinewSceneQuery {
     pub object: SinewObject,
     /// The index of the frame that asked.
     pub frame: u64,
-    /// What for: a SINEW_QUERY_TAG_* in the upper 16 bits, and that system's own number in the lower.
+    /// Tells it from the object's other queries of that frame. It means nothing else to you.
     pub tag: u32,
     /// A SINEW_QUERY_* kind.
     pub kind: u32,
@@ -55,8 +77,10 @@ pub struct SinewSceneQuery {
     pub ignore: u64,
     /// Only what is on one of these layers counts.
     pub layers: u32,
-    /// 0.
-    pub reserved: u32,
+    /// A SINEW_QUERY_PURPOSE_*, by which you may choose what it can hit. `sinew_world_cast` ignores it.
+    pub purpose: u32,
+    /// Must be 0.
+    pub reserved: [u32; 2],
 }
 
 /// The reply to one query. With `hit` at 0, the fields after it are not read.
@@ -95,8 +119,8 @@ pub struct SinewShapeDesc {
     pub name: *const c_char,
     /// A SINEW_SHAPE_* kind. Only that kind's fields are read.
     pub kind: u32,
-    /// Box: its full extent along each axis.
-    pub size: SinewVec3,
+    /// Box: half its extent along each axis.
+    pub half_size: SinewVec3,
     /// Triangles, SinewVec3: the corners.
     pub positions: SinewArray,
     /// Triangles, uint32_t: three to a triangle.
@@ -144,7 +168,7 @@ pub unsafe extern "C" fn sinew_world_answer_scene_queries(
     with_world(world, |world| {
         let answers = Input::new("answers", answers, count, stride)?;
         answers.try_each(|answer| flag("hit", answer.hit).map(drop))?;
-        Ok(world.answer_queries(answers.iter().map(|answer| {
+        Ok(world.answer_scene_queries(answers.iter().map(|answer| {
             let hit = SceneHit::new(answer.position.into(), answer.normal.into(), answer.distance);
             let hit = if answer.id == 0 { hit } else { hit.on_body(answer.id, answer.transform.into()) };
             SceneAnswer::new(answer.object.into(), answer.tag, answer.frame, (answer.hit == 1).then_some(hit))
@@ -176,7 +200,7 @@ pub unsafe extern "C" fn sinew_shape_create(desc: *const SinewShapeDesc, out_sha
         let (desc, out) = (read_descriptor(desc)?, Out::new("out_shape", out_shape)?);
         require!(desc.reserved == 0, "desc.reserved is {}, but must be 0", desc.reserved);
         let mut source = match desc.kind {
-            SINEW_SHAPE_BOX => ShapeSource::Box { size: desc.size.into() },
+            SINEW_SHAPE_BOX => ShapeSource::Box { half_size: desc.half_size.into() },
             SINEW_SHAPE_TRIANGLES => ShapeSource::Triangles {
                 positions: Input::<Vec3>::of("desc.positions", desc.positions)?.to_vec(),
                 indices: Input::<u32>::of("desc.indices", desc.indices)?.to_vec(),
@@ -265,7 +289,8 @@ fn query_to_c(query: &SceneQuery) -> SinewSceneQuery {
         radius: query.radius,
         ignore: query.ignore,
         layers: query.layers,
-        reserved: 0,
+        purpose: query.purpose() as u32,
+        reserved: [0; 2],
     }
 }
 

@@ -36,9 +36,9 @@ impl Assets {
     }
 
     fn read(&self, path: &str, bytes: &[u8]) -> Result<Vec<Asset>> {
-        if Package::recognises(bytes) {
+        if Package::recognizes(bytes) {
             Package::from_bytes(bytes).and_then(|it| self.library.build_package(&it)).map_err(|it| it.within(path))
-        } else if JsonDocument::recognises(bytes) {
+        } else if JsonDocument::recognizes(bytes) {
             Ok(vec![self.library.build(&JsonDocument::parse(path, bytes)?)?])
         } else {
             import(path, bytes).map_err(|error| error.within(path))

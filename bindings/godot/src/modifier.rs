@@ -150,7 +150,7 @@ impl SinewModifier {
             if points.len() != times.len() {
                 return Err(invalid(format!("there are {} points, but {} times", points.len(), times.len())));
             }
-            let waypoint = |(&at, &time)| Waypoint { position: position(at), facing: Default::default(), time };
+            let waypoint = |(&at, &time)| Waypoint::new(position(at), time);
             let path: Vec<_> = points.as_slice().iter().zip(times.as_slice()).map(waypoint).collect();
             stage.world.set_goal(object, &Goal::Path(&path))
         })

@@ -49,7 +49,7 @@ impl Caster {
             let hit = if query.kind == QueryKind::Ray { self.ray(&query, space) } else { self.shape(&query, space) };
             self.answers.push(query.answer(hit));
         }
-        world.answer_queries(self.answers.iter().copied())
+        world.answer_scene_queries(self.answers.iter().copied())
     }
 
     fn ray(&mut self, query: &SceneQuery, space: &mut Space) -> Option<SceneHit> {

@@ -123,6 +123,7 @@ impl GaitAxis {
 
 /// Picks a walker from a [`GaitSpace`], as the keys of a graph's `gait` node do. The default is the mean walker.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct GaitStyle<'a> {
     /// Walkers to morph between, with their weights. What is missing from 1 goes to the mean walker.
     pub walkers: &'a [(&'a str, f32)],
@@ -134,6 +135,28 @@ pub struct GaitStyle<'a> {
     pub exaggerate: f32,
     /// Steps along axes, which are added last.
     pub axes: &'a [(&'a str, f32)],
+}
+
+impl<'a> GaitStyle<'a> {
+    /// A morph between walkers, by their weights.
+    pub fn of(walkers: &'a [(&'a str, f32)]) -> Self {
+        Self { walkers, ..Self::default() }
+    }
+
+    /// The same, with some of a random walker.
+    pub fn with_variety(self, variety: f32, seed: u32) -> Self {
+        Self { variety, seed, ..self }
+    }
+
+    /// The same, so many times as far from the mean walker.
+    pub fn exaggerated(self, exaggerate: f32) -> Self {
+        Self { exaggerate, ..self }
+    }
+
+    /// The same, with steps along axes.
+    pub fn with_axes(self, axes: &'a [(&'a str, f32)]) -> Self {
+        Self { axes, ..self }
+    }
 }
 
 impl Default for GaitStyle<'_> {

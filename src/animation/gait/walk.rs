@@ -27,6 +27,7 @@ pub(super) type Markers = [Vec3; marker::COUNT];
 ///
 /// It is in Sinew's axes and metres, and walks on the spot towards +Z.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Walk {
     /// `p0` to `p4`, each with a vector for each of the [`MARKERS`](Self::MARKERS).
     pub postures: [[Vec3; marker::COUNT]; 5],

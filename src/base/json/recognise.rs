@@ -4,7 +4,7 @@ use super::{JsonDocument, text};
 
 impl JsonDocument {
     /// Whether a file is meant as authored JSON. A faulty one still is, so that its own reader can name the fault.
-    pub fn recognises(bytes: &[u8]) -> bool {
+    pub fn recognizes(bytes: &[u8]) -> bool {
         #[derive(serde::Deserialize)]
         struct Top {
             kind: Option<serde::de::IgnoredAny>,

@@ -15,7 +15,7 @@ use crate::base::error::{Result, ensure};
 use crate::base::transform::Transform;
 use crate::{ClipSource, Joint, JointTrack, Keys, RotationKeys};
 
-pub(super) fn recognises(text: &str) -> bool {
+pub(super) fn recognizes(text: &str) -> bool {
     let mut scanner = Scanner::new(text);
     scanner.accept("HIERARCHY") || scanner.accept("ROOT")
 }

@@ -13,7 +13,7 @@ use crate::interaction::terms::Member;
 /// The rule that rejects a member.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Reason {
+pub enum RejectionReason {
     /// It is too near or too far.
     Distance = 0,
     /// It is not on the right side of the master.
@@ -52,10 +52,17 @@ pub enum Reason {
     Outranked = 17,
 }
 
-const MEASURED: [Reason; COUNT] =
-    [Reason::Distance, Reason::Angle, Reason::Facing, Reason::Speed, Reason::Path, Reason::Height, Reason::Time];
+const MEASURED: [RejectionReason; COUNT] = [
+    RejectionReason::Distance,
+    RejectionReason::Angle,
+    RejectionReason::Facing,
+    RejectionReason::Speed,
+    RejectionReason::Path,
+    RejectionReason::Height,
+    RejectionReason::Time,
+];
 
-impl Reason {
+impl RejectionReason {
     /// A few words for it.
     pub const fn name(self) -> &'static str {
         const NAMES: [&str; 18] = [
@@ -100,7 +107,7 @@ pub struct Rejection {
     /// What came nearest to filling it.
     pub member: Member,
     /// What stood in the way.
-    pub reason: Reason,
+    pub reason: RejectionReason,
     /// The tag or the value concerned.
     pub name: NameId,
     /// What was measured, in metres, radians and seconds whatever the world's axes, with angles to the master's left.
@@ -164,10 +171,13 @@ impl Scene {
             if let Some([min, max]) =
                 rejection.extent(interaction).filter(|it| !(it[0]..=it[1]).contains(&rejection.value))
             {
-                rejection.range = [if rejection.reason == Reason::Height { min } else { min.max(0.0) }, max];
+                rejection.range = [if rejection.reason == RejectionReason::Height { min } else { min.max(0.0) }, max];
             }
             if participant.vetoes.iter().any(|veto| veto.0 == interaction.id && self.now < veto.1) {
-                rejection = Rejection { reason: Reason::Vetoed, ..self.blank(interaction, interaction.master, master) };
+                rejection = Rejection {
+                    reason: RejectionReason::Vetoed,
+                    ..self.blank(interaction, interaction.master, master)
+                };
             }
             out.push(rejection);
         }
@@ -175,7 +185,7 @@ impl Scene {
 
     fn blank(&self, interaction: &Interaction, role: usize, master: usize) -> Rejection {
         let (master, member) = (self.bodies[master].object(), self.bodies[master].member);
-        let (reason, name) = (Reason::Outranked, NameId::NONE);
+        let (reason, name) = (RejectionReason::Outranked, NameId::NONE);
         Rejection { interaction: interaction.id, master, role, member, reason, name, value: 0.0, range: [0.0; 2] }
     }
 
@@ -189,18 +199,21 @@ impl Scene {
                     && !cast.contains(&body.member)
                     && body.suits(interaction, role)
             });
-            let nobody =
-                Rejection { reason: Reason::Nobody, member: Member::None, ..self.blank(interaction, role, master) };
+            let nobody = Rejection {
+                reason: RejectionReason::Nobody,
+                member: Member::None,
+                ..self.blank(interaction, role, master)
+            };
             let (far, rejection) =
                 nearest(suited.map(|seen| self.judge(interaction, entry, role, master, seen))).unwrap_or((1e6, nobody));
             cast.push(rejection.member);
             total += far;
-            first = first.or((rejection.reason != Reason::Outranked).then_some(rejection));
+            first = first.or((rejection.reason != RejectionReason::Outranked).then_some(rejection));
         }
         let mut passed = self.blank(interaction, interaction.master, master);
         let request = self.bodies[master].request(interaction.kind, interaction.roles[interaction.master].id);
         if let Some(request) = request.filter(|it| it.partner != Object::NULL && !cast.contains(&it.partner.into())) {
-            (passed.reason, passed.member) = (Reason::Partner, request.partner.into());
+            (passed.reason, passed.member) = (RejectionReason::Partner, request.partner.into());
         }
         (total, first.unwrap_or(passed))
     }
@@ -213,7 +226,7 @@ impl Scene {
         let slide =
             interaction.samples(interaction.entries[entry].frames.start)[role].slide * self.bodies[master].scale;
         if body.is_line() && own.share == 0.0 && !meets_line(body, seen, slide) {
-            (far, rejection.reason) = (0.5, Reason::PastTheEnd);
+            (far, rejection.reason) = (0.5, RejectionReason::PastTheEnd);
         }
         if let Some((measure, range)) = beyond_limits(own, bands, &seen.measures, 1.0) {
             (far, rejection) =
@@ -229,10 +242,10 @@ impl Scene {
                 Rejection { reason: MEASURED[measure], value, range: [centre - reach, centre + reach], ..rejection };
         }
         if let Some((reason, name)) = body.objection(interaction, role, self.bodies[master].object()) {
-            let rule = own.rules.values.iter().find(|rule| reason == Reason::Value && rule.0 == name);
+            let rule = own.rules.values.iter().find(|rule| reason == RejectionReason::Value && rule.0 == name);
             let (value, range) = rule.map_or((0.0, [0.0; 2]), |rule| (body.value(name), rule.1));
             // What merely stands nearby, such as a teammate or another kind of prop, says less than a true candidate.
-            far += if reason == Reason::MissingTag { 1e3 } else { 3.0 };
+            far += if reason == RejectionReason::MissingTag { 1e3 } else { 3.0 };
             rejection = Rejection { reason, name, value, range, ..rejection };
         }
         (far, rejection)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use smallvec::SmallVec;
 
-use super::reasons::Reason;
+use super::reasons::RejectionReason;
 use crate::base::asset::AssetType;
 use crate::base::handle::Object;
 use crate::base::limits::{MAX_TAGS, MAX_VALUES};
@@ -127,30 +127,37 @@ impl Body {
 
     /// Why it cannot fill a role that it suits for a master, wherever it stands, and the tag or value concerned.
     #[inline]
-    pub fn objection(&self, interaction: &Interaction, role: usize, master: Object) -> Option<(Reason, NameId)> {
+    pub fn objection(
+        &self,
+        interaction: &Interaction,
+        role: usize,
+        master: Object,
+    ) -> Option<(RejectionReason, NameId)> {
         let (role, plain) = (&interaction.roles[role], |reason| Some((reason, NameId::NONE)));
         if let Some(&tag) = role.rules.tags.iter().find(|tag| !self.tags.contains(tag)) {
-            return Some((Reason::MissingTag, tag));
+            return Some((RejectionReason::MissingTag, tag));
         }
         if let Some(&tag) = role.rules.without.iter().find(|tag| self.tags.contains(tag)) {
-            return Some((Reason::ForbiddenTag, tag));
+            return Some((RejectionReason::ForbiddenTag, tag));
         }
         if let Some(&(name, _)) =
             role.rules.values.iter().find(|(name, [min, max])| !(*min..=*max).contains(&self.value(*name)))
         {
-            return Some((Reason::Value, name));
+            return Some((RejectionReason::Value, name));
         }
         let taken = self.claimed_by != Object::NULL && self.claimed_by != master;
         match role.kind {
             RoleKind::Ghost => None,
-            RoleKind::Locator if taken && role.share == 0.0 => plain(Reason::Busy),
+            RoleKind::Locator if taken && role.share == 0.0 => plain(RejectionReason::Busy),
             RoleKind::Locator => None,
-            RoleKind::Character if taken || self.resting => plain(Reason::Busy),
+            RoleKind::Character if taken || self.resting => plain(RejectionReason::Busy),
             RoleKind::Character if role.take().is_some_and(|take| take.layout != self.layout) => {
-                plain(Reason::Skeleton)
+                plain(RejectionReason::Skeleton)
             }
             RoleKind::Character if role.unasked || self.playing => None,
-            RoleKind::Character => self.request(interaction.kind, role.id).map_or(plain(Reason::Unwilling), |_| None),
+            RoleKind::Character => {
+                self.request(interaction.kind, role.id).map_or(plain(RejectionReason::Unwilling), |_| None)
+            }
         }
     }
 

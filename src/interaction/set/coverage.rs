@@ -26,7 +26,7 @@ pub struct Coverage {
 
 impl Coverage {
     /// The metres from the master, and the radians to its left, of a cell's centre.
-    pub fn centre(&self, ring: usize, sector: usize) -> (f32, f32) {
+    pub fn center(&self, ring: usize, sector: usize) -> (f32, f32) {
         ((ring as f32 + 0.5) * self.radius / self.rings as f32, (sector as f32 + 0.5) * TAU / self.sectors as f32 - PI)
     }
 }
@@ -71,7 +71,7 @@ impl InteractionSet {
         let radius = distances.fold(0.0, |radius: f32, band| radius.max(band.centre + band.reach(1.0)));
         let mut map = Coverage { radius, rings, sectors, counts: Vec::new() };
         let count = |cell: usize| {
-            let (distance, angle) = map.centre(cell / sectors, cell % sectors);
+            let (distance, angle) = map.center(cell / sectors, cell % sectors);
             let values = [(DISTANCE, distance), (ANGLE, angle), (FACING, facing.map_or(f32::NAN, wrapped))];
             let starts = |&&(it, role): &&(&Interaction, usize)| {
                 let barred = |&(measure, [min, max]): &(usize, [f32; 2])| {

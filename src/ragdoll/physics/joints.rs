@@ -33,7 +33,7 @@ pub(super) fn joint(body: &Body, parent: &Link, own: &Link, seconds: f32, subste
             joint.motor_axes |= ANGULAR[axis];
             joint.motors[3 + axis] = JointMotor {
                 target_pos: motor.error[axis],
-                target_vel: motor.velocity[axis],
+                target_vel: motor.spin[axis],
                 stiffness: motor.stiffness,
                 damping: motor.damping,
                 max_force: motor.max_torque[axis],
@@ -42,7 +42,7 @@ pub(super) fn joint(body: &Body, parent: &Link, own: &Link, seconds: f32, subste
             };
         }
         // A limit that is out of reach in this step would only cost time.
-        let (min, max) = (motor.lowest[axis], motor.highest[axis]);
+        let (min, max) = (motor.to_lowest[axis], motor.to_highest[axis]);
         if max.min(-min) < (JOLT + speed[axis].abs()) * seconds {
             joint.limit_axes |= ANGULAR[axis];
             let holds = max.min(-min) <= 0.0;

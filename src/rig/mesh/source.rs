@@ -112,6 +112,7 @@ impl MorphTarget {
 
 /// One whole shape of a vertex-animated mesh.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct VertexFrame {
     /// One for each vertex.
     pub positions: Vec<Vec3>,
@@ -119,10 +120,18 @@ pub struct VertexFrame {
     pub normals: Vec<Vec3>,
 }
 
+impl VertexFrame {
+    /// A shape, whose `normals` are empty if the mesh has none.
+    pub const fn new(positions: Vec<Vec3>, normals: Vec<Vec3>) -> Self {
+        Self { positions, normals }
+    }
+}
+
 persist_struct!(VertexFrame { positions, normals });
 
 /// An image file that is carried along undecoded.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Texture {
     /// Such as `image/png`.
     pub media_type: String,
@@ -131,6 +140,11 @@ pub struct Texture {
 }
 
 impl Texture {
+    /// An image file of a media type.
+    pub fn new(media_type: impl Into<String>, bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self { media_type: media_type.into(), bytes: bytes.into() }
+    }
+
     pub(crate) fn content_hash(&self) -> u64 {
         content_hash(|writer| writer.put(self))
     }

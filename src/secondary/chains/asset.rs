@@ -39,7 +39,7 @@ pub struct ChainEdge {
     /// Whether the first end is a root, which the animation holds.
     pub pinned: bool,
     /// Whether it is a link.
-    pub is_link: bool,
+    pub link: bool,
 }
 
 impl Chains {
@@ -49,10 +49,10 @@ impl Chains {
         for (set, tree) in Tree::grow_all(self, skeleton)?.iter().enumerate() {
             edges.extend(
                 tree.bones().map(|ends| (ends, false)).chain(tree.links.iter().map(|&ends| (ends, true))).map(
-                    |(ends, is_link)| {
+                    |(ends, link)| {
                         let nodes = ends.map(|end| &tree.nodes[usize::from(end)]);
                         let ends = nodes.map(|node| (usize::from(node.joint), node.offset));
-                        ChainEdge { set, ends, pinned: nodes[0].parent.is_none(), is_link }
+                        ChainEdge { set, ends, pinned: nodes[0].parent.is_none(), link }
                     },
                 ),
             );

@@ -150,7 +150,7 @@ impl ShapeFormat {
                 Ok(ColliderShape::Box {
                     center: point("box.center", cuboid.center)?,
                     rotation: Quat::from_euler(glam::EulerRot::ZYX, z, y, x),
-                    half_extents: 0.5 * Vec3::from(cuboid.size),
+                    half_size: 0.5 * Vec3::from(cuboid.size),
                 })
             }
             (None, None, None, Some(plane)) => {

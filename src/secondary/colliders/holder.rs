@@ -66,9 +66,9 @@ impl BoundShape {
                 let ((from, first), (to, second)) = (seat.place(joints, from), far.place(joints, to));
                 ColliderShape::Capsule { from, to, radii: [radii[0] * first, radii[1] * second] }
             }
-            ColliderShape::Box { center, rotation, half_extents } => {
+            ColliderShape::Box { center, rotation, half_size } => {
                 let (center, scale) = seat.place(joints, center);
-                ColliderShape::Box { center, rotation: turn() * rotation, half_extents: half_extents * scale }
+                ColliderShape::Box { center, rotation: turn() * rotation, half_size: half_size * scale }
             }
             ColliderShape::Plane { point, normal } => {
                 let normal = seat.matrix(joints).transform_vector3(normal).normalize_or_zero();

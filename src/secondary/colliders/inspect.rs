@@ -118,10 +118,10 @@ fn draw_shape(shape: ColliderShape, base: &WorldTransform, color: u32, draw: &mu
             let (ends, radii) = ([from, to].map(|end| base.transform_point(end)), radii.map(|it| it * base.scale));
             draw_tapered_capsule(draw, Overlay::Colliders, ends, radii, color);
         }
-        ColliderShape::Box { center, rotation, half_extents } => {
+        ColliderShape::Box { center, rotation, half_size } => {
             let corner = |bits: usize| {
                 let signs = Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 }));
-                center + rotation * (signs * half_extents)
+                center + rotation * (signs * half_size)
             };
             let edges = (0..8).flat_map(|from| [1, 2, 4].map(|bit| (from, from | bit)));
             edges.filter(|(from, to)| from != to).for_each(|(from, to)| line(corner(from), corner(to)));

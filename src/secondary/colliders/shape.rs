@@ -26,7 +26,7 @@ pub enum ColliderShape {
         /// From its own axes.
         rotation: Quat,
         /// Half its size along each of its own axes.
-        half_extents: Vec3,
+        half_size: Vec3,
     },
     /// Everything behind a plane.
     Plane {
@@ -39,7 +39,7 @@ pub enum ColliderShape {
 
 persist_enum!(ColliderShape {
     0 => Capsule { from, to, radii },
-    1 => Box { center, rotation, half_extents },
+    1 => Box { center, rotation, half_size },
     2 => Plane { point, normal },
 });
 
@@ -69,8 +69,8 @@ impl ColliderShape {
                     ((along + across * slope / (1.0 - slope * slope).max(1e-12).sqrt()) / length).clamp(0.0, 1.0);
                 (offset - line * share).length() - (first + (second - first) * share)
             }
-            Self::Box { center, rotation, half_extents } => {
-                let past = (rotation.conjugate() * (point - center)).abs() - half_extents;
+            Self::Box { center, rotation, half_size } => {
+                let past = (rotation.conjugate() * (point - center)).abs() - half_size;
                 past.max(Vec3::ZERO).length() + past.max_element().min(0.0)
             }
             Self::Plane { point: on, normal } => (point - on).dot(normal),
@@ -85,8 +85,8 @@ impl ColliderShape {
             Self::Capsule { from, to, radii } => {
                 Self::Capsule { from: place(from), to: place(to), radii: radii.map(|radius| radius * scale) }
             }
-            Self::Box { center, rotation, half_extents } => {
-                Self::Box { center: place(center), rotation: turn * rotation, half_extents: half_extents * scale }
+            Self::Box { center, rotation, half_size } => {
+                Self::Box { center: place(center), rotation: turn * rotation, half_size: half_size * scale }
             }
             Self::Plane { point, normal } => Self::Plane { point: place(point), normal: turn * normal },
         }
@@ -98,10 +98,10 @@ impl ColliderShape {
             Self::Capsule { from, to, radii } => {
                 Self::Capsule { from: map.vector(from), to: map.vector(to), radii: radii.map(|it| map.length(it)) }
             }
-            Self::Box { center, rotation, half_extents } => Self::Box {
+            Self::Box { center, rotation, half_size } => Self::Box {
                 center: map.vector(center),
                 rotation: map.rotation(rotation),
-                half_extents: map.vector(half_extents).abs(),
+                half_size: map.vector(half_size).abs(),
             },
             Self::Plane { point, normal } => Self::Plane { point: map.vector(point), normal: map.direction(normal) },
         }
@@ -116,8 +116,8 @@ impl ColliderShape {
             Self::Capsule { from, to, radii } => {
                 fits(from) && fits(to) && all_in_range(&radii) && radii[0].max(radii[1]) > 0.0
             }
-            Self::Box { center, rotation, half_extents } => {
-                fits(center) && fits(half_extents) && is_unit(rotation.length_squared())
+            Self::Box { center, rotation, half_size } => {
+                fits(center) && fits(half_size) && is_unit(rotation.length_squared())
             }
             Self::Plane { point, normal } => fits(point) && is_unit(normal.length_squared()),
         }

@@ -28,7 +28,7 @@ pub(super) enum Moving {
     Box {
         center: Vec3,
         axes: Mat3,
-        half_extents: Vec3,
+        half_size: Vec3,
         shift: Vec3,
         turn: Mat3,
     },
@@ -87,14 +87,14 @@ impl Moving {
                     growth,
                 }
             }
-            ColliderShape::Box { center, rotation, half_extents } => {
+            ColliderShape::Box { center, rotation, half_size } => {
                 let (later, turned) = match end {
                     ColliderShape::Box { center, rotation, .. } => (center, rotation),
                     _ => (center, rotation),
                 };
                 let axes = Mat3::from_quat(rotation);
                 let turn = (Mat3::from_quat(turned) - axes) * axes.transpose();
-                Self::Box { center, axes, half_extents, shift: later - center, turn }
+                Self::Box { center, axes, half_size, shift: later - center, turn }
             }
             ColliderShape::Plane { point, normal } => {
                 let (later, turned) = match end {
@@ -115,12 +115,11 @@ impl Moving {
                 let travel = moves[0].length_squared().max(moves[1].length_squared()).sqrt();
                 Hull { from, line, radius: radius + widening.max(0.0) + travel + growth.max(0.0) }
             }
-            Self::Box { center, axes, half_extents, shift, turn } => {
-                let longest = half_extents.max_position();
-                let (half, mut across) = (axes.col(longest) * half_extents[longest], half_extents);
+            Self::Box { center, axes, half_size, shift, turn } => {
+                let longest = half_size.max_position();
+                let (half, mut across) = (axes.col(longest) * half_size[longest], half_size);
                 across[longest] = 0.0;
-                let turned =
-                    (turn.x_axis.length() + turn.y_axis.length() + turn.z_axis.length()) * half_extents.length();
+                let turned = (turn.x_axis.length() + turn.y_axis.length() + turn.z_axis.length()) * half_size.length();
                 Hull { from: center - half, line: half * 2.0, radius: across.length() + shift.length() + turned }
             }
             Self::Plane { .. } => Hull { from: Vec3::ZERO, line: Vec3::ZERO, radius: 1e15 },
@@ -152,9 +151,9 @@ impl Moving {
                 }
                 Surface { normal, distance: length - (along * widening + radius), motion }
             }
-            Self::Box { center, axes, half_extents, shift, turn } => {
+            Self::Box { center, axes, half_size, shift, turn } => {
                 let offset = points - Vec3x8::splat(simd, center);
-                let (normal, distance) = box_surface(multiply(&axes.transpose(), offset), half_extents);
+                let (normal, distance) = box_surface(multiply(&axes.transpose(), offset), half_size);
                 Surface {
                     normal: multiply(&axes, normal),
                     distance,
@@ -184,13 +183,13 @@ impl Moving {
                 let sphere = nearest_sphere(offset + edges * crossing, line, inverse_square, lean);
                 saturate((line * sphere - offset).dot(edges) / square)
             }
-            Self::Box { center, axes, half_extents, .. } => {
+            Self::Box { center, axes, half_size, .. } => {
                 let back = axes.transpose();
                 let (offset, edges) = (multiply(&back, starts - Vec3x8::splat(simd, center)), multiply(&back, edges));
                 // Distance is convex along a line, so its slope says which half holds the least.
                 let (mut along, mut stride) = (f32x8::splat(simd, 0.5), f32x8::splat(simd, 0.25));
                 for _ in 0..8 {
-                    let slope = box_surface(offset + edges * along, half_extents).0.dot(edges);
+                    let slope = box_surface(offset + edges * along, half_size).0.dot(edges);
                     along += slope.simd_gt(0.0).select(-stride, stride);
                     stride *= 0.5;
                 }
@@ -213,9 +212,9 @@ fn nearest_sphere<S: Simd>(offset: Vec3x8<S>, line: Vec3x8<S>, inverse_square: f
 
 /// The normal and the signed distance, in the box's own frame.
 #[inline(always)]
-fn box_surface<S: Simd>(point: Vec3x8<S>, half_extents: Vec3) -> (Vec3x8<S>, f32x8<S>) {
+fn box_surface<S: Simd>(point: Vec3x8<S>, half_size: Vec3) -> (Vec3x8<S>, f32x8<S>) {
     let simd = point.x.simd;
-    let past = Vec3x8 { x: point.x.abs(), y: point.y.abs(), z: point.z.abs() } - Vec3x8::splat(simd, half_extents);
+    let past = Vec3x8 { x: point.x.abs(), y: point.y.abs(), z: point.z.abs() } - Vec3x8::splat(simd, half_size);
     let outside = Vec3x8 { x: larger(past.x, 0.0), y: larger(past.y, 0.0), z: larger(past.z, 0.0) };
     let (length, most) = (outside.dot(outside).sqrt(), larger(larger(past.x, past.y), past.z));
     let face = choose(past.y.simd_eq(most), Vec3x8::splat(simd, Vec3::Y), Vec3x8::splat(simd, Vec3::Z));

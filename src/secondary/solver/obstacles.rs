@@ -82,11 +82,9 @@ fn between(earlier: &ColliderShape, now: &ColliderShape, fraction: f32) -> Colli
             to: mix(to, old_to),
             radii: [radii[0] + (old[0] - radii[0]) * back, radii[1] + (old[1] - radii[1]) * back],
         },
-        (Box { center, rotation, half_extents }, Box { center: from, rotation: turn, half_extents: size }) => Box {
-            center: mix(center, from),
-            rotation: rotation.lerp(turn, back),
-            half_extents: mix(half_extents, size),
-        },
+        (Box { center, rotation, half_size }, Box { center: from, rotation: turn, half_size: size }) => {
+            Box { center: mix(center, from), rotation: rotation.lerp(turn, back), half_size: mix(half_size, size) }
+        }
         (Plane { point, normal }, Plane { point: old_point, normal: old_normal }) => {
             Plane { point: mix(point, old_point), normal: mix(normal, old_normal).normalize_or(normal) }
         }
@@ -100,9 +98,9 @@ fn travel(earlier: &ColliderShape, now: &ColliderShape) -> f32 {
         (Capsule { from, to, radii }, Capsule { from: old_from, to: old_to, radii: old }) => {
             (from.distance(old_from) + (radii[0] - old[0]).abs()).max(to.distance(old_to) + (radii[1] - old[1]).abs())
         }
-        (Box { center, rotation, half_extents }, Box { center: from, rotation: turn, half_extents: size }) => {
+        (Box { center, rotation, half_size }, Box { center: from, rotation: turn, half_size: size }) => {
             let turned = 2.0 * (rotation - turn).length().min((rotation + turn).length());
-            center.distance(from) + turned * half_extents.length() + half_extents.distance(size)
+            center.distance(from) + turned * half_size.length() + half_size.distance(size)
         }
         (Plane { point, normal }, Plane { point: old_point, normal: old_normal }) => {
             (point.dot(normal) - old_point.dot(old_normal)).abs() + normal.distance(old_normal)

@@ -8,6 +8,7 @@ use crate::base::limits::{MAX_WAYPOINTS, all_in_range, in_range};
 
 /// A place to be at a time.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Waypoint {
     /// In world space. Its height is ignored.
     pub position: DVec3,
@@ -17,7 +18,20 @@ pub struct Waypoint {
     pub time: f32,
 }
 
-/// What a character's motion matching follows. It holds until the next goal, so a host need not repeat it.
+impl Waypoint {
+    /// A place to pass after `time` seconds, facing the way of travel.
+    pub const fn new(position: DVec3, time: f32) -> Self {
+        Self { position, facing: Vec3::ZERO, time }
+    }
+
+    /// The same, facing a direction.
+    pub const fn facing(self, facing: Vec3) -> Self {
+        Self { facing, ..self }
+    }
+}
+
+/// Where a character is heading. Motion matching follows it, and interactions plan by a [`Goal::Velocity`]. It holds
+/// until the next goal, so a host need not repeat it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Goal<'a> {
@@ -40,12 +54,14 @@ pub enum Goal<'a> {
     /// The host's own prediction, which is taken as it is, with straight lines between the points. Times may be
     /// negative, for the past. The point at time 0 is where the game has the character.
     Trajectory(&'a [Waypoint]),
+    /// No wish: motion matching comes to a stop, and interactions take the character to go on as it moves.
+    None,
 }
 
 impl Goal<'_> {
     pub(super) fn waypoints(&self) -> &[Waypoint] {
         match self {
-            Self::Velocity { .. } => &[],
+            Self::Velocity { .. } | Self::None => &[],
             Self::Path(points) | Self::Trajectory(points) => points,
             Self::Arrive { at, .. } => std::slice::from_ref(at),
         }
@@ -64,6 +80,7 @@ impl Goal<'_> {
             Self::Velocity { velocity, facing } => return sound("velocity", velocity).and(sound("facing", facing)),
             Self::Arrive { velocity, .. } => sound("velocity", velocity)?,
             Self::Path(_) | Self::Trajectory(_) => {}
+            Self::None => return Ok(()),
         }
         let (points, mut earlier) = (self.waypoints(), f32::NEG_INFINITY);
         ensure!(!points.is_empty(), InvalidArgument, "there are no waypoints");

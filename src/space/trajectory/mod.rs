@@ -63,6 +63,7 @@ impl Course {
                 self.facing = yaw_of(facing, inward).or(heading(level(velocity), STILL));
                 (Source::Stick, level(velocity))
             }
+            Goal::None => return self.aim(&Goal::Velocity { velocity: Vec3::ZERO, facing: Vec3::ZERO }, base, inward),
             Goal::Path(_) => (Source::Route, Vec3::ZERO),
             Goal::Arrive { velocity, .. } => (Source::Route, level(velocity)),
             Goal::Trajectory(_) => (Source::Host, Vec3::ZERO),

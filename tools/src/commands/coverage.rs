@@ -112,7 +112,7 @@ pub(super) fn assets_of(source: &Path, data: Option<&Path>) -> Result<Vec<sinew:
         return Err(Error::new(ErrorKind::InvalidArgument, format!("{name}: {advice}")));
     }
     let bytes = sinew::read_file(source).map_err(|error| error.within(&name))?;
-    if sinew::cook::Package::recognises(&bytes) {
+    if sinew::cook::Package::recognizes(&bytes) {
         return Library::new().load_package(&bytes).map_err(|error| error.within(&name));
     }
     let folder = data.or(source.parent()).unwrap_or(Path::new("")).into();

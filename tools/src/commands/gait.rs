@@ -155,7 +155,7 @@ fn correlations(space: &GaitSpace, walkers: &[Walker], fitted: &[Fitted]) -> Vec
 
 fn as_json(space: &GaitSpace, fitted: &[Fitted], correlations: &[f64]) -> String {
     let take = |(name, Fitted { fit, .. }): (&str, &Fitted)| {
-        let Walk { postures, frequency, phases } = fit.walk;
+        let Walk { postures, frequency, phases, .. } = fit.walk;
         json!({"name": name, "range": fit.range, "variance_explained": fit.variance_explained,
             "marker_error_m": fit.marker_error, "speed": fit.walk.speed(), "travel_speed": fit.travel_speed,
             "postures": postures, "frequency": frequency, "phases": phases})

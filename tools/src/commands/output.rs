@@ -45,7 +45,7 @@ pub(super) fn safe_stem(path: &Path) -> String {
 pub(super) fn check_replaceable(out: &Path) -> Result<()> {
     let is_foreign = out.extension().is_none_or(|ending| ending != "sinew")
         && out.is_file()
-        && sinew::read_file(out).map_or(true, |bytes| !bytes.is_empty() && !sinew::cook::Package::recognises(&bytes));
+        && sinew::read_file(out).map_or(true, |bytes| !bytes.is_empty() && !sinew::cook::Package::recognizes(&bytes));
     if is_foreign { Err(unwritable(out, "a file is there that is no package")) } else { Ok(()) }
 }
 

@@ -21,7 +21,8 @@ pub(super) fn bird() -> Model {
         // The body rides up on each downstroke, and the tail follows it.
         let heave = |point: Vec3| 0.014 * sine(beat - 0.1 - 0.3 * ease(-0.05, -0.3, point.z));
         let positions: Vec<_> = points.map(|point| point + Vec3::Y * heave(point)).collect();
-        VertexFrame { normals: whole.normals_at(&positions), positions }
+        let normals = whole.normals_at(&positions);
+        VertexFrame::new(positions, normals)
     };
     let mut mesh = whole.rigid_mesh("bird/body", "bird");
     mesh.frames = (0..FRAMES).map(frame).collect();

@@ -84,7 +84,7 @@ pub struct Arena {
 impl Arena {
     /// Without a clip, the character stands in its rest pose.
     pub fn new(ragdoll: &Arc<Ragdoll>, clip: Option<Arc<Clip>>) -> Result<Self> {
-        let floor = SolidShape::new("floor", ShapeSource::Box { size: Vec3::new(1000.0, 2.0, 1000.0) })?;
+        let floor = SolidShape::new("floor", ShapeSource::Box { half_size: Vec3::new(500.0, 1.0, 500.0) })?;
         let mut arena = Self { ragdoll: ragdoll.clone(), clip, floor, bodies: Vec::new(), trunk: [0; 4], stature: 0.0 };
         let (world, character) = arena.stage(0.0)?;
         world.set_ragdoll_behavior(character, RagdollBehavior::Stagger)?;
@@ -92,7 +92,7 @@ impl Arena {
         let body =
             |name: &str| names().position(|own| own == name).ok_or_else(|| Error::unknown_name("body", name, names()));
         arena.trunk = [0, body("belly").or(body("chest"))?, body("chest")?, body("head")?];
-        arena.bodies = world.describe_ragdoll(character)?;
+        arena.bodies = world.ragdoll_description(character)?;
         arena.stature = arena.place(&world, character, 0)?.0.y as f32;
         Ok(arena)
     }

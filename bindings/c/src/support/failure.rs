@@ -6,7 +6,8 @@ use std::ffi::c_char;
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use sinew::{ErrorKind, FloatMode};
+use sinew::ErrorKind;
+use sinew::ffi_support::FloatMode;
 
 use super::fixed_text;
 use crate::basics::*;

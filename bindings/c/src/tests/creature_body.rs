@@ -16,7 +16,7 @@ fn its_feet_stand_on_what_the_host_answers() {
     for _ in 0..40 {
         step(world);
         let queries = all(|items, room, count| unsafe { sinew_world_get_scene_queries(world, items, room, 0, count) });
-        assert!(queries.len() >= 2 && queries.iter().all(|it| it.tag >> 16 == SINEW_QUERY_TAG_CREATURE_LEGS >> 16));
+        assert!(queries.len() >= 2 && queries.iter().all(|it| it.purpose == SINEW_QUERY_PURPOSE_CREATURE_BODY));
         // The floor is 12 cm up.
         let answer = |query: &SinewSceneQuery| SinewSceneAnswer {
             object: query.object,

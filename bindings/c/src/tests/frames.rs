@@ -64,7 +64,7 @@ fn the_same_calls_give_the_same_results_as_in_rust() {
             world.set_base(object, place(index + frame)).unwrap();
             world.set_curves(object, SHAPES.map(NameId).into_iter().zip([weight, index as f32])).unwrap();
         }
-        world.update_layers([LayerUpdate { object: objects[3], layer: 1, time: None, weight: Some(weight) }]).unwrap();
+        world.update_layers([LayerUpdate::new(objects[3], 1).with_weight(weight)]).unwrap();
         world.step(DT).unwrap();
         assert_eq!(state_hash(crowd.world), world.state_hash().unwrap());
     }

@@ -19,6 +19,7 @@ const LEAST_DEVIATION: f64 = 1e-3;
 
 /// What is known about a walker.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum GaitLabel {
     /// An amount, such as a weight. Its axis is learnt by regression, and has the label's name.
     Number(f32),

@@ -146,9 +146,9 @@ impl Animator {
     /// Whether it can take a goal.
     pub fn check_pilot(animator: Option<&Self>) -> Result<()> {
         let pilot = animator.and_then(|animator| animator.pilot.as_ref());
-        pilot
-            .map(drop)
-            .ok_or_else(|| error!(NotFound, "the object has no graph with a \"match\" node to follow a goal"))
+        pilot.map(drop).ok_or_else(|| {
+            error!(NotFound, "the object has no graph with a \"match\" node to follow a goal, and no interaction set")
+        })
     }
 
     /// Takes a goal that has been checked, in the host's axes.

@@ -66,7 +66,7 @@ impl Action for Route {
     fn apply(&self, stage: &mut Stage, actor: usize) -> Result<()> {
         let waypoints = each("route", &self.0, |stop| {
             let position = stage.actors[actor].origin + check::position("position", stop.position)?;
-            Ok(Waypoint { position, facing: direction(stop.yaw_deg)?, time: stop.after })
+            Ok(Waypoint::new(position, stop.after).facing(direction(stop.yaw_deg)?))
         })?;
         stage.stop_driving(actor, MOVEMENT);
         stage.actors[actor].signals.remove(VELOCITY);

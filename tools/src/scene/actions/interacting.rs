@@ -118,10 +118,7 @@ impl Action for Locate {
 impl Driver for KeepingTime {
     fn drive(&mut self, stage: &mut Stage, actor: usize) -> Result<bool> {
         let time = user_of(stage, actor).map(|(_, status)| status.time + stage.dt());
-        stage
-            .world
-            .update_layers([LayerUpdate { object: stage.object(actor), layer: 0, time, weight: None }])
-            .map(|()| true)
+        stage.world.update_layers([LayerUpdate::new(stage.object(actor), 0).at(time)]).map(|()| true)
     }
 }
 

@@ -43,7 +43,7 @@ impl Action for FadeLayer {
         let (object, layer) = (stage.object(actor), self.layer);
         let from = stage.world.layer(object, layer)?.ok_or_else(|| invalid(format!("it has no layer {layer}")))?.weight;
         // The world judges the final weight now, rather than when the fade gets there.
-        stage.world.update_layers([LayerUpdate { object, layer, time: self.time, weight: Some(self.weight) }])?;
+        stage.world.update_layers([LayerUpdate::new(object, layer).at(self.time).with_weight(self.weight)])?;
         Fade::start(stage, actor, Target::Layer(layer), [from, self.weight], self.seconds)
     }
 }
@@ -142,9 +142,7 @@ impl Fade {
         let eased = progress * progress * (3.0 - 2.0 * progress);
         let value = (from * (1.0 - eased) + to * eased).clamp(from.min(to), from.max(to));
         match self.target {
-            Target::Layer(layer) => {
-                stage.world.update_layers([LayerUpdate { object, layer, time: None, weight: Some(value) }])
-            }
+            Target::Layer(layer) => stage.world.update_layers([LayerUpdate::new(object, layer).with_weight(value)]),
             Target::Curve(id) => stage.world.set_curves(object, [(id, value)]),
         }
     }

@@ -64,7 +64,7 @@ impl Driver for RunTo {
         stage.world.set_base(object, base)?;
         stage.world.set_parameter(object, "speed", self.velocity.length() / base.scale)?;
         if stage.world.interaction_set(object)?.is_some() {
-            stage.world.set_intents([(object, Some(wanted))])?;
+            stage.world.set_goal(object, &sinew::Goal::Velocity { velocity: wanted, facing: Vec3::ZERO })?;
         }
         Ok(true)
     }
