@@ -1,9 +1,11 @@
 // Sinew for C++17: owners, array views and every call of sinew.h, which is the manual.
-// It needs no exceptions and no RTTI, and never allocates. SPDX-License-Identifier: MIT OR Apache-2.0
+// It needs no exceptions and no RTTI, and allocates only in your containers.
+// SPDX-License-Identifier: MIT OR Apache-2.0
 //
 // A call has its C name with the verb first: `sinew_skeleton_find_joint` is `sinew::find_skeleton_joint`. One on a
 // world is a method, and leaves out "world" and "object": `sinew_objects_set_bases` is `world.set_bases`. A buffer's
-// `needed` receives the count that it needs, and an empty buffer asks for that alone. sinew/calls.hpp lists them all.
+// `needed` receives the count that it needs, and an empty buffer asks for that alone. In its place, `grow(vector)`
+// takes all that there is. sinew/calls.hpp lists the calls.
 
 #ifndef SINEW_HPP
 #define SINEW_HPP
@@ -48,22 +50,6 @@ constexpr uint64_t name_hash(const char *name) {
         hash = (hash ^ static_cast<unsigned char>(*name)) * 0x100000001b3;
     }
     return hash;
-}
-
-// Fills a whole container, such as a std::vector, from a call with a buffer. Once it is large enough, nothing
-// allocates.
-//
-//     fill(events, [&](auto &buffer, uint32_t *needed) { return world.get_events(buffer, needed); });
-template <typename Container, typename Call> Status fill(Container &items, Call call) {
-    uint32_t needed = 0;
-    items.resize(items.capacity());
-    Status status = call(items, &needed);
-    if (needed > items.size() && (status || status.code() == SINEW_ERROR_BUFFER_TOO_SMALL)) {
-        items.resize(needed);
-        status = call(items, &needed);
-    }
-    items.resize(status ? needed : 0);
-    return status;
 }
 
 // Owns a world. It converts to its handle.

@@ -89,6 +89,33 @@ struct Items {
         : data(items.data), count(items.count), stride(items.stride != 0 ? items.stride : uint32_t{sizeof(T)}) {}
 };
 
+// A container, such as a std::vector or a std::string, that a call fills and sizes to fit. It is empty after a failure.
+template <typename Container> struct Growing {
+    Container &items;
+
+    template <typename Call> Status fill(Call call) const {
+        uint32_t needed = 0;
+        items.resize(items.capacity());
+        Status status = call(items, &needed);
+        if (needed > items.size() && (status || status.code() == SINEW_ERROR_BUFFER_TOO_SMALL)) {
+            items.resize(needed);
+            status = call(items, &needed);
+        }
+        items.resize(status ? needed : 0);
+        return status;
+    }
+
+    // The same without the closing zero.
+    template <typename Call> Status fill_text(Call call) const {
+        const Status status = fill(call);
+        items.resize(status ? items.size() - 1 : 0);
+        return status;
+    }
+};
+
+// Stands for a buffer: `world.get_events(grow(events))`. Once the container is large enough, nothing allocates.
+template <typename Container> Growing<Container> grow(Container &items) { return {items}; }
+
 // An argument that is read: a value or, where the call's comment allows it, `nullptr`.
 template <typename T> struct In {
     const T *pointer;

@@ -83,7 +83,7 @@ sinew::Asset make_mesh() {
         {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -bone_length, 0, 0, 1}},
     }};
     const SinewVec3 change = {full_reach, 0, 0};
-    const SinewMorphTarget reach = {"reach", sinew::one(fingertip), sinew::one(change), {}, 0};
+    const SinewMorphTarget reach = {"reach", sinew::one(fingertip), sinew::one(change), {}, 0, 0};
 
     auto desc = sinew::defaults(sinew_mesh_desc_init);
     desc.axes = axes;
@@ -110,7 +110,7 @@ std::vector<uint8_t> cook() {
     auto desc = sinew::defaults(sinew_package_desc_init);
     desc.assets = sinew::all(contents);
     std::vector<uint8_t> bytes;
-    check(sinew::fill(bytes, [&](auto &buffer, uint32_t *size) { return sinew::write_package(desc, buffer, size); }));
+    check(sinew::write_package(desc, sinew::grow(bytes)));
     return bytes;
 }
 

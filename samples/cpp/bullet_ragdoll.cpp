@@ -124,11 +124,11 @@ void BulletRagdoll::set_simulated(bool simulated) {
 }
 
 void BulletRagdoll::drive(const std::vector<SinewBodyDrive> &drives) {
-    set_simulated(drives[0].mode != SINEW_BODY_OFF);
+    set_simulated(drives[0].mode != SINEW_BODY_MODE_OFF);
     for (size_t index = 0; simulated_ && index < parts_.size(); ++index) {
         const Part &part = parts_[index];
         const SinewBodyDrive &drive = drives[index];
-        const bool dynamic = drive.mode == SINEW_BODY_DYNAMIC;
+        const bool dynamic = drive.mode == SINEW_BODY_MODE_DYNAMIC;
         // A body that no force can move keeps the velocity that it is given, as a kinematic one does.
         const btVector3 freedom = btVector3(1, 1, 1) * (dynamic ? 1.0F : 0.0F);
         part.body->setLinearFactor(freedom);

@@ -17,7 +17,7 @@ SinewObject put_on(const sinew::World &world, SinewObject wearer, const char *mo
 // The cloak names only the parts to stay out of. Of all that is worn, the highest priority supplies each part's shapes.
 SinewObject owner_of_legs(const sinew::World &world, SinewObject cloak) {
     std::vector<SinewCollider> shapes;
-    check(sinew::fill(shapes, [&](auto &to, uint32_t *needed) { return world.get_colliders(cloak, to, needed); }));
+    check(world.get_colliders(cloak, sinew::grow(shapes)));
     const auto winner = std::find_if(shapes.begin(), shapes.end(), [](const SinewCollider &shape) {
         return shape.tag == sinew::name_hash("legs") && shape.overridden_by.bits == 0;
     });

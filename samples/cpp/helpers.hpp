@@ -42,10 +42,10 @@ inline SinewAsset asset(const char *kind, const char *name) {
 
 // An asset's SINEW_TEXT_NAME or SINEW_TEXT_KIND.
 inline std::string text_of(SinewAsset asset, uint32_t which) {
-    std::vector<char> text;
+    std::string text;
     check(
-        sinew::fill(text, [&](auto &to, uint32_t *size) { return sinew::get_asset_text(asset, which, 0, to, size); }));
-    return text.data();
+        sinew::get_asset_text(asset, which, 0, sinew::grow(text)));
+    return text;
 }
 
 inline SinewObject spawn(const sinew::World &world, const char *skeleton, const SinewWorldTransform &base,
@@ -99,11 +99,11 @@ inline void set_float(const sinew::World &world, SinewObject object, const char 
 }
 
 inline void read_events(const sinew::World &world, std::vector<SinewEvent> &events) {
-    check(sinew::fill(events, [&](auto &buffer, uint32_t *needed) { return world.get_events(buffer, needed); }));
+    check(world.get_events(sinew::grow(events)));
 }
 
 inline void save(const sinew::World &world, std::vector<uint8_t> &snapshot) {
-    check(sinew::fill(snapshot, [&](auto &buffer, uint32_t *needed) { return world.snapshot(buffer, needed); }));
+    check(world.snapshot(sinew::grow(snapshot)));
 }
 
 inline uint64_t state_hash(const sinew::World &world) {

@@ -11,7 +11,7 @@ SinewObject add_player(const sinew::World &world, const SinewWorldTransform &bas
         spawn(world, "athlete", base, {asset("graph", "gaits"), asset("interactions", "tackles")});
     set_float(world, player, "speed", speed);
     const SinewInteractionRequest request = {
-        sinew::name_hash("tackle"), sinew::name_hash(role), {}, SINEW_REQUEST_ONCE};
+        sinew::name_hash("tackle"), sinew::name_hash(role), {}, SINEW_REQUEST_ONCE, 0};
     check(world.set_interaction_requests(player, sinew::one(request)));
     return player;
 }
@@ -19,11 +19,9 @@ SinewObject add_player(const sinew::World &world, const SinewWorldTransform &bas
 // When nothing starts, ask why.
 bool lacks_tag(const sinew::World &world, SinewObject player) {
     std::vector<SinewRejection> rejections;
-    check(sinew::fill(rejections, [&](auto &buffer, uint32_t *needed) {
-        return world.get_interaction_rejections(player, buffer, needed);
-    }));
+    check(world.get_interaction_rejections(player, sinew::grow(rejections)));
     return std::any_of(rejections.begin(), rejections.end(),
-                       [](const SinewRejection &rejection) { return rejection.reason == SINEW_REASON_MISSING_TAG; });
+                       [](const SinewRejection &rejection) { return rejection.reason == SINEW_REJECTION_REASON_MISSING_TAG; });
 }
 
 } // namespace

@@ -52,10 +52,7 @@ private:
 
 std::string name_of(SinewAsset asset) {
     std::string name;
-    check(sinew::fill(name, [&](auto &text, uint32_t *needed) {
-        return sinew::get_asset_text(asset, SINEW_TEXT_NAME, 0, text, needed);
-    }));
-    name.pop_back();
+    check(sinew::get_asset_text(asset, SINEW_TEXT_NAME, 0, sinew::grow(name)));
     return name;
 }
 
@@ -98,9 +95,7 @@ public:
         check(world_.add_component(character_, generate_ragdoll(rig)));
         check(world_.set_ragdoll_physics(character_, SINEW_PHYSICS_HOST));
 
-        check(sinew::fill(bodies_, [&](auto &bodies, uint32_t *needed) {
-            return world_.get_ragdoll_description(character_, bodies, needed);
-        }));
+        check(world_.get_ragdoll_description(character_, sinew::grow(bodies_)));
         drives_.resize(bodies_.size());
         ragdoll_ = std::make_unique<BulletRagdoll>(physics_.world, bodies_);
     }
@@ -203,7 +198,7 @@ int main(int argc, char **argv) {
     expect((game.sensed().flags & SINEW_SENSED_ACTIVE) == 0, "it does not recover from a hit");
 
     // The host's script chooses behaviours from what the ragdoll senses.
-    game.behave(SINEW_RAGDOLL_STAGGER);
+    game.behave(SINEW_RAGDOLL_BEHAVIOR_STAGGER);
     game.push({0, 0, 55});
     expect(game.run(1, SINEW_SENSED_STEPPING), "it takes no step");
     expect(game.run(6, SINEW_SENSED_STEADY), "it does not regain its balance");
@@ -212,9 +207,9 @@ int main(int argc, char **argv) {
 
     game.push({0, 0, -200});
     expect(game.run(2, SINEW_SENSED_FALLING), "it does not fall");
-    game.behave(SINEW_RAGDOLL_BRACE);
+    game.behave(SINEW_RAGDOLL_BEHAVIOR_BRACE);
     expect(game.run(2, SINEW_SENSED_DOWN), "it does not land");
-    game.behave(SINEW_RAGDOLL_LIMP);
+    game.behave(SINEW_RAGDOLL_BEHAVIOR_LIMP);
     game.run(3);
     std::printf("a harder one lays its hips at %.2f m, still for %.1f s\n", game.locate(0).y, game.sensed().still);
     expect(game.locate(0).y > 0 && game.locate(0).y < 0.35 * standing.y, "it does not lie on the floor");

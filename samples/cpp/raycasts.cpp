@@ -49,8 +49,7 @@ double walk(bool answering) {
             check(world.run_phase(phase));
             // The pose phase has asked, and the adjust phase will use the answers.
             if (phase == SINEW_PHASE_POSE && answering) {
-                check(sinew::fill(queries,
-                                  [&](auto &to, uint32_t *count) { return world.get_scene_queries(to, count); }));
+                check(world.get_scene_queries(sinew::grow(queries)));
                 answers.resize(queries.size());
                 std::transform(queries.begin(), queries.end(), answers.begin(), cast);
                 check(world.answer_scene_queries(answers));

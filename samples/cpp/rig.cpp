@@ -83,8 +83,7 @@ SinewAsset make_mesh(Rig &rig) {
 
 std::vector<SinewAsset> list(const sinew::Asset &file, const char *kind) {
     std::vector<SinewAsset> assets;
-    const auto call = [&](auto &buffer, uint32_t *needed) { return sinew::list_assets(file, kind, buffer, needed); };
-    check(sinew::fill(assets, call));
+    check(sinew::list_assets(file, kind, sinew::grow(assets)));
     return assets;
 }
 

@@ -16,7 +16,7 @@ internal static class Interaction
         var rejections = new ItemList<SinewRejection>();
         world.Step(FrameTime);
         world.GetInteractionRejections(runner, rejections);
-        Expect(rejections.ToArray().Any(it => it.Reason == SinewReason.MissingTag), "a runner without the ball was not refused");
+        Expect(rejections.ToArray().Any(it => it.Reason == SinewRejectionReason.MissingTag), "a runner without the ball was not refused");
         world.SetInteractionTags(runner, new[] { Library.Name("ball") });
 
         var events = new ItemList<SinewEvent>();

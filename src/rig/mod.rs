@@ -6,6 +6,7 @@ pub mod inertia;
 pub mod mask;
 pub mod mesh;
 pub mod mirror;
+mod model;
 pub mod pose;
 pub mod retarget;
 pub mod sides;

@@ -44,7 +44,7 @@ void compare_joints(const Scenario &ours, const Scenario &theirs, SinewObject Sc
 
 std::vector<SinewSceneQuery> probes_of(const Scenario &scenario) {
     std::vector<SinewSceneQuery> all;
-    check(sinew::fill(all, [&](auto &to, uint32_t *count) { return scenario.world.get_scene_queries(to, count); }));
+    check(scenario.world.get_scene_queries(sinew::grow(all)));
     return all;
 }
 

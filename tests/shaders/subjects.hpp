@@ -90,8 +90,8 @@ inline Subject random_subject(uint32_t skinning, bool furry) {
     const std::array normals = {vectors(vertices, 1, true), vectors(vertices, 1, true), vectors(vertices, 1, true)};
     const std::array changes = {vectors(thirds.size(), 0.2F), vectors(thirds.size(), 0.2F), vectors(vertices, 0.2F)};
     const std::array<SinewMorphTarget, 2> targets = {{
-        {"sparse", sinew::all(thirds), sinew::all(changes[0]), sinew::all(changes[1]), 0},
-        {"dense", sinew::all(indices), sinew::all(changes[2]), {}, 0},
+        {"sparse", sinew::all(thirds), sinew::all(changes[0]), sinew::all(changes[1]), 0, 0},
+        {"dense", sinew::all(indices), sinew::all(changes[2]), {}, 0, 0},
     }};
     const std::array<SinewVertexFrame, 2> frames = {{
         {sinew::all(shapes[1]), sinew::all(normals[1])},

@@ -54,6 +54,24 @@ pub unsafe extern "C" fn sinew_assets_list(
     })
 }
 
+/// Lists the meshes of one model, by its name, among those of a loaded `file` or, if that is null, of the library.
+///
+/// A model's skeleton has its name, and its meshes are called "model/part". The handles are not new ones. Any thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_model_list_meshes(
+    file: SinewAsset,
+    model: *const c_char,
+    meshes: *mut SinewAsset,
+    capacity: u32,
+    stride: u32,
+    out_count: *mut u32,
+) -> SinewStatus {
+    guard(|| {
+        let listed = contents(file)?.as_ref().unwrap_or(&LIBRARY).meshes_of(text("model", model)?)?;
+        Output::new("meshes", meshes, capacity, stride, out_count)?.write_all(listed.into_iter().map(handle_of))
+    })
+}
+
 /// Gives a hash that is equal for equal content, on every platform. Any thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_asset_get_hash(asset: SinewAsset, out_hash: *mut u64) -> SinewStatus {

@@ -10,12 +10,15 @@
 //! Arrays are a pointer, a count and a stride in bytes. A stride of 0 means packed. Items may be interleaved with other
 //! data, and need no alignment. An array that goes with another has that one's count.
 //!
+//! A parameter that starts with `out_` receives one value.
+//!
 //! Buffers are a pointer, a capacity, a stride and `out_count`, which receives the count needed and may be null. Pass a
 //! null buffer of capacity 0 to ask for the count alone. A buffer that is too small gives SINEW_ERROR_BUFFER_TOO_SMALL.
 //! A batch (`sinew_objects_*`) that fails may have filled the start of its buffer; other calls leave it untouched.
 //!
 //! Descriptors (`Sinew*Desc`) start with `struct_size`. Call their `_init` function, then set what you need.
-//! Infos (`Sinew*Info`) are filled up to the size that you pass. Both may grow at their end; other structs never change.
+//! Infos (`Sinew*Info`) are filled up to the size that you pass. Both may grow at their end. Other structs keep their
+//! size and layout, but a later release may give a meaning to a `reserved` field, so zero what you hand in.
 //!
 //! Units. Lengths, positions and rotations are in the axes and unit of the world or descriptor (SINEW_AXES_*), unless
 //! a comment says metres. Times are seconds and angles radians. A yes or no is a uint32_t of 1 or 0.

@@ -54,6 +54,8 @@ pub struct SinewTrack {
     pub interpolation: u32,
     /// The joint's index. A curve ignores it.
     pub joint: u32,
+    /// Must be 0.
+    pub reserved: u32,
     /// A curve's name. Other kinds ignore it.
     pub name: *const c_char,
     /// float: seconds, never decreasing. Two keys at one time make a jump.
@@ -96,7 +98,7 @@ pub struct SinewClipDesc {
     pub cut: f32,
     /// SINEW_ENCODING_*. The default is SINEW_ENCODING_FAST.
     pub encoding: u32,
-    /// Leave it 0.
+    /// Must be 0.
     pub reserved: u32,
     /// The farthest that encoding may move a point of skin, in metres. The default is 0.0001.
     pub max_error: f32,
@@ -152,7 +154,7 @@ pub struct SinewClipInfo {
     pub cut_time: f32,
     /// SINEW_ENCODING_*.
     pub encoding: u32,
-    /// 0.
+    /// Kept for later releases.
     pub reserved: u32,
     /// The memory that its keys take.
     pub size_in_bytes: u32,
@@ -270,6 +272,7 @@ unsafe fn add_track(
     curves: &mut Vec<CurveTrack>,
 ) -> Result {
     use EulerOrder::{Xyz, Xzy, Yxz, Yzx, Zxy, Zyx};
+    check_reserved(track.reserved)?;
     if track.kind == SINEW_TRACK_CURVE {
         curves.push(CurveTrack { name: text("name", track.name)?.into(), keys: keys(track)? });
         return Ok(());

@@ -35,7 +35,7 @@ pub struct SinewCollider {
     pub kind: u32,
     /// A capsule's first end, a box's middle, or a point on a plane.
     pub position: SinewVec3,
-    /// A capsule's second end, a box's half extents, or a plane's normal.
+    /// A capsule's second end, half a box's size, or a plane's normal.
     pub to: SinewVec3,
     /// A box's rotation.
     pub rotation: SinewQuat,
@@ -98,13 +98,13 @@ pub extern "C" fn sinew_object_borrow_colliders(
 pub unsafe extern "C" fn sinew_object_get_colliders(
     world: SinewWorld,
     object: SinewObject,
-    out_colliders: *mut SinewCollider,
+    colliders: *mut SinewCollider,
     capacity: u32,
     stride: u32,
     out_count: *mut u32,
 ) -> SinewStatus {
     with_world(world, |world| {
-        let out = Output::new("out_colliders", out_colliders, capacity, stride, out_count)?;
+        let out = Output::new("colliders", colliders, capacity, stride, out_count)?;
         world.scratch(|shapes| {
             world.colliders(object.into(), shapes)?;
             out.write_all(shapes.iter())

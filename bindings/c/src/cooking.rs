@@ -31,7 +31,7 @@ pub struct SinewCookDesc {
     pub loop_blend: f32,
     /// The frames in a second to re-key it to, or 0.
     pub fps: f32,
-    /// Leave it 0.
+    /// Must be 0.
     pub reserved: u32,
     /// A retargeter from the clip's skeleton to the one that the result is for, or null.
     pub retargeter: SinewAsset,
@@ -65,7 +65,7 @@ pub struct SinewDocument {
 pub struct SinewPackageDesc {
     /// Set by `sinew_package_desc_init`.
     pub struct_size: u32,
-    /// Leave it 0.
+    /// Must be 0.
     pub reserved: u32,
     /// SinewAsset: skeletons, clips, meshes, masks, or whole loaded files. A clip or a mask brings its skeleton.
     pub assets: SinewArray,
@@ -81,7 +81,7 @@ pub unsafe extern "C" fn sinew_cook_desc_init(desc: *mut SinewCookDesc, struct_s
     guard(|| init_descriptor(desc, struct_size))
 }
 
-/// Cleans, retargets and encodes a clip, which you release. `out_info` may be null; `info_size` is
+/// Cleans, retargets and encodes a clip, which you release. `out_info` may be null; `struct_size` is
 /// `sizeof(SinewCookInfo)`. Any thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_clip_cook(
@@ -89,7 +89,7 @@ pub unsafe extern "C" fn sinew_clip_cook(
     steps: *const SinewCookDesc,
     out_clip: *mut SinewAsset,
     out_info: *mut SinewCookInfo,
-    info_size: u32,
+    struct_size: u32,
 ) -> SinewStatus {
     guard(|| {
         let (desc, steps) = (read_descriptor(desc)?, read_descriptor(steps).within("steps")?);
@@ -115,7 +115,7 @@ pub unsafe extern "C" fn sinew_clip_cook(
             None => Clip::new(&skeleton, &cleaned, &settings)?,
         };
         if !out_info.is_null() {
-            write_info(out_info, info_size, SinewCookInfo { notes: fixed_text(&notes.join("; ")) })?;
+            write_info(out_info, struct_size, SinewCookInfo { notes: fixed_text(&notes.join("; ")) })?;
         }
         out.set(register(clip)?)
     })

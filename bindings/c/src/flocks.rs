@@ -88,13 +88,13 @@ pub unsafe extern "C" fn sinew_flock_remove_agents(
 pub unsafe extern "C" fn sinew_flock_get_agents(
     world: SinewWorld,
     flock: SinewObject,
-    out_agents: *mut SinewAgent,
+    agents: *mut SinewAgent,
     capacity: u32,
     stride: u32,
     out_count: *mut u32,
 ) -> SinewStatus {
     with_world(world, |world| {
-        let out = Output::new("out_agents", out_agents, capacity, stride, out_count)?;
+        let out = Output::new("agents", agents, capacity, stride, out_count)?;
         world.scratch(|agents: &mut Vec<Agent>| {
             world.agents(flock.into(), agents)?;
             out.write_all(agents.iter())

@@ -26,7 +26,7 @@ pub const SINEW_PHASE_PHYSICS: u32 = 5;
 pub const SINEW_PHASE_SECONDARY: u32 = 6;
 /// Attachments are placed, and model matrices and palettes are computed.
 pub const SINEW_PHASE_OUTPUT: u32 = 7;
-/// The number of phases.
+/// The number of phases, which later releases keep.
 pub const SINEW_PHASE_COUNT: u32 = 8;
 
 const _: () = assert!(SINEW_PHASE_COUNT as usize == Phase::ALL.len());

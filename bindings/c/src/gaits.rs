@@ -34,7 +34,7 @@ pub struct SinewGaitAxis {
     pub step: f32,
 }
 
-/// Describes a space of walkers. Any thread.
+/// Describes a space of walkers. `struct_size` is `sizeof(SinewGaitSpaceInfo)`. Any thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_gait_space_get_info(
     space: SinewAsset,

@@ -8,19 +8,19 @@ use sinew::{CatchStage, CatchStatus, Projectile};
 use crate::support::*;
 
 /// It will catch what comes within reach.
-pub const SINEW_CATCH_READY: u32 = 0;
+pub const SINEW_CATCH_STAGE_READY: u32 = 0;
 /// Its mouth is on the way.
-pub const SINEW_CATCH_REACHING: u32 = 1;
+pub const SINEW_CATCH_STAGE_REACHING: u32 = 1;
 /// It has something in its jaws.
-pub const SINEW_CATCH_HOLDING: u32 = 2;
+pub const SINEW_CATCH_STAGE_HOLDING: u32 = 2;
 /// It has missed or let go, and its head is coming back.
-pub const SINEW_CATCH_RECOVERING: u32 = 3;
+pub const SINEW_CATCH_STAGE_RECOVERING: u32 = 3;
 
 const _: () = {
-    assert!(SINEW_CATCH_READY == CatchStage::Ready as u32);
-    assert!(SINEW_CATCH_REACHING == CatchStage::Reaching as u32);
-    assert!(SINEW_CATCH_HOLDING == CatchStage::Holding as u32);
-    assert!(SINEW_CATCH_RECOVERING == CatchStage::Recovering as u32);
+    assert!(SINEW_CATCH_STAGE_READY == CatchStage::Ready as u32);
+    assert!(SINEW_CATCH_STAGE_REACHING == CatchStage::Reaching as u32);
+    assert!(SINEW_CATCH_STAGE_HOLDING == CatchStage::Holding as u32);
+    assert!(SINEW_CATCH_STAGE_RECOVERING == CatchStage::Recovering as u32);
 };
 
 /// What one creature looks at. It holds until it is set again.
@@ -73,7 +73,7 @@ pub struct SinewCatchInfo {
     pub region_rotation: SinewQuat,
     /// The velocity of its catch, for handing that back to physics.
     pub velocity: SinewVec3,
-    /// SINEW_CATCH_*.
+    /// SINEW_CATCH_STAGE_*.
     pub stage: u32,
     /// While it reaches, the seconds until the jaws close.
     pub seconds: f32,

@@ -27,6 +27,8 @@ pub struct SinewIkTarget {
     pub rotation_weight: f32,
     /// Seconds in which the weight in effect would go all the way from 0 to 1. With 0 it is `weight` at once.
     pub fade: f32,
+    /// Must be 0.
+    pub reserved: [u32; 2],
 }
 
 /// A capsule in the world. A sphere has both ends in one place.
@@ -58,7 +60,9 @@ pub unsafe extern "C" fn sinew_objects_set_ik_targets(
     stride: u32,
 ) -> SinewStatus {
     with_world(world, |world| {
-        Ok(world.set_ik_targets(Input::new("targets", targets, count, stride)?.iter().map(|given| {
+        let targets = Input::new("targets", targets, count, stride)?;
+        targets.try_each(|target| target.reserved.into_iter().try_for_each(check_reserved))?;
+        Ok(world.set_ik_targets(targets.iter().map(|given| {
             let mut target = IkTarget::new(given.object.into(), NameId(given.name), given.position.into());
             if given.rotation_weight != 0.0 {
                 (target.rotation, target.rotation_weight) = (given.rotation.into(), given.rotation_weight);
@@ -81,7 +85,8 @@ pub unsafe extern "C" fn sinew_object_get_ik_target(
         let IkTarget { position, rotation, pole, weight, rotation_weight, fade, .. } =
             world.ik_target(object.into(), NameId(name))?;
         let (position, rotation, pole) = (position.into(), rotation.into(), pole.into());
-        let target = SinewIkTarget { object, name, position, rotation, pole, weight, rotation_weight, fade };
+        let target =
+            SinewIkTarget { object, name, position, rotation, pole, weight, rotation_weight, fade, reserved: [0; 2] };
         Out::new("out_target", out_target)?.set(target)
     })
 }

@@ -1,17 +1,17 @@
 //! Interactions
 //!
-//! Load an asset of the kind "interactions", and add it to each character as a component. Names are name ids.
+//! Load an asset of the kind "interactions", and add it to each character as a component. Names cross as their
+//! `sinew_name_hash`. Say where a player is heading with `sinew_objects_set_goals`.
 
 use sinew::limits::{MAX_LOCATOR_TAGS, MAX_ROLES};
-use sinew::{
-    InteractionRequest, InteractionSet, InteractionStage, InteractionStart, InteractionStatus, Locator, Member, NameId,
-    RejectionReason,
-};
+use sinew::{InteractionRequest, InteractionStage, InteractionStart, InteractionStatus, Locator, Member, NameId};
 
 use crate::support::*;
 
 /// The most roles in an interaction.
 pub const SINEW_MAX_ROLES: u32 = 6;
+
+const _: () = assert!(SINEW_MAX_ROLES as usize == MAX_ROLES && MAX_LOCATOR_TAGS == 4);
 
 /// The interaction is chosen but not started, as for a button prompt.
 pub const SINEW_REQUEST_PREVIEW: u32 = 1;
@@ -19,15 +19,15 @@ pub const SINEW_REQUEST_PREVIEW: u32 = 1;
 pub const SINEW_REQUEST_ONCE: u32 = 2;
 
 /// No interaction is chosen.
-pub const SINEW_STAGE_NONE: u32 = 0;
+pub const SINEW_INTERACTION_STAGE_NONE: u32 = 0;
 /// It would start now, but somebody's request is only a preview.
-pub const SINEW_STAGE_OFFERED: u32 = 1;
+pub const SINEW_INTERACTION_STAGE_OFFERED: u32 = 1;
 /// It is chosen for a moment ahead.
-pub const SINEW_STAGE_APPROACHING: u32 = 2;
+pub const SINEW_INTERACTION_STAGE_APPROACHING: u32 = 2;
 /// It is playing.
-pub const SINEW_STAGE_PLAYING: u32 = 3;
+pub const SINEW_INTERACTION_STAGE_PLAYING: u32 = 3;
 /// It has ended, and is blending out.
-pub const SINEW_STAGE_LEAVING: u32 = 4;
+pub const SINEW_INTERACTION_STAGE_LEAVING: u32 = 4;
 
 /// There is no such role.
 pub const SINEW_MEMBER_NONE: u32 = 0;
@@ -35,66 +35,6 @@ pub const SINEW_MEMBER_NONE: u32 = 0;
 pub const SINEW_MEMBER_CHARACTER: u32 = 1;
 /// One of the world's locators.
 pub const SINEW_MEMBER_LOCATOR: u32 = 2;
-
-/// Rejected: it is too near or too far.
-pub const SINEW_REASON_DISTANCE: u32 = 0;
-/// Rejected: it is not on the right side of the master.
-pub const SINEW_REASON_ANGLE: u32 = 1;
-/// Rejected: it is turned the wrong way.
-pub const SINEW_REASON_FACING: u32 = 2;
-/// Rejected: it is too slow or too fast.
-pub const SINEW_REASON_SPEED: u32 = 3;
-/// Rejected: the clip leads away from where its player is heading.
-pub const SINEW_REASON_PATH: u32 = 4;
-/// Rejected: it is too high or too low.
-pub const SINEW_REASON_HEIGHT: u32 = 5;
-/// Rejected: it is due too soon or too late.
-pub const SINEW_REASON_TIME: u32 = 6;
-/// Rejected: it lacks a tag.
-pub const SINEW_REASON_MISSING_TAG: u32 = 7;
-/// Rejected: it has a tag that it must not.
-pub const SINEW_REASON_FORBIDDEN_TAG: u32 = 8;
-/// Rejected: a value of it is out of range.
-pub const SINEW_REASON_VALUE: u32 = 9;
-/// Rejected: it has not asked for the role.
-pub const SINEW_REASON_UNWILLING: u32 = 10;
-/// Rejected: it is claimed, paused, or has only just ended an interaction.
-pub const SINEW_REASON_BUSY: u32 = 11;
-/// Rejected: it cannot play the role's clip.
-pub const SINEW_REASON_SKELETON: u32 = 12;
-/// Rejected: there is nothing of the role's sort.
-pub const SINEW_REASON_NOBODY: u32 = 13;
-/// Rejected: the host has vetoed the interaction.
-pub const SINEW_REASON_VETOED: u32 = 14;
-/// Rejected: the line ends before the point at which it would be met.
-pub const SINEW_REASON_PAST_THE_END: u32 = 15;
-/// Rejected: a request names a partner that has no part in it.
-pub const SINEW_REASON_PARTNER: u32 = 16;
-/// Rejected: every rule passes, but it is not what was chosen.
-pub const SINEW_REASON_OUTRANKED: u32 = 17;
-
-// The constants are the library's own numbers.
-const _: () = {
-    assert!(SINEW_MAX_ROLES as usize == MAX_ROLES && MAX_LOCATOR_TAGS == 4);
-    assert!(SINEW_REASON_DISTANCE == RejectionReason::Distance as u32);
-    assert!(SINEW_REASON_ANGLE == RejectionReason::Angle as u32);
-    assert!(SINEW_REASON_FACING == RejectionReason::Facing as u32);
-    assert!(SINEW_REASON_SPEED == RejectionReason::Speed as u32);
-    assert!(SINEW_REASON_PATH == RejectionReason::Path as u32);
-    assert!(SINEW_REASON_HEIGHT == RejectionReason::Height as u32);
-    assert!(SINEW_REASON_TIME == RejectionReason::Time as u32);
-    assert!(SINEW_REASON_MISSING_TAG == RejectionReason::MissingTag as u32);
-    assert!(SINEW_REASON_FORBIDDEN_TAG == RejectionReason::ForbiddenTag as u32);
-    assert!(SINEW_REASON_VALUE == RejectionReason::Value as u32);
-    assert!(SINEW_REASON_UNWILLING == RejectionReason::Unwilling as u32);
-    assert!(SINEW_REASON_BUSY == RejectionReason::Busy as u32);
-    assert!(SINEW_REASON_SKELETON == RejectionReason::Skeleton as u32);
-    assert!(SINEW_REASON_NOBODY == RejectionReason::Nobody as u32);
-    assert!(SINEW_REASON_VETOED == RejectionReason::Vetoed as u32);
-    assert!(SINEW_REASON_PAST_THE_END == RejectionReason::PastTheEnd as u32);
-    assert!(SINEW_REASON_PARTNER == RejectionReason::Partner as u32);
-    assert!(SINEW_REASON_OUTRANKED == RejectionReason::Outranked as u32);
-};
 
 /// Something that a character is willing to do.
 #[repr(C)]
@@ -108,6 +48,8 @@ pub struct SinewInteractionRequest {
     pub partner: SinewObject,
     /// SINEW_REQUEST_* bits.
     pub flags: u32,
+    /// Must be 0.
+    pub reserved: u32,
 }
 
 /// A point or a line of the world that can fill a role.
@@ -138,15 +80,17 @@ pub struct SinewMember {
     pub locator: u64,
     /// SINEW_MEMBER_*: which of the two it is.
     pub kind: u32,
+    /// Must be 0.
+    pub reserved: u32,
 }
 
 /// One character's part in an interaction.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
-pub struct SinewInteraction {
+pub struct SinewInteractionStatus {
     /// Its stable id, which is that of its name.
     pub id: u64,
-    /// SINEW_STAGE_*.
+    /// SINEW_INTERACTION_STAGE_*.
     pub stage: u32,
     /// The entry frame.
     pub frame: u32,
@@ -160,34 +104,12 @@ pub struct SinewInteraction {
     pub weight: f32,
     /// Its share of the character's movement. If you move the base yourself, scale your own by the rest.
     pub control: f32,
+    /// Kept for later releases.
+    pub reserved: [u32; 3],
     /// Where it wants the base: now, or at the entry if it has not started.
     pub place: SinewWorldTransform,
     /// Where the origin of its takes lies.
     pub origin: SinewWorldTransform,
-}
-
-/// An interaction's nearest miss.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
-pub struct SinewRejection {
-    /// The interaction's stable id.
-    pub interaction: u64,
-    /// The character that was tried as its master.
-    pub master: SinewObject,
-    /// What came nearest to filling the role.
-    pub member: SinewMember,
-    /// The tag or the value concerned.
-    pub name: u64,
-    /// The index of the role that could not be filled.
-    pub role: u32,
-    /// SINEW_REASON_*.
-    pub reason: u32,
-    /// What was measured, in metres, radians and seconds whatever the world's axes, with angles to the master's left.
-    pub value: f32,
-    /// The least that would pass.
-    pub min: f32,
-    /// The most that would pass.
-    pub max: f32,
 }
 
 /// Replaces what an object is willing to do. Requests stand until they are replaced, beside its graph's. Shared.
@@ -202,7 +124,8 @@ pub unsafe extern "C" fn sinew_object_set_interaction_requests(
     with_world(world, |world| {
         world.scratch(|made: &mut Vec<InteractionRequest>| {
             Input::new("requests", requests, count, stride)?.try_each(
-                |SinewInteractionRequest { kind, role, partner, flags }| {
+                |SinewInteractionRequest { kind, role, partner, flags, reserved }| {
+                    check_reserved(reserved)?;
                     require!(
                         flags & !(SINEW_REQUEST_PREVIEW | SINEW_REQUEST_ONCE) == 0,
                         "flags is {flags}, which has unknown bits"
@@ -276,21 +199,21 @@ pub unsafe extern "C" fn sinew_world_set_locators(
 
 /// Gives each object's part in what it is playing, or else in what it is offered or approaching. Shared.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn sinew_objects_get_interactions(
+pub unsafe extern "C" fn sinew_objects_get_interaction_statuses(
     world: SinewWorld,
     objects: *const SinewObject,
     count: u32,
-    stride: u32,
-    interactions: *mut SinewInteraction,
-    interaction_stride: u32,
+    objects_stride: u32,
+    interactions: *mut SinewInteractionStatus,
+    interactions_stride: u32,
 ) -> SinewStatus {
     with_world(world, |world| {
-        world.scratch(|found: &mut Vec<SinewInteraction>| {
-            Input::new("objects", objects, count, stride)?.try_each(|object| {
+        world.scratch(|found: &mut Vec<SinewInteractionStatus>| {
+            Input::new("objects", objects, count, objects_stride)?.try_each(|object| {
                 found.push(world.interaction(object.into())?.as_ref().map(status_to_c).unwrap_or_default());
                 Ok(())
             })?;
-            Output::exact("interactions", interactions, count, interaction_stride)?.write_all(found.iter().copied())
+            Output::exact("interactions", interactions, count, interactions_stride)?.write_all(found.iter().copied())
         })
     })
 }
@@ -341,16 +264,21 @@ pub unsafe extern "C" fn sinew_world_force_interaction(
     with_world_mut(world, |world| {
         require!(count <= SINEW_MAX_ROLES, "count is {count}, but an interaction has at most {SINEW_MAX_ROLES} roles");
         let (mut start, mut role) = (InteractionStart::new(NameId(id), frame, &[]), 0);
-        Input::new("members", members, count, stride)?.try_each(|SinewMember { object, locator, kind }| {
-            require!(
-                kind != SINEW_MEMBER_NONE || (locator == 0 && sinew::Object::from(object) == sinew::Object::default()),
-                "kind is 0, which means no member: set it to SINEW_MEMBER_CHARACTER or SINEW_MEMBER_LOCATOR"
-            );
-            let sorts = [Member::None, Member::Character { object: object.into() }, Member::Locator { id: locator }];
-            start.members[role] = choose("kind", kind, &sorts)?;
-            role += 1;
-            Ok(())
-        })?;
+        Input::new("members", members, count, stride)?.try_each(
+            |SinewMember { object, locator, kind, reserved }| {
+                check_reserved(reserved)?;
+                require!(
+                    kind != SINEW_MEMBER_NONE
+                        || (locator == 0 && sinew::Object::from(object) == sinew::Object::default()),
+                    "kind is 0, which means no member: set it to SINEW_MEMBER_CHARACTER or SINEW_MEMBER_LOCATOR"
+                );
+                let sorts =
+                    [Member::None, Member::Character { object: object.into() }, Member::Locator { id: locator }];
+                start.members[role] = choose("kind", kind, &sorts)?;
+                role += 1;
+                Ok(())
+            },
+        )?;
         if !origin.is_null() {
             start.origin = Some(read("origin", origin)?.into());
         }
@@ -358,77 +286,24 @@ pub unsafe extern "C" fn sinew_world_force_interaction(
     })
 }
 
-/// Says why each interaction that an object asks for would not start now. It allocates: it is for debugging. Shared.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn sinew_object_get_interaction_rejections(
-    world: SinewWorld,
-    object: SinewObject,
-    rejections: *mut SinewRejection,
-    capacity: u32,
-    stride: u32,
-    out_count: *mut u32,
-) -> SinewStatus {
-    with_world(world, |world| {
-        let found = world.interaction_rejections(object.into())?.into_iter().map(|it| SinewRejection {
-            interaction: it.interaction.0,
-            master: it.master.into(),
-            member: member_to_c(it.member),
-            name: it.name.0,
-            role: it.role as u32,
-            reason: it.reason as u32,
-            value: it.value,
-            min: it.range[0],
-            max: it.range[1],
-        });
-        Output::new("rejections", rejections, capacity, stride, out_count)?.write_all(found)
-    })
-}
-
-/// Counts, for each cell of a polar map around the master, the interactions of a name or type that can start with a
-/// role there. `counts` takes `rings` rows of `sectors`, from the inside; sectors begin behind the master and pass its
-/// right first. `out_radius` is in metres. A null `role` is each interaction's first after the master. `facing`, if not
-/// null, is that role's turn to the master's left in radians. Any thread.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn sinew_interactions_get_coverage(
-    set: SinewAsset,
-    name: *const c_char,
-    role: *const c_char,
-    facing: *const f32,
-    rings: u32,
-    sectors: u32,
-    counts: *mut u32,
-    out_radius: *mut f32,
-) -> SinewStatus {
-    guard(|| {
-        let (set, radius) = (asset_of::<InteractionSet>("set", set)?, Out::new("out_radius", out_radius)?);
-        let facing = if facing.is_null() { None } else { Some(read("facing", facing)?) };
-        let map = set.coverage(
-            text("name", name)?,
-            optional_text("role", role)?,
-            facing,
-            (rings as usize, sectors as usize),
-        )?;
-        Output::exact("counts", counts, rings * sectors, 4)?.write_all(map.counts)?;
-        radius.set(map.radius)
-    })
-}
-
-fn member_to_c(member: Member) -> SinewMember {
+pub(crate) fn member_to_c(member: Member) -> SinewMember {
     match member {
-        Member::Character { object } => SinewMember { object: object.into(), locator: 0, kind: SINEW_MEMBER_CHARACTER },
+        Member::Character { object } => {
+            SinewMember { object: object.into(), kind: SINEW_MEMBER_CHARACTER, ..SinewMember::default() }
+        }
         Member::Locator { id } => SinewMember { locator: id, kind: SINEW_MEMBER_LOCATOR, ..SinewMember::default() },
         _ => SinewMember::default(),
     }
 }
 
-fn status_to_c(status: &InteractionStatus) -> SinewInteraction {
-    SinewInteraction {
+fn status_to_c(status: &InteractionStatus) -> SinewInteractionStatus {
+    SinewInteractionStatus {
         id: status.start.interaction.0,
         stage: match status.stage {
-            InteractionStage::Offered => SINEW_STAGE_OFFERED,
-            InteractionStage::Approaching => SINEW_STAGE_APPROACHING,
-            InteractionStage::Playing => SINEW_STAGE_PLAYING,
-            _ => SINEW_STAGE_LEAVING,
+            InteractionStage::Offered => SINEW_INTERACTION_STAGE_OFFERED,
+            InteractionStage::Approaching => SINEW_INTERACTION_STAGE_APPROACHING,
+            InteractionStage::Playing => SINEW_INTERACTION_STAGE_PLAYING,
+            _ => SINEW_INTERACTION_STAGE_LEAVING,
         },
         frame: status.start.frame,
         role: status.role as u32,
@@ -436,6 +311,7 @@ fn status_to_c(status: &InteractionStatus) -> SinewInteraction {
         wait: status.wait,
         weight: status.weight,
         control: status.control,
+        reserved: [0; 3],
         place: status.place.into(),
         origin: status.start.origin.unwrap_or_default().into(),
     }

@@ -7,9 +7,9 @@ use sinew::{Layer, LayerMode, LayerUpdate};
 use crate::support::*;
 
 /// Applies `SinewLayerUpdate.time`.
-pub const SINEW_UPDATE_TIME: u32 = 1;
+pub const SINEW_LAYER_FIELD_TIME: u32 = 1;
 /// Applies `SinewLayerUpdate.weight`.
-pub const SINEW_UPDATE_WEIGHT: u32 = 2;
+pub const SINEW_LAYER_FIELD_WEIGHT: u32 = 2;
 
 /// One clip in an object's stack. The object keeps its assets alive.
 #[repr(C)]
@@ -31,6 +31,8 @@ pub struct SinewLayer {
     pub weight: f32,
     /// 1 wraps at the clip's ends, and 0 holds there.
     pub looping: u32,
+    /// Must be 0.
+    pub reserved: [u32; 3],
 }
 
 /// A new time or weight for one layer of one object.
@@ -41,12 +43,14 @@ pub struct SinewLayerUpdate {
     pub object: SinewObject,
     /// Which layer, from 0 at the bottom.
     pub layer: u32,
-    /// SINEW_UPDATE_* bits: which of the values below to apply.
+    /// SINEW_LAYER_FIELD_* bits: which of the values below to apply.
     pub fields: u32,
     /// Seconds into the clip.
     pub time: f32,
     /// As `SinewLayer.weight`.
     pub weight: f32,
+    /// Must be 0.
+    pub reserved: [u32; 2],
 }
 
 /// Fills a layer that plays `clip` from its start at full weight, looping if it was made to. Any thread.
@@ -102,22 +106,23 @@ pub unsafe extern "C" fn sinew_objects_update_layers(
 ) -> SinewStatus {
     with_world(world, |world| {
         let updates = Input::new("updates", updates, count, stride)?;
-        updates.try_each(|SinewLayerUpdate { fields, .. }| {
+        updates.try_each(|SinewLayerUpdate { fields, reserved, .. }| {
             require!(
-                fields & !(SINEW_UPDATE_TIME | SINEW_UPDATE_WEIGHT) == 0,
+                fields & !(SINEW_LAYER_FIELD_TIME | SINEW_LAYER_FIELD_WEIGHT) == 0,
                 "fields is {fields}, which has unknown bits"
             );
-            Ok(())
+            reserved.into_iter().try_for_each(check_reserved)
         })?;
         Ok(world.update_layers(updates.iter().map(|update| {
             LayerUpdate::new(update.object.into(), update.layer as usize)
-                .at((update.fields & SINEW_UPDATE_TIME != 0).then_some(update.time))
-                .with_weight((update.fields & SINEW_UPDATE_WEIGHT != 0).then_some(update.weight))
+                .at((update.fields & SINEW_LAYER_FIELD_TIME != 0).then_some(update.time))
+                .with_weight((update.fields & SINEW_LAYER_FIELD_WEIGHT != 0).then_some(update.weight))
         }))?)
     })
 }
 
 fn from_c(layer: &SinewLayer) -> Result<Layer> {
+    layer.reserved.into_iter().try_for_each(check_reserved)?;
     let mut made =
         Layer::new(&asset_of("clip", layer.clip)?).at(layer.time).with_speed(layer.speed).with_weight(layer.weight);
     made.looping = flag("looping", layer.looping)?;
@@ -142,5 +147,6 @@ fn to_c(layer: &Layer) -> SinewLayer {
         speed: layer.speed,
         weight: layer.weight,
         looping: layer.looping.into(),
+        reserved: [0; 3],
     }
 }

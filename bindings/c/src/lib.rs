@@ -42,21 +42,38 @@ pub mod reports;
 pub mod snapshots;
 
 // The systems.
-pub mod cloth;
+pub mod graphs;
+
+pub mod goals;
+pub mod matching;
+pub mod retargeting;
+
+pub mod gaits;
+pub mod ik;
+pub mod scene_queries;
+
+pub mod interactions;
+pub mod rejections;
+
 pub mod colliders;
-pub mod cooking;
+
+pub mod cloth;
+pub mod fur;
+pub mod wind;
+
+pub mod minds;
+pub mod navmeshes;
+
+pub mod mind_reports;
+
+pub mod heads;
+pub mod ragdolls;
+
+pub mod host_physics;
+
 pub mod details;
 pub mod flocks;
-pub mod fur;
-pub mod gaits;
-pub mod graphs;
-pub mod heads;
-pub mod ik;
-pub mod interactions;
-pub mod matching;
-pub mod minds;
-pub mod ragdolls;
+
+pub mod authoring;
+pub mod cooking;
 pub mod recording;
-pub mod retargeting;
-pub mod scene_queries;
-pub mod wind;

@@ -3,52 +3,12 @@
 //! A database is JSON of the kind "motion_database", which `sinew_file_load` builds from the loaded clips. An object
 //! whose graph has a `match` node follows its goal.
 
-use sinew::{Goal, MotionDatabase, MotionQuery, Object, Waypoint};
+use sinew::{MotionDatabase, MotionQuery};
 
 use crate::support::*;
 
-/// Eases to `velocity` and `facing`.
-pub const SINEW_GOAL_VELOCITY: u32 = 0;
-/// Passes each waypoint at its time, and stops at the last.
-pub const SINEW_GOAL_PATH: u32 = 1;
-/// Gets to its one waypoint at that time, and has `velocity` there.
-pub const SINEW_GOAL_ARRIVE: u32 = 2;
-/// Takes the waypoints as your own prediction. Times may be negative, and at 0 is where your game has the character.
-pub const SINEW_GOAL_TRAJECTORY: u32 = 3;
 /// Stands for no frame of a database.
 pub const SINEW_NO_FRAME: u32 = 4294967295;
-
-/// A place to be at a time.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
-pub struct SinewWaypoint {
-    /// In world space. Its height is ignored.
-    pub position: SinewPosition,
-    /// The direction to face there. Zero faces the way of travel.
-    pub facing: SinewVec3,
-    /// Seconds from now. They must rise.
-    pub time: f32,
-}
-
-/// Where one object should go.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
-pub struct SinewGoal {
-    /// Whose goal.
-    pub object: SinewObject,
-    /// A SINEW_GOAL_* constant.
-    pub kind: u32,
-    /// In world space, per second.
-    pub velocity: SinewVec3,
-    /// For SINEW_GOAL_VELOCITY, the direction to face. Zero faces the way of travel.
-    pub facing: SinewVec3,
-    /// Where its waypoints start among those of the call.
-    pub first_waypoint: u32,
-    /// How many it has.
-    pub waypoint_count: u32,
-    /// Must be 0.
-    pub reserved: u32,
-}
 
 /// A frame of a motion database.
 #[repr(C)]
@@ -87,44 +47,6 @@ pub struct SinewMotionQueryDesc {
 }
 
 impl Growing for SinewMotionQueryDesc {}
-
-/// Gives objects new goals, which hold until the next. Goals and waypoints are copied. Shared.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn sinew_objects_set_goals(
-    world: SinewWorld,
-    goals: *const SinewGoal,
-    count: u32,
-    stride: u32,
-    waypoints: *const SinewWaypoint,
-    waypoint_count: u32,
-    waypoints_stride: u32,
-) -> SinewStatus {
-    with_world(world, |world| {
-        let goals = Input::new("goals", goals, count, stride)?;
-        let given = Input::new("waypoints", waypoints, waypoint_count, waypoints_stride)?;
-        world.scratch(|points| {
-            let convert = |it: SinewWaypoint| Waypoint::new(it.position.into(), it.time).facing(it.facing.into());
-            points.extend(given.iter().map(convert));
-            goals.try_each(|goal| from_c(&goal, points).map(drop))?;
-            Ok(world.set_goals(goals.iter().filter_map(|goal| from_c(&goal, points).ok()))?)
-        })
-    })
-}
-
-fn from_c<'a>(goal: &SinewGoal, points: &'a [Waypoint]) -> Result<(Object, Goal<'a>)> {
-    require!(goal.reserved == 0, "reserved is {}, but must be 0", goal.reserved);
-    let own = points.get(goal.first_waypoint as usize..).and_then(|rest| rest.get(..goal.waypoint_count as usize));
-    let own = own.ok_or_else(|| invalid!("its waypoints lie outside the {} of the call", points.len()))?;
-    let made = match (goal.kind, own) {
-        (SINEW_GOAL_VELOCITY, _) => Goal::Velocity { velocity: goal.velocity.into(), facing: goal.facing.into() },
-        (SINEW_GOAL_PATH, _) => Goal::Path(own),
-        (SINEW_GOAL_ARRIVE, &[at]) => Goal::Arrive { at, velocity: goal.velocity.into() },
-        (SINEW_GOAL_ARRIVE, _) => return Err(invalid!("an arrival has one waypoint, not {}", own.len())),
-        (SINEW_GOAL_TRAJECTORY, _) => Goal::Trajectory(own),
-        (kind, _) => return Err(invalid!("kind is {kind}, which is no SINEW_GOAL_* constant")),
-    };
-    Ok((goal.object.into(), made))
-}
 
 /// Gives the frame that an object's `match` node is playing. It is SINEW_NO_FRAME if no such node is live, or no frame
 /// passes its tags. This allocates. Shared.
@@ -198,7 +120,9 @@ pub unsafe extern "C" fn sinew_motion_database_find_frame(
         let (database, clip) = (asset_of::<MotionDatabase>("database", database)?, text("clip", clip)?);
         require!(time.is_finite(), "time is {time}");
         let frame = database.find_frame(clip, time, flag("mirrored", mirrored)?);
-        let frame = frame.ok_or_else(|| invalid!("clip: the database has no such copy of \"{clip}\""))?;
+        let frame = frame.ok_or_else(|| {
+            Failure::new(SINEW_ERROR_NOT_FOUND, format!("clip: the database has no such copy of \"{clip}\""))
+        })?;
         Out::new("out_frame", out_frame)?.set(frame as u32)
     })
 }
@@ -239,12 +163,12 @@ pub unsafe extern "C" fn sinew_motion_database_get_tag(
 pub unsafe extern "C" fn sinew_motion_database_get_coverage(
     database: SinewAsset,
     required_tags: u64,
-    buffer: *mut c_char,
+    text: *mut c_char,
     capacity: u32,
     out_size: *mut u32,
 ) -> SinewStatus {
     guard(|| {
         let coverage = asset_of::<MotionDatabase>("database", database)?.coverage(required_tags);
-        write_text(&coverage.to_string(), buffer, capacity, out_size)
+        write_text(&coverage.to_string(), text, capacity, out_size)
     })
 }

@@ -29,6 +29,8 @@ pub struct SinewMorphTarget {
     pub normals: SinewArray,
     /// Its weight while neither a clip nor the host gives one.
     pub default_weight: f32,
+    /// Must be 0.
+    pub reserved: u32,
 }
 
 /// One whole shape of a vertex-animated mesh.
@@ -244,6 +246,7 @@ fn affine(matrix: Mat4) -> Result<Mat4> {
 }
 
 unsafe fn morph_target(target: SinewMorphTarget) -> Result<MorphTarget> {
+    check_reserved(target.reserved)?;
     let (name, vertices) = (text("name", target.name)?, Input::of("vertices", target.vertices)?.to_vec());
     let (positions, normals) =
         (Input::of("positions", target.positions)?.to_vec(), Input::of("normals", target.normals)?.to_vec());

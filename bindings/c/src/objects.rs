@@ -21,7 +21,7 @@ pub struct SinewObjectInfo {
     pub paused: u32,
     /// How fast its clock runs; 1 is normal.
     pub time_scale: f32,
-    /// Always 0.
+    /// Kept for later releases.
     pub reserved: u32,
 }
 

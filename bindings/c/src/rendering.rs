@@ -135,15 +135,10 @@ pub unsafe extern "C" fn sinew_objects_get_dual_quaternions(
     out_count: *mut u32,
 ) -> SinewStatus {
     with_world(world, |world| {
-        let (mesh, mut output) =
-            (asset_of::<Mesh>("mesh", mesh)?, Output::new("entries", entries, capacity, stride, out_count)?);
-        world.scratch(|own| {
-            own.resize(mesh.palette_joints().len(), DualQuaternion::default());
-            each_object(objects, count, objects_stride, |object| {
-                world.dual_quaternions(object, &mesh, own).map(|_| output.extend(own.iter().copied()))
-            })
-        })?;
-        output.finish()
+        let output = Output::new("entries", entries, capacity, stride, out_count)?;
+        let mesh = asset_of::<Mesh>("mesh", mesh)?;
+        let read = |object, own: &mut [DualQuaternion]| world.dual_quaternions(object, &mesh, own);
+        gather(world, (objects, count, objects_stride), mesh.palette_joints().len(), read, output)
     })
 }
 
@@ -161,15 +156,10 @@ pub unsafe extern "C" fn sinew_objects_get_morph_weights(
     out_count: *mut u32,
 ) -> SinewStatus {
     with_world(world, |world| {
-        let (mesh, mut output) =
-            (asset_of::<Mesh>("mesh", mesh)?, Output::new("weights", weights, capacity, stride, out_count)?);
-        world.scratch(|own| {
-            own.resize(mesh.source().morph_targets.len(), 0.0);
-            each_object(objects, count, objects_stride, |object| {
-                world.morph_weights(object, &mesh, own).map(|_| output.extend_from_slice(own))
-            })
-        })?;
-        output.finish()
+        let mesh = asset_of::<Mesh>("mesh", mesh)?;
+        let read = |object, own: &mut [f32]| world.morph_weights(object, &mesh, own);
+        let output = Output::new("weights", weights, capacity, stride, out_count)?;
+        gather(world, (objects, count, objects_stride), mesh.source().morph_targets.len(), read, output)
     })
 }
 
@@ -308,4 +298,19 @@ unsafe fn deform(
         tangents.extend_from_slice(part.2);
     }
     Ok(())
+}
+
+/// Writes the `each` items that `read` gives for one object after another.
+unsafe fn gather<Own: Copy + Default + Send + Into<T> + 'static, T: Copy>(
+    world: &HostedWorld,
+    (objects, count, stride): (*const SinewObject, u32, u32),
+    each: usize,
+    read: impl Fn(Object, &mut [Own]) -> sinew::Result<usize>,
+    mut output: Output<T>,
+) -> Result {
+    world.scratch(|own: &mut Vec<Own>| {
+        own.resize(each, Own::default());
+        each_object(objects, count, stride, |object| read(object, own).map(|_| output.extend(own.iter().copied())))
+    })?;
+    output.finish()
 }

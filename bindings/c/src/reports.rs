@@ -129,6 +129,8 @@ pub struct SinewEvent {
     pub index: u32,
     /// A number that goes with it.
     pub value: f32,
+    /// Kept for later releases.
+    pub reserved: [u32; 3],
 }
 
 /// Something that a frame had to work around.
@@ -187,6 +189,7 @@ pub unsafe extern "C" fn sinew_world_get_events(
                 kind: event.kind as u32,
                 index: event.index,
                 value: event.value,
+                reserved: [0; 3],
             }
         }))
     })

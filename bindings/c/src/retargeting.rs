@@ -24,7 +24,7 @@ pub struct SinewRetargeterInfo {
 
 impl Growing for SinewRetargeterInfo {}
 
-/// Describes a retargeter. Any thread.
+/// Describes a retargeter. `struct_size` is `sizeof(SinewRetargeterInfo)`. Any thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_retargeter_get_info(
     retargeter: SinewAsset,

@@ -256,13 +256,14 @@ pub unsafe extern "C" fn sinew_world_cast(
     world: SinewWorld,
     queries: *const SinewSceneQuery,
     count: u32,
-    stride: u32,
+    queries_stride: u32,
     answers: *mut SinewSceneAnswer,
-    answer_stride: u32,
+    answers_stride: u32,
 ) -> SinewStatus {
     with_world(world, |world| {
         world.scratch(|found: &mut Vec<SinewSceneAnswer>| {
-            Input::new("queries", queries, count, stride)?.try_each(|given| {
+            Input::new("queries", queries, count, queries_stride)?.try_each(|given| {
+                given.reserved.into_iter().try_for_each(check_reserved)?;
                 let (origin, direction) = (given.origin.into(), given.direction.into());
                 let mut query =
                     SceneQuery::sweep(origin, given.radius, given.half_axis.into(), direction, given.distance);
@@ -271,7 +272,7 @@ pub unsafe extern "C" fn sinew_world_cast(
                 found.push(answer_to_c(&given, world.cast(&query)?));
                 Ok(())
             })?;
-            Output::exact("answers", answers, count, answer_stride)?.write_all(found.iter().copied())
+            Output::exact("answers", answers, count, answers_stride)?.write_all(found.iter().copied())
         })
     })
 }

@@ -10,7 +10,8 @@ use sinew::{Axes, Object, Transform, WorldTransform};
 
 use crate::support::{Result, choose};
 
-/// glTF's, Godot's and Sinew's own axes: right-handed, Y up, +Z forward, metres.
+/// glTF's, Godot's and Sinew's own axes: right-handed, Y up, +Z forward, metres. Front faces are counter-clockwise, so
+/// swap two corners of each triangle for Godot, whose own are clockwise.
 pub const SINEW_AXES_GLTF: u32 = 0;
 /// Unity's axes: left-handed, Y up, +Z forward, metres.
 pub const SINEW_AXES_UNITY: u32 = 1;

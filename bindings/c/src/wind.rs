@@ -101,17 +101,17 @@ pub unsafe extern "C" fn sinew_world_sample_wind(
     world: SinewWorld,
     positions: *const SinewPosition,
     count: u32,
-    stride: u32,
+    positions_stride: u32,
     velocities: *mut SinewVec3,
-    velocity_stride: u32,
+    velocities_stride: u32,
 ) -> SinewStatus {
     with_world(world, |world| {
         world.scratch(|found: &mut Vec<Vec3>| {
-            Input::new("positions", positions, count, stride)?.try_each(|position| {
+            Input::new("positions", positions, count, positions_stride)?.try_each(|position| {
                 found.push(world.wind_at(position.into())?);
                 Ok(())
             })?;
-            Output::exact("velocities", velocities, count, velocity_stride)?.write_all(found.iter().copied())
+            Output::exact("velocities", velocities, count, velocities_stride)?.write_all(found.iter().copied())
         })
     })
 }

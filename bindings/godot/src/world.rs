@@ -42,7 +42,7 @@ pub struct SinewWorld {
     #[export(range = (0.0, 64.0))]
     threads: i32,
     /// The debug lines to draw.
-    #[export(flags = (Skeletons = 1, Bases = 2, Bounds = 4, Attachments = 8, Trajectories = 16, Contacts = 32, Colliders = 64, Wind = 128, Chains = 256))]
+    #[export(flags = (Skeleton = 1, Base = 2, Bounds = 4, Attachments = 8, Trajectories = 16, Contacts = 32, Colliders = 64, Wind = 128, Chains = 256))]
     overlays: u32,
 
     pub stage: SharedStage,

@@ -117,12 +117,12 @@ namespace Sinew.Tests
             var door = new SinewLocator { Position = new SinewPosition(-1.1, 0, 1.2) };
             door.SetTags(0, Library.Name("door"));
             game.Director.World.SetLocators(7, new[] { door });
-            actor.SetIntent(null);
+            actor.Steer(default, default);
             game.Play(0.2);
             Assert.That(starts == 0, "nothing starts unasked");
             actor.Request(new[] { "open/user" }, SinewRequest.Once);
             game.Play(0.6);
-            Assert.That(starts == 1 && actor.GetInteraction().Stage == SinewStage.Playing, "it plays");
+            Assert.That(starts == 1 && actor.GetInteraction().Stage == SinewInteractionStage.Playing, "it plays");
             Assert.Near(Distance(figure.Place.Position, door.Position), Math.Sqrt(2), 0.02, "the distance to the door");
         }
 

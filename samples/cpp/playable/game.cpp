@@ -5,21 +5,6 @@ namespace {
 constexpr float lap_radius = 9;
 constexpr float lap_speed = 2.6F;
 
-std::vector<SinewAsset> meshes_of(const std::string &model) {
-    std::vector<SinewAsset> all;
-    std::vector<SinewAsset> found;
-    check(
-        sinew::fill(all, [](auto &buffer, uint32_t *count) { return sinew::list_assets({}, "mesh", buffer, count); }));
-    for (const SinewAsset mesh : all) {
-        const std::string name = text_of(mesh, SINEW_TEXT_NAME);
-        // A cloth takes the place of the sheet that it was made from.
-        if (name.rfind(model + "/", 0) == 0 && name != "cloak/sheet") {
-            found.push_back(mesh);
-        }
-    }
-    return found;
-}
-
 } // namespace
 
 Game::Game() {
@@ -83,21 +68,24 @@ void Game::step(const Input &input) {
 SinewObject Game::add(const char *model, const SinewWorldTransform &base,
                       std::initializer_list<SinewAsset> components) {
     const SinewObject object = spawn(world, model, base, components);
-    for (const SinewAsset mesh : meshes_of(model)) {
-        check(world.add_component(object, mesh));
+    std::vector<SinewAsset> meshes;
+    check(sinew::list_model_meshes({}, model, sinew::grow(meshes)));
+    for (const SinewAsset mesh : meshes) {
+        // A cloth takes the place of the sheet that it was made from.
+        if (text_of(mesh, SINEW_TEXT_NAME) != "cloak/sheet") {
+            check(world.add_component(object, mesh));
+        }
     }
     return object;
 }
 
 void Game::steer(SinewObject character, SinewVec3 velocity) const {
-    // Interactions plan by the intent. While one is approached, it sets the goal of motion matching itself.
-    const SinewIntent intent = {character, velocity, 1};
+    // While an interaction is approached, it steers in place of the goal.
     const SinewGoal goal = {character, SINEW_GOAL_VELOCITY, velocity, {}, 0, 0, 0};
-    check(world.set_intents(sinew::one(intent)));
     check(world.set_goals(sinew::one(goal), {}));
 }
 
 void Game::ask_to_tackle(SinewObject character, const char *role, bool willing) const {
-    const SinewInteractionRequest request = {sinew::name_hash("tackle"), sinew::name_hash(role), {}, 0};
+    const SinewInteractionRequest request = {sinew::name_hash("tackle"), sinew::name_hash(role), {}, 0, 0};
     check(world.set_interaction_requests(character, {&request, willing ? 1U : 0U}));
 }

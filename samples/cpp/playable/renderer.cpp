@@ -12,9 +12,7 @@ constexpr uint32_t card_corners = 4;
 
 template <typename Item> std::vector<Item> array_of(SinewAsset mesh, uint32_t which) {
     std::vector<Item> items;
-    check(sinew::fill(items, [&](auto &buffer, uint32_t *needed) {
-        return sinew::get_asset_array(mesh, which, 0, SINEW_AXES_GLTF, sinew::all(buffer), needed);
-    }));
+    check(sinew::get_asset_array(mesh, which, 0, SINEW_AXES_GLTF, sinew::grow(items)));
     return items;
 }
 
@@ -73,9 +71,9 @@ void apply(const SinewWorldTransform &base) {
 Renderer::Renderer(const sinew::World &world) : world_(world) {
     std::vector<SinewObject> objects;
     std::vector<SinewAsset> components;
-    check(sinew::fill(objects, [&](auto &to, uint32_t *needed) { return world.get_objects(to, needed); }));
+    check(world.get_objects(sinew::grow(objects)));
     for (const SinewObject object : objects) {
-        check(sinew::fill(components, [&](auto &to, uint32_t *n) { return world.get_components(object, to, n); }));
+        check(world.get_components(object, sinew::grow(components)));
         for (const SinewAsset component : components) {
             Part part;
             part.object = object;

@@ -144,6 +144,7 @@ fn correlations(space: &GaitSpace, walkers: &[Walker], fitted: &[Fitted]) -> Vec
         let labelled = walker.labels.iter().find_map(|(label, value)| match value {
             GaitLabel::Number(number) => (label == axis).then_some(*number),
             GaitLabel::Group(own) => Some(f32::from(axis.strip_prefix(label)?.strip_prefix('.')? == own)),
+            _ => None,
         });
         labelled.or_else(|| Some(walker.walk.attributes()[Walk::ATTRIBUTES.iter().position(|&it| it == axis)?]))
     };

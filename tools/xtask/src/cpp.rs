@@ -116,7 +116,23 @@ fn write_call(out: &mut String, call: &Call, parameters: &[Parameter]) -> Result
         )?;
         writeln!(out, "{indent}    }}")?;
     }
-    Ok(writeln!(out, "{};\n{indent}}}", wrapped(&format!("{indent}    return {}", call.name), &passed))?)
+    writeln!(out, "{};\n{indent}}}", wrapped(&format!("{indent}    return {}", call.name), &passed))?;
+
+    // A buffer may also be a container that grows.
+    let Some((buffer, others)) = parameters.split_last().filter(|it| matches!(it.0.kind, Kind::Buffer { .. })) else {
+        return Ok(());
+    };
+    let (name, method) = (&buffer.name, call.words()?.join("_"));
+    let declared = [&declared[..others.len()], &[format!("Growing<Container> {name}")]].concat();
+    let mut passed: Vec<String> = others.iter().map(|it| it.name.clone()).collect();
+    let is_packed = buffer.kind == Kind::Buffer { strided: false };
+    passed.extend([if is_packed { "room" } else { "all(room)" }.into(), "needed".into()]);
+    let fill = if buffer.item == "c_char" { "fill_text" } else { "fill" };
+    writeln!(out, "{indent}template <typename Container>")?;
+    writeln!(out, "{}{closing} {{", wrapped(&format!("{indent}Status {method}"), &declared))?;
+    writeln!(out, "{indent}    return {name}.{fill}([&](Container &room, uint32_t *needed) {{")?;
+    writeln!(out, "{};", wrapped(&format!("{indent}        return {method}"), &passed))?;
+    Ok(writeln!(out, "{indent}    }});\n{indent}}}")?)
 }
 
 /// A name and its list in brackets, in lines of at most 112 columns.

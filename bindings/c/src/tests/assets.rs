@@ -135,7 +135,7 @@ fn a_masked_additive_layer_reads_back_as_it_was_set() {
         time: 0.5,
         speed: -2.0,
         weight: 3.0,
-        looping: 0,
+        ..Default::default()
     };
     ok(unsafe { sinew_object_set_layers(world, object, &layer, 1, 0) });
     assert_eq!(all(|items, room, out| unsafe { sinew_object_get_layers(world, object, items, room, 0, out) }), [layer]);

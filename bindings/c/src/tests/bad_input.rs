@@ -56,7 +56,14 @@ fn numbers_that_are_not_finite_refuse_the_whole_batch() {
         let refuses = |words: &str, call: &dyn Fn() -> SinewStatus| crowd.refuses(ARGUMENT, words, call);
         let mut bases = [origin(); 2];
         bases[1].position.y = bad.into();
-        let update = SinewLayerUpdate { object, layer: 0, fields: SINEW_UPDATE_TIME, time: 1.0, weight: 0.0 };
+        let update = SinewLayerUpdate {
+            object,
+            layer: 0,
+            fields: SINEW_LAYER_FIELD_TIME,
+            time: 1.0,
+            weight: 0.0,
+            reserved: [0; 2],
+        };
         let updates = [update, SinewLayerUpdate { time: bad, ..update }];
         let mut local = SinewTransform::from(sinew::Transform::IDENTITY);
         local.rotation.x = bad;

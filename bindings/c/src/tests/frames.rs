@@ -43,8 +43,14 @@ fn the_same_calls_give_the_same_results_as_in_rust() {
         let actor = |(index, &object)| Actor(0, object, place(index + frame).into(), [weight, index as f32]);
         let actors: Vec<Actor> = crowd.objects.iter().enumerate().map(actor).collect();
         let (first, stride) = (&actors[0], size_of::<Actor>() as u32);
-        let update =
-            SinewLayerUpdate { object: crowd.objects[3], layer: 1, fields: SINEW_UPDATE_WEIGHT, time: 9.0, weight };
+        let update = SinewLayerUpdate {
+            object: crowd.objects[3],
+            layer: 1,
+            fields: SINEW_LAYER_FIELD_WEIGHT,
+            time: 9.0,
+            weight,
+            reserved: [0; 2],
+        };
         unsafe {
             ok(sinew_objects_set_bases(crowd.world, &raw const first.1, 10, stride, &raw const first.2, stride));
             ok(sinew_objects_set_curves(
@@ -242,7 +248,14 @@ fn steady_frames_allocate_nothing() {
         ok(sinew_objects_set_curves(world, objects, count, 0, SHAPES.as_ptr(), 2, to.cast(), 0));
         ok(sinew_object_get_layers(world, hero, layers.as_mut_ptr(), 2, 0, null_mut()));
         ok(sinew_object_set_layers(world, hero, layers.as_ptr(), 2, 0));
-        let update = SinewLayerUpdate { object: hero, layer: 1, fields: SINEW_UPDATE_WEIGHT, time: 0.0, weight: 0.5 };
+        let update = SinewLayerUpdate {
+            object: hero,
+            layer: 1,
+            fields: SINEW_LAYER_FIELD_WEIGHT,
+            time: 0.0,
+            weight: 0.5,
+            reserved: [0; 2],
+        };
         ok(sinew_objects_update_layers(world, &update, 1, 0));
         ok(sinew_world_step(world, DT, Some(one_by_one), null_mut()));
         ok(sinew_objects_get_poses(world, objects, count, 0, to.cast(), 1000, 0, null_mut()));

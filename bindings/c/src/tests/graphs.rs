@@ -26,6 +26,11 @@ fn a_graph_is_loaded_steered_and_corrected() {
     let file = one(|out| unsafe { sinew_file_load(&desc, out) });
     let graph = one(|out| unsafe { sinew_asset_find(NONE, c"graph".as_ptr(), c"steered".as_ptr(), out) });
     let (world, hash) = (new_world(SINEW_AXES_UNREAL), |name| NameId::of(name).0);
+    let pace = |name: &std::ffi::CStr, out| unsafe {
+        crate::authoring::sinew_graph_get_clip_velocity(graph, name.as_ptr(), SINEW_AXES_UNREAL, out)
+    };
+    assert!((sinew::glam::Vec3::from(one(|out| pace(c"walk", out))).length() - 200.0).abs() < 0.01);
+    fails(pace(c"wakl", &mut SinewVec3::default()), SINEW_ERROR_NOT_FOUND, "walk");
     let origin = sinew::WorldTransform::IDENTITY.into();
     let object = one(|out| unsafe { sinew_object_create(world, assets[2], &origin, out) });
     ok(sinew_object_add_component(world, object, graph));

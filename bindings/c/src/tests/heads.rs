@@ -80,8 +80,8 @@ fn a_creature_looks_catches_and_lets_go() {
         "{} {through}",
         nose()
     );
-    assert_eq!((events(40), info().stage), (vec![SINEW_EVENT_CATCH_SECURED], SINEW_CATCH_HOLDING));
+    assert_eq!((events(40), info().stage), (vec![SINEW_EVENT_CATCH_SECURED], SINEW_CATCH_STAGE_HOLDING));
     ok(sinew_object_release_catch(world, object));
-    assert_eq!((events(1), info().stage), (vec![SINEW_EVENT_CATCH_RELEASED], SINEW_CATCH_RECOVERING));
+    assert_eq!((events(1), info().stage), (vec![SINEW_EVENT_CATCH_RELEASED], SINEW_CATCH_STAGE_RECOVERING));
     ok(sinew_world_destroy(world));
 }

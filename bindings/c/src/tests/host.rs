@@ -164,6 +164,7 @@ pub fn describe_mesh<R>(source: &MeshSource, axes: u32, use_it: impl FnOnce(Sine
             positions: array(&it.positions),
             normals: array(&it.normals),
             default_weight: it.default_weight,
+            reserved: 0,
         })
         .collect();
     let count = source.positions.len() as u32;

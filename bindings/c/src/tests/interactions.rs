@@ -5,6 +5,7 @@ use sinew::{Library, NameId};
 use super::host::*;
 use super::synthetic;
 use crate::interactions::*;
+use crate::rejections::*;
 
 const SET: &str = r#"{"kind": "interactions", "version": 1, "tags": ["seat"], "interactions": [{"name": "sit", "roles": [
     {"name": "user", "clip": "swing601", "rules": {"speed": {"within": 9}}},
@@ -19,7 +20,7 @@ fn a_host_requests_reads_cancels_and_forces_an_interaction() {
     let (skeleton, world, id) = (register(&skeleton).ok().unwrap(), new_world(0), NameId::of("sit").0);
     unsafe {
         let object = one(|out| sinew_object_create(world, skeleton, &sinew::WorldTransform::IDENTITY.into(), out));
-        let status = || one(|out| sinew_objects_get_interactions(world, &object, 1, 0, out, 0));
+        let status = || one(|out| sinew_objects_get_interaction_statuses(world, &object, 1, 0, out, 0));
         ok(sinew_object_add_component(world, object, set));
         fails(sinew_object_set_interaction_tags(world, object, &7, 1, 0), SINEW_ERROR_NOT_FOUND, "they have seat");
         let request = SinewInteractionRequest { kind: id, flags: SINEW_REQUEST_ONCE, ..Default::default() };
@@ -32,16 +33,16 @@ fn a_host_requests_reads_cancels_and_forces_an_interaction() {
             all(|out, room, count| sinew_object_get_interaction_rejections(world, object, out, room, 0, count));
         assert_eq!(
             (status().stage, rejections[0].reason, rejections[0].value),
-            (SINEW_STAGE_NONE, SINEW_REASON_DISTANCE, 9.0)
+            (SINEW_INTERACTION_STAGE_NONE, SINEW_REJECTION_REASON_DISTANCE, 9.0)
         );
 
         seat.position.z = 2.0;
         ok(sinew_world_set_locators(world, 42, &seat, 1, 0));
         step(world);
         let members = all(|out, room, count| sinew_object_get_interaction_members(world, object, out, room, 0, count));
-        assert_eq!((status().stage, status().id, members[1].locator), (SINEW_STAGE_PLAYING, id, 42));
+        assert_eq!((status().stage, status().id, members[1].locator), (SINEW_INTERACTION_STAGE_PLAYING, id, 42));
         ok(sinew_object_cancel_interaction(world, object));
-        assert_eq!(status().stage, SINEW_STAGE_LEAVING);
+        assert_eq!(status().stage, SINEW_INTERACTION_STAGE_LEAVING);
         fails(
             sinew_world_force_interaction(world, id, 8, members.as_ptr(), 1, 0, null()),
             SINEW_ERROR_INVALID_ARGUMENT,
@@ -54,7 +55,7 @@ fn a_host_requests_reads_cancels_and_forces_an_interaction() {
             "kind is 0",
         );
         ok(sinew_world_force_interaction(world, id, 8, members.as_ptr(), 2, 0, null()));
-        assert_eq!((status().stage, status().frame), (SINEW_STAGE_PLAYING, 8));
+        assert_eq!((status().stage, status().frame), (SINEW_INTERACTION_STAGE_PLAYING, 8));
 
         let (mut counts, name) = ([0; 32], c("sit"));
         let radius = one(|out| {

@@ -1,6 +1,7 @@
 //! Motion matching, from JSON to a character that walks.
 
 use super::host::*;
+use crate::goals::*;
 use crate::matching::*;
 
 const WALK: &str = r#"{"kind": "motion_database", "version": 1, "name": "c_takes", "clips": ["c_glide"],

@@ -6,7 +6,9 @@ use sinew::glam::{DVec3, Quat, Vec3};
 use sinew::{Library, NameId, WorldTransform};
 
 use super::host::*;
+use crate::mind_reports::*;
 use crate::minds::*;
+use crate::navmeshes::*;
 
 #[test]
 fn a_mind_walks_its_navmesh_to_a_lure_and_takes_orders() {
@@ -38,7 +40,7 @@ fn a_mind_walks_its_navmesh_to_a_lure_and_takes_orders() {
         ok(sinew_object_add_component(world, hound, mind));
         ok(sinew_object_set_navmesh(world, hound, navmesh, &at(0.0, 0.0)));
         ok(sinew_object_set_lure(world, bone, &lure));
-        let status = || one(|out| sinew_objects_get_mind_status(world, &hound, 1, 0, out, 0));
+        let status = || one(|out| sinew_objects_get_mind_statuses(world, &hound, 1, 0, out, 0));
         let run = |frames: usize| (0..frames).for_each(|_| ok(sinew_world_step(world, 0.05, None, null_mut())));
 
         run(1);
@@ -54,13 +56,13 @@ fn a_mind_walks_its_navmesh_to_a_lure_and_takes_orders() {
             points.len() % 4 == 0
                 && (DVec3::from(points[points.len() - 1]).distance(DVec3::new(300.0, 400.0, 0.0)) - 100.0).abs() < 2.0
         );
-        assert!(status().stage == SINEW_MIND_MOVING && (400.0..450.0).contains(&status().remaining));
+        assert!(status().stage == SINEW_MIND_STAGE_MOVING && (400.0..450.0).contains(&status().remaining));
 
         run(140);
         let choices = all(|out, room, count| sinew_object_get_action_choices(world, hound, out, room, 0, count));
         assert_eq!(
             (status().stage, status().action, choices[0].verdict),
-            (SINEW_MIND_ACTING, NameId::of("gnaw").0, SINEW_VERDICT_CLEAR)
+            (SINEW_MIND_STAGE_ACTING, NameId::of("gnaw").0, SINEW_VERDICT_CLEAR)
         );
 
         let (blank, path) = (sized(|it, size| sinew_order_desc_init(it, size)), [DVec3::X * 600.0, DVec3::Y * -300.0]);

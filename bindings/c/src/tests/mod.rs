@@ -9,6 +9,8 @@ mod host;
 mod synthetic;
 
 mod assets;
+#[cfg(feature = "import")]
+mod authoring;
 mod bad_input;
 #[cfg(feature = "import")]
 mod chains;

@@ -6,6 +6,7 @@ use sinew::glam::Vec3;
 use sinew::{Joint, Skeleton, Transform, WorldTransform};
 
 use super::host::*;
+use crate::host_physics::*;
 use crate::ragdolls::*;
 
 const BODIES: u32 = 3;
@@ -46,13 +47,13 @@ fn the_hosts_bodies_move_the_pose_and_bad_ones_are_refused() {
     assert!((bodies[1].radius - 20.0).abs() < 0.1 && (bodies[1].mass - 10.0).abs() < 0.1);
     let mut drives = [SinewBodyDrive::default(); BODIES as usize];
     ok(sinew_object_set_ragdoll_physics(world, object, SINEW_PHYSICS_HOST));
-    ok(sinew_object_set_ragdoll_behavior(world, object, SINEW_RAGDOLL_POWERED));
+    ok(sinew_object_set_ragdoll_behavior(world, object, SINEW_RAGDOLL_BEHAVIOR_POWERED));
     (0..2).for_each(|_| step(world));
     ok(unsafe {
         sinew_object_drive_ragdoll(world, object, 0.01, drives.as_mut_ptr(), BODIES, 0, std::ptr::null_mut())
     });
     assert!(
-        drives.iter().all(|drive| (drive.mode, drive.reset) == (SINEW_BODY_DYNAMIC, 1))
+        drives.iter().all(|drive| (drive.mode, drive.reset) == (SINEW_BODY_MODE_DYNAMIC, 1))
             && drives[1].motor.stiffness > 0.0
     );
 
@@ -75,14 +76,22 @@ fn the_hosts_bodies_move_the_pose_and_bad_ones_are_refused() {
     drives[2].state.spin.y = f32::NAN;
     fails(set(&drives), SINEW_ERROR_INVALID_ARGUMENT, "body \"bone_2\"");
     fails(sinew_object_set_ragdoll_behavior(world, object, 8), SINEW_ERROR_INVALID_ARGUMENT, "behavior");
-    fails(sinew_object_set_ragdoll_behavior(world, object, SINEW_RAGDOLL_BRACE), SINEW_ERROR_MISMATCH, "no human");
+    fails(
+        sinew_object_set_ragdoll_behavior(world, object, SINEW_RAGDOLL_BEHAVIOR_BRACE),
+        SINEW_ERROR_MISMATCH,
+        "no human",
+    );
     ok(sinew_asset_release(file));
     ok(sinew_world_destroy(world));
 
     // The library is shared, so the pole's second use is in the same test.
     let (world, object, file) = pole();
     if sinew_object_set_ragdoll_physics(world, object, SINEW_PHYSICS_BUILT_IN) != SINEW_ERROR_UNSUPPORTED {
-        let part = SinewRagdollPart { physics: 1.0, strength: 0.0, stiffness: 1.0, damping: 1.0 };
+        let part = SinewRagdollPartDesc {
+            physics: 1.0,
+            strength: 0.0,
+            ..sized(|it, size| unsafe { sinew_ragdoll_part_desc_init(it, size) })
+        };
         ok(unsafe { sinew_object_set_ragdoll_part(world, object, 0, &part) });
         ok(unsafe { sinew_object_push_ragdoll(world, object, 1, &Vec3::new(3000.0, 0.0, 0.0).into(), null()) });
         (0..2).for_each(|_| step(world));

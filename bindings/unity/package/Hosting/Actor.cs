@@ -112,7 +112,7 @@ namespace Sinew.Hosting
         /// <summary>Empties a slot, or else the first.</summary>
         public void Stop(string slot = null) => World.Stop(Handle, NameOrNone(slot), null);
 
-        /// <summary>Tells its motion matching which way to go and to face. A zero facing faces the way of travel.</summary>
+        /// <summary>Tells its motion matching and its interactions which way to go and to face. A zero facing faces the way of travel.</summary>
         public void Steer(SinewVec3 velocity, SinewVec3 facing)
         {
             var goal = new SinewGoal { Object = Handle, Kind = SinewGoalKind.Velocity, Velocity = velocity, Facing = facing };
@@ -138,18 +138,11 @@ namespace Sinew.Hosting
             }));
         }
 
-        /// <summary>Says where its player is heading, for interactions. With null it is taken to go on as it moves.</summary>
-        public void SetIntent(SinewVec3? velocity)
-        {
-            var intent = new SinewIntent { Object = Handle, Velocity = velocity.GetValueOrDefault(), Known = velocity.HasValue ? 1u : 0u };
-            World.SetIntents(new Slice<SinewIntent>(&intent, 1));
-        }
-
         /// <summary>Its part in what it is playing, approaching or offered.</summary>
-        public SinewInteraction GetInteraction()
+        public SinewInteractionStatus GetInteraction()
         {
-            var (handle, interaction) = (Handle, default(SinewInteraction));
-            World.GetInteractions(new Slice<SinewObject>(&handle, 1), new Slice<SinewInteraction>(&interaction, 1));
+            var (handle, interaction) = (Handle, default(SinewInteractionStatus));
+            World.GetInteractionStatuses(new Slice<SinewObject>(&handle, 1), new Slice<SinewInteractionStatus>(&interaction, 1));
             return interaction;
         }
 

@@ -108,7 +108,7 @@ namespace Sinew.Hosting
             foreach (ref var query in _queries)
             {
                 Of(ShapeOf(query)).Add(_answers.Count);
-                _answers.Add(new SinewSceneAnswer { Object = query.Object, Frame = query.Frame, Tag = (uint)query.Tag });
+                _answers.Add(new SinewSceneAnswer { Object = query.Object, Frame = query.Frame, Tag = query.Tag });
             }
         }
     }

@@ -15,7 +15,7 @@ namespace Sinew.Unity
         public string[] Tags = Array.Empty<string>();
 
         /// <summary>Its part in what it is playing, approaching or offered.</summary>
-        public SinewInteraction Current => Actor.GetInteraction();
+        public SinewInteractionStatus Current => Actor.GetInteraction();
 
         /// <inheritdoc/>
         protected override string Kind => "interactions";
@@ -33,8 +33,8 @@ namespace Sinew.Unity
         /// <summary>Sets one of the values that the set declares.</summary>
         public void SetValue(string key, float value) => Actor.World.SetInteractionValue(Actor.Handle, Library.Name(key), value);
 
-        /// <summary>Says where its player is heading.</summary>
-        public void SetIntent(Vector3 velocity) => Actor.SetIntent(velocity.ToSinew());
+        /// <summary>Says where its player is heading. A SinewMotionMatcher does so itself.</summary>
+        public void Steer(Vector3 velocity) => Actor.Steer(velocity.ToSinew(), default);
 
         /// <summary>Aborts what it is playing, for all who take part.</summary>
         public void Cancel() => Actor.World.CancelInteraction(Actor.Handle);

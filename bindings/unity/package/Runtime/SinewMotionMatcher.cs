@@ -30,10 +30,6 @@ namespace Sinew.Unity
             if (!_followsPath && GetComponent<SinewGraph>().IsRunning)
             {
                 Actor.Steer(Velocity.ToSinew(), Facing.ToSinew());
-                if (TryGetComponent<SinewInteractor>(out var interactor) && interactor.IsRunning)
-                {
-                    interactor.SetIntent(Velocity);
-                }
             }
         }
 

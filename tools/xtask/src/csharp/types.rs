@@ -7,7 +7,7 @@ use super::names::{block, camel, native_type, pascal, summary, type_name};
 use crate::Result;
 use crate::declarations::{Member, Struct};
 
-const MASKS: &[&str] = &["SINEW_OVERLAY_", "SINEW_REQUEST_", "SINEW_UPDATE_"];
+const MASKS: &[&str] = &["SINEW_LAYER_FIELD_", "SINEW_OVERLAY_", "SINEW_REQUEST_", "SINEW_SENSED_"];
 /// Structs that are made from their fields.
 const VALUES: &[&str] = &["SinewVec3", "SinewPosition", "SinewQuat", "SinewTransform", "SinewWorldTransform"];
 
@@ -101,7 +101,9 @@ fn write_field(body: &mut String, api: &Api, field: &Member, is_alone: bool) -> 
     if let Some((item, length)) = array {
         let (item, checked) = (type_name(item), format!("{hidden}[Check.Index(index, {length})]"));
         writeln!(body, "private fixed {item} {hidden}[{length}];")?;
-        if field.declared.contains("c_char") {
+        if field.name == "reserved" {
+            return Ok(());
+        } else if field.declared.contains("c_char") {
             let get = format!("get {{ fixed (byte* text = {hidden}) {{ return Utf8.Read(text, {length}); }} }}");
             writeln!(body, "{comment}public string {name} {{ {get} }}")?;
         } else if is_alone {
