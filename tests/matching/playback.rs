@@ -292,8 +292,7 @@ fn with_no_turns_in_the_data_it_sets_off_and_is_steered_round() {
             game.stick(Vec3::ZERO);
             assert!(game.run(4.0).length() < 0.01 && game.playing().0 == "idle");
         }
-        let (mut game, at) =
-            (Game::new(clips, ""), Waypoint { position: DVec3::X * 6.0, facing: Vec3::ZERO, time: 5.0 });
+        let (mut game, at) = (Game::new(clips, ""), Waypoint::new(DVec3::X * 6.0, 5.0));
         game.aim(Goal::Arrive { at, velocity: Vec3::ZERO });
         game.run(6.0);
         assert!(game.base().position.distance(at.position) < 0.1, "{clips}: {:?}", game.base());
@@ -374,7 +373,7 @@ fn a_reloaded_clip_builds_its_database_again() {
 fn a_damaged_snapshot_is_refused_or_plays_on() {
     let mut game = Game::of(walker::library(), WorldSettings::default(), r#""clips": ["idle", "walk"]"#, MACHINE);
     game.world.set_parameter(game.object, "on", true).unwrap();
-    let at = Waypoint { position: DVec3::new(1.0, 0.0, 2.0), facing: Vec3::X, time: 1.2 };
+    let at = Waypoint::new(DVec3::new(1.0, 0.0, 2.0), 1.2).facing(Vec3::X);
     game.aim(Goal::Arrive { at, velocity: Vec3::ZERO });
     game.run(0.1);
     crate::damage::is_refused_or_plays_on(&game.world, &game.library, game.object);

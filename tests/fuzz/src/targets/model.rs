@@ -30,7 +30,8 @@ pub fn own_seeds() -> Vec<Vec<u8>> {
     let mut rich = arm([2, 0, 1]);
     let (slopes, moves) = (rich.floats(3, &[0.5; 18]), rich.floats(3, &[1.0, 1.0, 1.0, 2.0, 1.0, 0.5]));
     let (normals, uvs) = (rich.floats(3, [[0.0, 0.0, 1.0]; 3].as_flattened()), rich.floats(2, &[0.5; 6]));
-    let sparse = json!({"count": 1, "indices": {"bufferView": 4, "componentType": 5123}, "values": {"bufferView": moves}});
+    let sparse =
+        json!({"count": 1, "indices": {"bufferView": 4, "componentType": 5123}, "values": {"bufferView": moves}});
     let channel = |sampler: usize, path: &str| json!({"sampler": sampler, "target": {"node": 2, "path": path}});
     for (pointer, key, value) in [
         ("/accessors/5", "sparse", sparse),

@@ -19,7 +19,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
 /// Two frames of a model, which take few bytes.
 fn of_model(bytes: &[u8]) -> Recording {
     let model = sinew::import::from_bytes(bytes, &Default::default()).unwrap();
-    let (mut world, mut recorder) = (sinew::World::default(), sinew::recording::Recorder::new(Default::default()).unwrap());
+    let (mut world, mut recorder) =
+        (sinew::World::default(), sinew::recording::Recorder::new(Default::default()).unwrap());
     let object = world.create(&model.skeleton, sinew::WorldTransform::IDENTITY).unwrap();
     model.meshes.iter().for_each(|part| world.add_component(object, &part.mesh).unwrap());
     for _ in 0..2 {

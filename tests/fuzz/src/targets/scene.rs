@@ -15,7 +15,11 @@ const MOST_IN_A_CROWD: f64 = 100.0;
 
 /// The first stages alone, since the others take long to generate their models.
 pub fn seeds() -> Vec<Vec<u8>> {
-    STAGES[..2].iter().map(|stage| stage.text.into()).chain([include_str!("../../stages/actions.json").into()]).collect()
+    STAGES[..2]
+        .iter()
+        .map(|stage| stage.text.into())
+        .chain([include_str!("../../stages/actions.json").into()])
+        .collect()
 }
 
 pub fn mutate(bytes: &[u8], random: &mut Random) -> Vec<u8> {
@@ -31,6 +35,7 @@ pub fn run(bytes: &[u8]) -> bool {
     if document["characters"].as_array().into_iter().flatten().any(|it| it["count"].as_f64() > Some(MOST_IN_A_CROWD)) {
         return false;
     }
-    let options = RunOptions { seconds: Some(scene.seconds.min(6.0 / scene.fps)), record: true, ..RunOptions::default() };
+    let options =
+        RunOptions { seconds: Some(scene.seconds.min(6.0 / scene.fps)), record: true, ..RunOptions::default() };
     scene.prepare(files()).and_then(|prepared| scene::run(&prepared, &options)).is_ok()
 }

@@ -26,7 +26,8 @@ macro_rules! stages {
     };
 }
 
-pub static STAGES: [Stage; 7] = stages!("secondary", "flock", "graph", "creature", "ragdoll", "interactions", "walking");
+pub static STAGES: [Stage; 7] =
+    stages!("secondary", "flock", "graph", "creature", "ragdoll", "interactions", "walking");
 
 /// The demos' files, and nothing on disk.
 pub fn files() -> Files {
@@ -38,7 +39,8 @@ pub fn files() -> Files {
 impl Stage {
     fn loaded(&self) -> &(Prepared, Vec<String>) {
         self.prepared.get_or_init(|| {
-            let prepared = Scene::parse("stage", self.text.as_bytes()).and_then(|scene| scene.prepare(files())).unwrap();
+            let prepared =
+                Scene::parse("stage", self.text.as_bytes()).and_then(|scene| scene.prepare(files())).unwrap();
             let assets = prepared.assets.library.assets();
             let mut names: Vec<String> = assets.iter().map(|asset| asset.name().into()).collect();
             let joints = assets.iter().filter_map(Asset::get::<Skeleton>).flat_map(Skeleton::joints);

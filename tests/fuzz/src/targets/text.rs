@@ -8,7 +8,8 @@ use sinew_tools::cooking::shots::ShotList;
 use super::model::import_and_play;
 use super::mutate::text;
 
-const OBJ: &str = "o wedge\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0.5\nvn 0 0 1\nvt 0 0\nf 1/1/1 2/1/1 3/1/1 4/1/1\nf -1 -2 -3\n";
+const OBJ: &str =
+    "o wedge\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0.5\nvn 0 0 1\nvt 0 0\nf 1/1/1 2/1/1 3/1/1 4/1/1\nf -1 -2 -3\n";
 const SHOTS: &str = "Day one\ntake,name,first,last,cut,loop,speed,mirror,fps,tags,notes\n\
     a.bvh,walk,10,90,80,yes,1.5,no,120,\"walk, slow\",fine\n# spare\nb.fbx#run,,1,\"1,200\",,x,50%,,29.97 fps,,\n";
 const LABELS: &str = "take;subject;mood;weight (kg);notes\na.bvh;Ann;sad;61,5 kg;fine\nb.bvh;Bo;proud;1.250 kg;\n";

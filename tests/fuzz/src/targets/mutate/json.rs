@@ -63,13 +63,17 @@ impl<'a> Mutator<'a> {
         let mut descend = |step: &str, key: &str, value: &'a Value| {
             let pointer = format!("{}/{}", place.pointer, step.replace('~', "~0").replace('/', "~1"));
             let schemas = place.forms.iter().flat_map(|form| {
-                [&form["properties"][step], &form["additionalProperties"], &form["items"]].into_iter().find(|it| it.is_object())
+                [&form["properties"][step], &form["additionalProperties"], &form["items"]]
+                    .into_iter()
+                    .find(|it| it.is_object())
             });
             let forms = schemas.flat_map(|schema| self.forms(schema)).collect();
             self.list(Place { pointer, key: key.into(), value, forms }, places);
         };
         match place.value {
-            Value::Array(items) => items.iter().enumerate().for_each(|(at, it)| descend(&at.to_string(), &place.key, it)),
+            Value::Array(items) => {
+                items.iter().enumerate().for_each(|(at, it)| descend(&at.to_string(), &place.key, it))
+            }
             Value::Object(members) => members.iter().for_each(|(key, member)| descend(key, key, member)),
             _ => {}
         }
@@ -146,7 +150,8 @@ impl<'a> Mutator<'a> {
         if let Some(fixed) = form.get("const").or(listed) {
             return fixed.clone();
         }
-        let inner = |this: &mut Self, schema: &'a Value, key: &str| this.invent(&this.forms(schema), key, places, depth + 1);
+        let inner =
+            |this: &mut Self, schema: &'a Value, key: &str| this.invent(&this.forms(schema), key, places, depth + 1);
         match form["type"].as_str().or(form["type"][0].as_str()).unwrap_or("object") {
             "boolean" => self.random.one_in(2).into(),
             "integer" => json!(self.integer()),

@@ -5,13 +5,42 @@ use sinew::Random;
 use crate::chance::Chance;
 
 const ODDITIES: [&str; 30] = [
-    "", "{", "}", "(", ")", "\"", "\n", "\r", "\t", ",", ";", "|", "#", "*", "?", "/", "-", "!", " / 0", "&&", "nan", "inf",
-    "1,5", "50%", "\u{feff}", "\u{2212}", "é", "İ", "\u{1f9b4}", "\0",
+    "",
+    "{",
+    "}",
+    "(",
+    ")",
+    "\"",
+    "\n",
+    "\r",
+    "\t",
+    ",",
+    ";",
+    "|",
+    "#",
+    "*",
+    "?",
+    "/",
+    "-",
+    "!",
+    " / 0",
+    "&&",
+    "nan",
+    "inf",
+    "1,5",
+    "50%",
+    "\u{feff}",
+    "\u{2212}",
+    "é",
+    "İ",
+    "\u{1f9b4}",
+    "\0",
 ];
 
 pub fn mutate(text: &str, random: &mut Random) -> String {
     let by_lines = random.one_in(4);
-    let is_end = |letter: char| if by_lines { letter == '\n' } else { letter.is_whitespace() || ",;/|:".contains(letter) };
+    let is_end =
+        |letter: char| if by_lines { letter == '\n' } else { letter.is_whitespace() || ",;/|:".contains(letter) };
     let mut pieces: Vec<String> = text.split_inclusive(is_end).map(String::from).collect();
     pieces.push(String::new());
     let has_word = |piece: &String| !piece.trim().is_empty();
