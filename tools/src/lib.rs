@@ -8,6 +8,7 @@ pub mod demos;
 pub mod loader;
 pub mod recording;
 pub mod scene;
+pub mod schemas;
 pub mod training;
 pub mod viewer;
 pub mod walkers;

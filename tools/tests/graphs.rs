@@ -6,9 +6,6 @@ mod common;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use sinew::Library;
-use sinew_tools::scene::Scene;
-
 fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
@@ -19,7 +16,7 @@ fn sinew() -> Command {
 
 #[test]
 fn the_committed_schemas_are_current() {
-    for (kind, schema) in Library::schemas().into_iter().chain([("scene", Scene::schema().to_value())]) {
+    for (kind, schema) in sinew_tools::schemas::all() {
         let committed = std::fs::read(in_repository(&format!("schemas/{kind}.schema.json"))).unwrap_or_default();
         // Both go through text, since parsing may change a float's last digit.
         let parse = |text: &[u8]| serde_json::from_slice::<serde_json::Value>(text).ok();

@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
-use serde::Deserialize;
-use sinew::{Clip, ClipSettings, Error, JsonDocument, Library, Result, import};
+use sinew::{Clip, ClipSettings, Error, JsonDocument, Library, Mesh, Result};
 
 use super::output::{Outputs, print, printable, tell};
-use crate::scene::{Files, Scene};
-use crate::{content, loader};
+use super::import_flags::ImportFlags;
+use super::source::scene_files;
+use crate::loader::Contents;
+use crate::scene::Scene;
+use crate::{content, schemas};
 
 /// Validates graphs, scenes and other authored files without running them
 #[derive(Args)]
@@ -26,14 +28,8 @@ pub(super) struct Check {
     /// Writes the JSON Schema of every authored format into this folder
     #[arg(long, value_name = "DIR")]
     write_schemas: Option<PathBuf>,
-}
-
-/// Only a scene has no kind.
-#[derive(Deserialize)]
-#[serde(expecting = "an object")]
-struct Kind {
-    kind: Option<serde::de::IgnoredAny>,
-    characters: Option<serde::de::IgnoredAny>,
+    #[command(flatten)]
+    import: ImportFlags,
 }
 
 impl Check {
@@ -44,8 +40,11 @@ impl Check {
         for path in &self.files {
             let is_json =
                 path.extension().is_some_and(|it| ["json", "jsonc"].iter().any(|json| it.eq_ignore_ascii_case(json)));
-            let read = if is_json { self.read(path) } else { add_file(path, &library).map(|()| None) };
-            read.map_or_else(|error| failures.push(error), |document| waiting.extend(document));
+            let read = match is_json {
+true => self.read(path).map(Vec::from_iter),
+false => self.import.load(path).and_then(|contents| add_contents(&contents, &library)),
+};
+            read.map_or_else(|error| failures.push(error), |documents| waiting.extend(documents));
         }
         let alone = library.assets().is_empty();
         // A file may name another, so those that fail are tried again for as long as any succeeds.
@@ -81,35 +80,37 @@ impl Check {
     /// Checks a scene at once, and hands back anything else.
     fn read(&self, path: &Path) -> Result<Option<JsonDocument>> {
         let document = JsonDocument::open(path)?;
-        let Kind { kind: None, characters: Some(_) } = document.read()? else { return Ok(Some(document)) };
-        let folder = self.data.as_deref().or(path.parent()).unwrap_or(Path::new(""));
-        Scene::read(document)?.prepare(Files::Folder(folder.into()))?;
+        if !Scene::recognizes(&document)? {
+            return Ok(Some(document));
+        }
+        Scene::read(document)?.prepare(scene_files(path, self.data.as_deref()))?;
         print(printable(&format!("{}: the scene is valid", path.display()))).map(|()| None)
     }
 }
 
-fn add_file(path: &Path, library: &Library) -> Result<()> {
-    let contents = loader::load(path, &import::Options::default())?;
+/// Adds what is built, and hands back a package's authored assets, which are not.
+fn add_contents(contents: &Contents, library: &Library) -> Result<Vec<JsonDocument>> {
     for rig in &contents.rigs {
         library.insert(&rig.skeleton);
         rig.parts.iter().for_each(|part| library.insert(&part.mesh));
         rig.takes.iter().try_for_each(|take| take.clip().map(|clip| library.insert(clip)))?;
     }
     contents.others.iter().for_each(|asset| library.insert(asset));
-    Ok(())
+    Ok(contents.package.iter().flat_map(|package| package.documents()).cloned().collect())
 }
 
 fn add_builtin(name: &str, library: &Library) -> Result<()> {
     let model = content::model(name)
-        .ok_or_else(|| Error::unknown_name("built-in model", name, content::NAMES.iter().copied()))?;
+        .ok_or_else(|| Error::unknown_name("built-in model", name, content::NAMES.iter().chain(content::STAGED_NAMES).copied()))?;
     library.insert(&model.skeleton);
+    model.meshes.into_iter().try_for_each(|source| Mesh::new(source).map(|mesh| library.insert(mesh)))?;
     let encode = |source| Clip::new(&model.skeleton, source, &ClipSettings::default());
     model.clips.iter().try_for_each(|source| encode(source).map(|clip| library.insert(clip)))
 }
 
 fn write_schemas(folder: &Path) -> Result<()> {
     let mut outputs = Outputs::default();
-    for (kind, schema) in Library::schemas().into_iter().chain([("scene", Scene::schema().to_value())]) {
+    for (kind, schema) in schemas::all() {
         outputs.stage(folder.join(format!("{kind}.schema.json")), format!("{schema:#}\n").as_bytes())?;
     }
     outputs.commit()?.iter().try_for_each(|path| print(format_args!("wrote {}", path.display())))

@@ -32,7 +32,7 @@ pub(super) struct Cook {
     /// How far from each joint those points lie, unless its skin reaches farther [default: 30]
     #[arg(long, value_name = "MM", allow_negative_numbers = true)]
     shell: Option<f32>,
-    /// Where a shot list's takes are [default: beside the list]
+    /// The folder that a shot list's paths start from [default: the list's own]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// A package that the game loads first, whose assets the authored ones may name
@@ -62,7 +62,7 @@ enum EncodingName {
 #[command(next_help_heading = "Clean-up")]
 struct CleanFlags {
     /// Drops a first frame that the motion jumps away from
-    #[arg(long, alias = "drop-tpose")]
+    #[arg(long)]
     drop_t_pose: bool,
     /// Mends frames at which a joint leaps away and returns at once
     #[arg(long)]
@@ -71,7 +71,7 @@ struct CleanFlags {
     #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
     floor: Option<f32>,
     /// The time over which a looping shot's end is bent into its start; 0 leaves it alone
-    #[arg(long, value_name = "SECONDS", default_value_t = 0.25, allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", default_value_t = 0.25, allow_negative_numbers = true)]
     loop_blend: f32,
     /// Re-keys every clip to this rate, keeping eases and pops
     #[arg(long, value_name = "N", allow_negative_numbers = true)]

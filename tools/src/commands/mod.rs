@@ -12,12 +12,13 @@ mod pose;
 mod proposal;
 mod ragdoll;
 mod run;
+mod source;
 mod train;
 mod view;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 /// Declares the subcommands. Each is a `clap::Args` whose doc comment is its help, with a method
 /// `fn run(self) -> sinew::Result<ExitCode>`.
@@ -55,6 +56,11 @@ commands! {
 }
 
 const EXIT_CODES: &str = "Exits with 1 on bad input, 2 on bad arguments, and 3 when a scene misses what it expects.";
+
+/// Every subcommand and flag, as clap describes them.
+pub fn grammar() -> clap::Command {
+    Command::command()
+}
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {

@@ -8,9 +8,9 @@ use std::time::Instant;
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
-use sinew::{AssetType, ControllerTask, Error, ErrorKind, JsonDocument, Library, Ragdoll, RagdollController, Result};
+use sinew::{AssetType, ControllerTask, Error, ErrorKind, JsonDocument, Library, RagdollController, Result};
 
-use super::coverage::assets_of;
+use super::source::{Source, choose_ragdoll};
 use super::output::{Outputs, failure, print, printable, safe_stem, tell};
 use crate::scene::MAX_THREADS;
 use crate::scene::check::in_range;
@@ -19,8 +19,8 @@ use crate::training::{Arena, Evolution, Generation, Settings, assess_balance, as
 /// Evolves a controller for a ragdoll with a genetic algorithm, and tests it on pushes that it never met
 #[derive(Args)]
 pub(super) struct Train {
-    /// A package or a scene that holds the ragdoll, or the name of a demo
-    source: PathBuf,
+    #[command(flatten)]
+    source: Source,
     /// What to learn
     #[arg(long, ignore_case = true, default_value = "balance")]
     task: Task,
@@ -54,13 +54,10 @@ pub(super) struct Train {
     /// Factors on stiffness and damping for the pose tracking that the test compares with [default: the best of a sweep]
     #[arg(long, value_name = "X", num_args = 2)]
     tracking_gains: Option<Vec<f32>>,
-    /// The result is the same for any number [default: one for each core]
+    /// Threads that run the trials; the result is the same [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
-    /// The folder that a scene's paths are relative to [default: the scene's]
-    #[arg(long, value_name = "DIR")]
-    data: Option<PathBuf>,
-    /// Where the controller, the plot and the report go
+    /// The folder to write the controller, the plot and the report to
     #[arg(long, short, value_name = "DIR", default_value = "out")]
     out: PathBuf,
 }
@@ -69,20 +66,6 @@ pub(super) struct Train {
 enum Task {
     Balance,
     Brace,
-}
-
-/// The ragdoll of this name, or else the only one.
-pub(super) fn choose_ragdoll(library: &Library, name: Option<&str>) -> Result<Arc<Ragdoll>> {
-    let all: Vec<Arc<Ragdoll>> = library.assets().iter().filter_map(|asset| asset.downcast().ok()).collect();
-    match (name, &all[..]) {
-        (Some(name), _) => library.get(name),
-        (None, [only]) => Ok(only.clone()),
-        (None, []) => Err(Error::new(ErrorKind::NotFound, "the source holds no ragdoll")),
-        (None, _) => {
-            let names = all.iter().map(|it| it.name()).collect::<Vec<_>>().join(", ");
-            Err(Error::new(ErrorKind::InvalidArgument, format!("choose one of the ragdolls with --ragdoll: {names}")))
-        }
-    }
 }
 
 impl Train {
@@ -106,7 +89,7 @@ impl Train {
     }
 
     fn train(&self, settings: Settings) -> Result<()> {
-        let library: Library = assets_of(&self.source, self.data.as_deref())?.into_iter().collect();
+        let library = self.source.load()?;
         let ragdoll = choose_ragdoll(&library, self.ragdoll.as_deref())?;
         let arena = Arena::new(&ragdoll, self.clip.as_deref().map(|clip| library.get(clip)).transpose()?)?;
         let start = self.start(&library, &arena, settings.task)?;
@@ -114,7 +97,7 @@ impl Train {
         let path = |ending: &str| {
             self.out.join(format!("{}{ending}", safe_stem(format!("{}.json", name.replace(['/', '\\'], "_")).as_ref())))
         };
-        let inputs: Vec<PathBuf> = self.from.iter().chain([&self.source]).cloned().collect();
+        let inputs: Vec<PathBuf> = self.from.iter().chain([&self.source.path]).cloned().collect();
         // A place that cannot be written must not cost a whole training.
         Outputs::sparing(&inputs).stage(path(".json"), &[])?;
 

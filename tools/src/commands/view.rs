@@ -103,7 +103,7 @@ fn record(programmes: &[Programme]) -> Result<Recording> {
         let x = edge.map_or(0.0, |edge| edge + room / 2.0);
         stage.world.teleport(object, WorldTransform::new(DVec3::X * x, Quat::IDENTITY))?;
         edge = Some(x + room);
-        stage.actors.push(Actor::new(rig.skeleton.name(), object));
+        stage.add(Actor::new(rig.skeleton.name(), object));
     }
     // The camera keeps up with a lone take, which may roam far.
     let roams = matches!(programmes, [(rig, _)] if rig.parts.is_empty());

@@ -4,6 +4,9 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use sinew::Result;
 
 use crate::scene::check::invalid;
+use crate::scene::limits::at_most;
+
+const MAX_TAGS: usize = 64;
 
 const YES: [&str; 20] = [
     "yes",
@@ -123,12 +126,13 @@ pub(super) fn rate(cell: &str) -> Result<f32> {
     number(digits, "a frame rate from 1 to 2000", |number| (1.0..=2000.0).contains(&number)).map(|rate| rate as f32)
 }
 
-pub(super) fn tags(cell: &str) -> Vec<String> {
+pub(super) fn tags(cell: &str) -> Result<Vec<String>> {
     let mut tags: Vec<String> = Vec::new();
     for tag in cell.split(|letter: char| letter.is_whitespace() || ",;|".contains(letter)) {
         if !tag.is_empty() && !tags.iter().any(|known| known == tag) {
             tags.push(tag.into());
+ at_most("tags or more", tags.len(), MAX_TAGS)?;
         }
     }
-    tags
+    Ok(tags)
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use sinew::{GaitLabel, Result};
 
 use super::cells;
-use super::shots::{Row, letters, names_takes, rows};
+use super::shots::{is_header, names_takes};
+use super::table::{self, Row, letters};
 use crate::scene::check::{At, invalid};
 
 const SUBJECT_HEADINGS: [&str; 5] = ["subject", "subjectid", "actor", "person", "performer"];
@@ -34,14 +35,13 @@ enum Column {
 
 /// Reads a table that is separated by commas, semicolons, tabs or bars. An error names the row.
 pub fn parse(bytes: &[u8]) -> Result<Vec<Labelled>> {
-    cells::refuse_workbook(bytes)?;
-    let text = cells::decode(bytes);
-    let tables = b"|\t;,".map(|delimiter| (delimiter, rows(&text, delimiter)));
-    let from_header = |rows: &[Row]| rows.iter().position(|row| row.is_header() && row.filled() > 1);
+    let tables = table::readings(bytes)?;
+    let from_header = |rows: &[Row]| rows.iter().position(|row| is_header(row) && row.filled() > 1);
     let found = tables.iter().filter_map(|(delimiter, rows)| Some((*delimiter, &rows[from_header(rows)?..])));
     let Some((delimiter, [header, body @ ..])) = found.max_by_key(|(_, rows)| rows[0].filled()) else {
         return Err(invalid("no row has the headings: `take`, and then one for each label"));
     };
+    table::check_size(header, body)?;
     let columns = columns(header).at(format_args!("row {}", header.number))?;
     let mut reader = Reader { decimal_mark: if delimiter == b';' { ',' } else { '.' }, firsts: BTreeMap::new() };
     let body = body.iter().filter(|row| !row.is_remark() && row.cells != header.cells);

@@ -7,6 +7,7 @@ mod reading;
 mod retarget;
 pub mod shots;
 mod sources;
+mod table;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -3,6 +3,7 @@
 use sinew::Result;
 
 use super::cells;
+use super::table::{self, Row, letters};
 use crate::scene::check::{At, invalid};
 
 /// One row of a shot list. Frames count from 0, on the take's own clock.
@@ -69,12 +70,6 @@ const HEADINGS: [(Column, &[&str]); 10] = [
     (Column::Tags, &["tags", "tag"]),
 ];
 
-/// A heading's letters, without a remark in brackets.
-pub(super) fn letters(heading: &str) -> String {
-    let before_remark = heading.split(['(', '[']).next().unwrap_or_default();
-    before_remark.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
 fn column(heading: &str) -> Option<Column> {
     let letters = letters(heading);
     HEADINGS.iter().find(|(_, names)| names.contains(&letters.as_str())).map(|&(column, _)| column)
@@ -84,60 +79,23 @@ pub(super) fn names_takes(heading: &str) -> bool {
     column(heading) == Some(Column::Take)
 }
 
-pub(super) struct Row {
-    pub number: usize,
-    pub cells: Vec<String>,
-}
-
-impl Row {
-    pub fn is_header(&self) -> bool {
-        self.cells.iter().any(|cell| names_takes(cell))
-    }
-
-    pub fn is_remark(&self) -> bool {
-        self.cells.iter().find(|cell| !cell.is_empty()).is_some_and(|cell| cell.starts_with('#'))
-    }
-
-    pub fn check_width(&self, columns: usize) -> Result<()> {
-        self.cells.iter().skip(columns).find(|cell| !cell.is_empty()).map_or(Ok(()), |extra| {
-            Err(invalid(format!("\"{extra}\" has no heading; put quotes round a cell that holds the separator")))
-        })
-    }
-
-    pub fn filled(&self) -> usize {
-        self.cells.iter().filter(|cell| !cell.is_empty()).count()
-    }
-}
-
-/// The rows that hold anything.
-pub(super) fn rows(text: &str, delimiter: u8) -> Vec<Row> {
-    let mut reader =
-        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
-    let (mut rows, mut number) = (Vec::new(), 0);
-    for record in reader.records().flatten() {
-        // The reader passes over empty lines, which a spreadsheet counts.
-        let start = record.position().map_or(0, |position| position.byte() as usize);
-        number += 1 + text.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count();
-        rows.push(Row { number, cells: record.iter().map(|cell| cells::tidy(cell).into()).collect() });
-    }
-    rows.retain(|row| row.filled() > 0);
-    rows
+pub(super) fn is_header(row: &Row) -> bool {
+    row.cells.iter().any(|cell| names_takes(cell))
 }
 
 impl ShotList {
     /// Reads a table that is separated by commas, semicolons, tabs or bars. An error names the row.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        cells::refuse_workbook(bytes)?;
-        let text = cells::decode(bytes);
         let known = |row: &Row| row.cells.iter().filter_map(|cell| column(cell)).count();
-        let tables = b"|\t;,".map(|delimiter| rows(&text, delimiter));
-        let headers = tables.iter().flat_map(|rows| (0..rows.len()).rev().map(move |index| &rows[index..]));
-        let Some([header, body @ ..]) = headers.filter(|rows| rows[0].is_header()).max_by_key(|rows| known(&rows[0]))
+        let tables = table::readings(bytes)?;
+        let headers = tables.iter().flat_map(|(_, rows)| (0..rows.len()).rev().map(move |index| &rows[index..]));
+        let Some([header, body @ ..]) = headers.filter(|rows| is_header(&rows[0])).max_by_key(|rows| known(&rows[0]))
         else {
             return Err(invalid(
                 "no row has the headings: `take`, and any of `name`, `first`, `last`, `cut`, `loop`, `speed`, `mirror`, `fps` and `tags`",
             ));
         };
+        table::check_size(header, body)?;
         let mut list = Self::default();
         let columns = list.columns(header).at(format_args!("row {}", header.number))?;
         for row in body {
@@ -217,7 +175,7 @@ impl Shot {
             Column::Speed => self.speed = Some(cells::speed(cell)?),
             Column::Mirror => self.mirror = cells::switch(cell, "mirror")?,
             Column::Fps => self.fps = Some(cells::rate(cell)?),
-            Column::Tags => self.tags = cells::tags(cell),
+            Column::Tags => self.tags = cells::tags(cell)?,
         }
         Ok(())
     }

@@ -9,12 +9,16 @@ use sinew::{Attachment, Object, Result, WorldTransform};
 
 use super::MAX_OBJECTS;
 use super::actions::ActionKind;
-use super::assets::Model;
+use super::assets::{Assets, Model};
+use super::limits::{Demand, at_most, object_bytes};
 use super::check::{self, At, each, in_range, invalid, one};
 use super::layers::{self, LayerSpec};
 use super::layout::Layout;
 use super::select::Names;
 use super::stage::{Actor, Stage};
+
+/// An actor keeps its name, its group, and a key to be found by.
+const NAME_COPIES: usize = 3;
 
 /// A character, a prop, or a crowd of them.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -135,6 +139,17 @@ impl Character {
         self.count * (1 + self.attachments.iter().map(Item::objects).sum::<usize>())
     }
 
+    /// Claims what its members will need, before any is made.
+    pub fn claim(&self, assets: &Assets, demand: &mut Demand) -> Result<()> {
+        let skeleton = assets.skeleton(self.model.as_deref());
+        let started = self.start.iter().map(|action| action.bytes(assets, skeleton));
+        let carried = self.attachments.iter().map(|item| item.bytes(assets));
+        let names = NAME_COPIES * self.name.len() * self.most_objects() / self.count;
+        let own = object_bytes(assets, skeleton, &self.components) + names;
+        demand.claim_actions(self.count, self.start.len())?;
+        demand.claim_memory(self.count, started.chain(carried).fold(own, usize::saturating_add))
+    }
+
     /// Where its members stand in the first copy, before they are varied.
     pub fn places(&self) -> Result<Vec<WorldTransform>> {
         let (centre, turn) = (check::position("position", self.position)?, check::yaw(self.yaw_deg)?);
@@ -163,8 +178,7 @@ impl Character {
             let tint = tint(self.tint)?.or((vary.tint > 0.0).then_some(Vec3::ONE)).map(|tint| tint * shade);
 
             let (object, model) = create(stage, self.model.as_deref(), self.meshes.as_ref(), base)?;
-            let actor = stage.actors.len();
-            stage.actors.push(Actor {
+            let actor = stage.add(Actor {
                 group: self.name.clone(),
                 model,
                 copy,
@@ -194,16 +208,22 @@ impl Item {
         1 + self.attachments.iter().map(Self::objects).sum::<usize>()
     }
 
+    /// Its estimated memory, with what it carries.
+    pub fn bytes(&self, assets: &Assets) -> usize {
+        let own = object_bytes(assets, assets.skeleton(self.model.as_deref()), &self.components);
+        let names = NAME_COPIES * self.name.len() * self.objects();
+        own + names + self.attachments.iter().map(|item| item.bytes(assets)).sum::<usize>()
+    }
+
     /// Makes it, and hands it to a carrier.
     pub fn spawn(&self, stage: &mut Stage, carrier: usize) -> Result<()> {
         check_name(&self.name)?;
-        in_range("the number of objects", stage.actors.len(), 0..=MAX_OBJECTS)?;
+        at_most("objects", stage.actors.len() + 1, MAX_OBJECTS)?;
         let parent = stage.actors[carrier].clone();
         let attachment = self.attachment(stage, parent.object)?;
         let (object, model) = create(stage, self.model.as_deref(), self.meshes.as_ref(), WorldTransform::IDENTITY)?;
         stage.world.attach(object, parent.object, attachment)?;
-        let actor = stage.actors.len();
-        stage.actors.push(Actor {
+        let actor = stage.add(Actor {
             group: format!("{}.{}", parent.group, self.name),
             model,
             carrier: Some(carrier),

@@ -13,6 +13,7 @@ use super::cast::Character;
 use super::check::{each, in_range, invalid};
 use super::expect::{self, Bound};
 use super::level::Piece;
+use super::limits::{MAX_ASSET_STEPS, MAX_ENTRIES, MAX_GENERATING_STEPS, MAX_METRICS, at_most};
 use super::metrics::Measurement;
 use super::record::RecordSettings;
 use super::timeline::Cue;
@@ -21,10 +22,10 @@ use crate::viewer::Shot;
 
 const VERSION: u32 = 1;
 /// The keys, other than lists, that errors name as places.
-const PLACES: [&str; 8] = ["additive", "characters", "follow", "layout", "meshes", "metrics", "record", "who"];
+const PLACES: [&str; 9] = ["additive", "characters", "follow", "inline", "layout", "meshes", "metrics", "record", "who"];
 
 #[derive(Deserialize)]
-#[serde(expecting = "a scene: an object with a version and characters")]
+#[serde(expecting = "a scene: an object with a version")]
 struct Versioned {
     version: u32,
 }
@@ -63,7 +64,8 @@ pub struct Scene {
     /// Scenery.
     #[serde(default)]
     pub(super) level: Vec<Piece>,
-    /// Characters, crowds and props.
+    /// Characters, crowds and props. A scene that is only packaged needs none.
+    #[serde(default)]
     pub(super) characters: Vec<Character>,
     /// What the host does, and when.
     #[serde(default)]
@@ -98,6 +100,12 @@ impl Scene {
         Self::read(JsonDocument::parse(file, bytes)?)
     }
 
+    /// Whether a document is meant as a scene, which is the one format without a `kind`.
+    pub fn recognizes(document: &JsonDocument) -> Result<bool> {
+        let keys: BTreeMap<String, serde::de::IgnoredAny> = document.read()?;
+        Ok(!keys.contains_key("kind") && (keys.contains_key("characters") || keys.contains_key("assets")))
+    }
+
     /// Reads a scene from a parsed document.
     pub fn read(document: JsonDocument) -> Result<Self> {
         // A newer file should be refused for its version, not for its first new key.
@@ -114,7 +122,7 @@ impl Scene {
     /// Turns the places that an error begins with, such as `characters[2]: layers[0]: `, into a line and a column.
     pub(super) fn locate(&self, error: Error) -> Error {
         let Some(document) = &self.document else { return error };
-        let is_step = |step: &str| step.ends_with(']') || step.starts_with("expect.") || PLACES.contains(&step);
+        let is_step = |step: &str| step.ends_with(']') || step.starts_with("expect.") || step.starts_with("inline.") || PLACES.contains(&step);
         let (mut path, mut message) = (Vec::new(), error.message());
         while let Some((step, rest)) = message.split_once(": ").filter(|(step, _)| is_step(step) && !step.contains(' '))
         {
@@ -139,11 +147,15 @@ impl Scene {
         in_range("seconds", self.seconds, 0.0..=MAX_SECONDS)?;
         in_range("fps", self.fps, 1.0..=MAX_FPS)?;
         in_range("copy_spacing", self.copy_spacing.unwrap_or(0.0), 0.0..=1e5)?;
-        if self.characters.is_empty() {
-            return Err(invalid("characters: the list is empty"));
-        }
+        let generating = self.assets.iter().filter(|step| step.generates()).count();
+        at_most("asset steps", self.assets.len(), MAX_ASSET_STEPS)?;
+        at_most("asset steps that generate content", generating, MAX_GENERATING_STEPS)?;
+        at_most("pieces of the level", self.level.len(), MAX_ENTRIES)?;
+        at_most("entries of characters", self.characters.len(), MAX_ENTRIES)?;
+        at_most("cues", self.timeline.len(), MAX_ENTRIES)?;
+        at_most("metrics", self.metrics.len(), MAX_METRICS)?;
         each("characters", &self.characters, Character::check)?;
-        in_range("the number of objects", self.most_objects(), 1..=MAX_OBJECTS)?;
+        at_most("objects", self.most_objects(), MAX_OBJECTS)?;
         each("timeline", &self.timeline, Cue::check)?;
         let figures: Vec<String> = self.metrics.iter().flat_map(Measurement::figures).collect();
         if let Some((_, twice)) = figures.iter().enumerate().find(|(index, name)| figures[..*index].contains(name)) {

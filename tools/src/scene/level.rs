@@ -8,7 +8,8 @@ use serde::Deserialize;
 use sinew::{Mesh, MeshBinding, MeshSource, Result, ShapeSource, SolidShape, WorldTransform};
 
 use super::assets::Assets;
-use super::check::{self, in_range, one};
+use super::check::{self, each, in_range, one};
+use super::limits::{MAX_LEVEL_TRIANGLES, at_most};
 use super::stage::Scenery;
 use crate::content::level;
 
@@ -54,9 +55,20 @@ enum Shape {
     Model { name: String },
 }
 
+/// The level's meshes, placed in the first copy of the scene.
+pub(super) fn build(pieces: &[Piece], assets: &Assets) -> Result<Vec<Scenery>> {
+    // All are counted before any is made solid, which is the slow part.
+    let mut triangles = 0;
+    let meshes = each("level", pieces, |piece| {
+        let meshes = piece.shape.meshes(assets)?;
+        triangles += meshes.iter().map(|mesh| mesh.source().indices.len() / 3).sum::<usize>();
+        at_most("triangles in the level", triangles, MAX_LEVEL_TRIANGLES).map(|()| (piece, meshes))
+    })?;
+    Ok(each("level", &meshes, |(piece, meshes)| piece.place(meshes.clone()))?.concat())
+}
+
 impl Piece {
-    /// Its meshes, placed in the first copy of the scene.
-    pub fn build(&self, assets: &Assets) -> Result<Vec<Scenery>> {
+    fn place(&self, meshes: Vec<Arc<Mesh>>) -> Result<Vec<Scenery>> {
         let place = WorldTransform {
             position: check::position("position", self.position)?,
             rotation: check::yaw(self.yaw_deg)?,
@@ -70,7 +82,7 @@ impl Piece {
             )?;
             Ok(Scenery { mesh, shape, place, copy: 0 })
         };
-        self.shape.meshes(assets)?.into_iter().map(solid).collect()
+        meshes.into_iter().map(solid).collect()
     }
 }
 

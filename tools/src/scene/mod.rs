@@ -36,6 +36,7 @@ mod jobs;
 mod layers;
 mod layout;
 mod level;
+pub(crate) mod limits;
 pub mod metrics;
 mod player;
 pub(crate) mod record;
@@ -46,15 +47,7 @@ mod timeline;
 
 pub use assets::{Assets, Files, Model};
 pub use format::Scene;
+pub use limits::{MAX_FPS, MAX_OBJECTS, MAX_SECONDS, MAX_THREADS};
 pub use player::{Player, Prepared, RunOptions, Snapshot};
 pub use run::{Outcome, Report, run};
 pub use stage::{Actor, Scenery, Stage};
-
-/// The longest run, in seconds.
-pub const MAX_SECONDS: f64 = 3600.0;
-/// The highest frame rate.
-pub const MAX_FPS: f64 = 1000.0;
-/// The most objects in a run, attachments and copies included.
-pub const MAX_OBJECTS: usize = 200_000;
-/// The most threads.
-pub const MAX_THREADS: usize = 256;

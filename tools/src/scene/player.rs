@@ -8,13 +8,14 @@ use glam::{DVec3, Vec3Swizzles};
 use sinew::{Result, SimdLevel, WorldTransform};
 
 use super::actions::Driver;
-use super::assets::{Assets, Files};
+use super::assets::{AssetKind, Assets, Files};
 use super::cast::Character;
 use super::check::{At, each, in_range, invalid};
 use super::format::Scene;
 use super::jobs::Threads;
+use super::limits::{Demand, MAX_PIECES, asset_bytes, at_most};
 use super::stage::{Actor, Scenery, Stage};
-use super::{MAX_FPS, MAX_OBJECTS, MAX_SECONDS, MAX_THREADS};
+use super::{MAX_FPS, MAX_OBJECTS, MAX_SECONDS, MAX_THREADS, level};
 
 /// Metres left clear between copies of a scene.
 const COPY_MARGIN: f64 = 4.0;
@@ -61,6 +62,7 @@ pub struct Prepared {
     /// What it has loaded.
     pub assets: Arc<Assets>,
     level: Vec<Scenery>,
+    demand: Demand,
 }
 
 impl Scene {
@@ -72,29 +74,42 @@ impl Scene {
 
 impl Prepared {
     fn new(scene: Scene, files: Files) -> Result<Self> {
-        let mut assets = Assets::new(files);
-        each("assets", &scene.assets, |step| step.load(&mut assets))?;
-        let level = each("level", &scene.level, |piece| piece.build(&assets))?.concat();
-        let prepared = Self { scene, assets: Arc::new(assets), level };
-        prepared.rehearse()?;
+        let (mut assets, mut demand) = (Assets::new(files), Demand::default());
+        let mut generated = Demand::default();
+        each("assets", &scene.assets, |step| {
+            let known = assets.library.assets().len();
+            step.load(&mut assets)?;
+            // What a file holds is as large as the file shows it to be.
+            let made = !matches!(step, AssetKind::Import(_));
+            let bytes = assets.library.assets().iter().skip(known).filter(|_| made).map(asset_bytes).sum();
+            generated.claim_memory(1, bytes)
+        })?;
+        each("characters", &scene.characters, |entry| entry.claim(&assets, &mut demand))?;
+        let level = level::build(&scene.level, &assets)?;
+        let mut prepared = Self { scene, assets: Arc::new(assets), level, demand };
+        prepared.demand = prepared.rehearse()?;
         Ok(prepared)
     }
 
-    /// Tries every cue in order, so that a mistake late in the timeline shows at once.
-    fn rehearse(&self) -> Result<()> {
-        let mut stage = self.stage(&RunOptions::default())?;
+    /// Tries every cue in order, so that a mistake late in the timeline shows at once. Gives the demand with theirs.
+    fn rehearse(&self) -> Result<Demand> {
+        let (mut stage, mut demand) = (self.stage(&RunOptions::default())?, self.demand);
         let mut names = BTreeSet::new();
         if let Some(twice) = stage.actors.iter().find(|actor| !names.insert(&actor.name)) {
             return Err(invalid(format!("characters: two are named \"{}\"", twice.name)));
         }
         each("metrics", &self.scene.metrics, |metric| {
             stage.check_who(metric.who.as_ref()).at("who")?;
-            metric.start(&stage)
+            demand.claim_actions(stage.select(metric.who.as_ref()).len(), 1)?;
+            metric.start(&stage).map(drop)
         })?;
         self.scene.record.check(&stage).at("record")?;
         let mut cues: Vec<_> = self.scene.timeline.iter().enumerate().collect();
         cues.sort_by(|a, b| a.1.at.total_cmp(&b.1.at));
-        cues.iter().try_for_each(|(index, cue)| cue.rehearse(&mut stage).at(format_args!("timeline[{index}]")))
+        for (index, cue) in cues {
+            cue.rehearse(&mut stage, &mut demand).at(format_args!("timeline[{index}]"))?;
+        }
+        Ok(demand)
     }
 
     /// The origin of each copy, on a square grid.
@@ -115,7 +130,9 @@ impl Prepared {
     /// A stage with everybody on it, before the first step.
     fn stage(&self, options: &RunOptions) -> Result<Stage> {
         let scene = &self.scene;
-        let copies = in_range("the number of copies", options.copies, 1..=MAX_OBJECTS / scene.most_objects())?;
+        let copies = in_range("the number of copies", options.copies, 1..=MAX_OBJECTS / scene.most_objects().max(1))?;
+        at_most("pieces of the level in the copies", copies.saturating_mul(self.level.len()), MAX_PIECES)?;
+ self.demand.check_copies(copies)?;
         let fps = options.fps.unwrap_or(scene.fps);
         let origins = self.origins(copies)?;
         let level = origins.iter().enumerate().flat_map(|(copy, origin)| {
@@ -162,6 +179,12 @@ impl<'a> Player<'a> {
     pub fn new(prepared: &'a Prepared, options: &RunOptions) -> Result<Self> {
         let scene = &prepared.scene;
         options.check()?;
+        if scene.characters.is_empty() {
+            return Err(invalid("it has no characters to run; --package writes its assets"));
+        }
+        if options.seconds.is_none() {
+            prepared.demand.check_length(scene.seconds, options.fps.unwrap_or(scene.fps))?;
+        }
         let seconds = options.seconds.unwrap_or(scene.seconds);
         let threads = Threads::new(options.threads)?;
         let stage = prepared.stage(options)?;
@@ -231,8 +254,8 @@ impl<'a> Player<'a> {
         let Stage { assets, level, world, seed, fps, .. } = &self.stage;
         let mut stage = Stage::new(assets.clone(), level.clone(), world.settings().simd, *seed, *fps)?;
         stage.world.restore(&snapshot.world, &assets.library)?;
-        (stage.actors, stage.drivers, stage.frame) =
-            (snapshot.actors.clone(), snapshot.drivers.clone(), snapshot.frame);
+        snapshot.actors.iter().for_each(|actor| _ = stage.add(actor.clone()));
+        (stage.drivers, stage.frame) = (snapshot.drivers.clone(), snapshot.frame);
         self.stage = stage;
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! A world, and what its host knows about it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
@@ -88,6 +88,8 @@ pub struct Stage {
     pub fps: f64,
     /// The steps that have run.
     pub frame: u64,
+    /// Each actor's copy, name and index, to find it without a search.
+    names: BTreeSet<(usize, String, usize)>,
     /// By actor and channel.
     pub(super) drivers: BTreeMap<(usize, String), Box<dyn Driver>>,
 }
@@ -100,7 +102,20 @@ impl Stage {
         settings.time_phases = true;
         let mut world = World::new(settings);
         level.iter().zip(1..).try_for_each(|(piece, id)| world.set_solid(Solid::new(id, &piece.shape, piece.place)))?;
-        Ok(Self { world, assets, level, actors: Vec::new(), seed, fps, frame: 0, drivers: BTreeMap::new() })
+        Ok(Self { world, assets, level, actors: Vec::new(), seed, fps, frame: 0, names: BTreeSet::new(), drivers: BTreeMap::new() })
+    }
+
+    /// Takes an actor on, and gives its index.
+    pub fn add(&mut self, actor: Actor) -> usize {
+        self.names.insert((actor.copy, actor.name.clone(), self.actors.len()));
+        self.actors.push(actor);
+        self.actors.len() - 1
+    }
+
+    /// The actors of a copy, present or not, whose names begin with `start`. They come in order of name.
+    pub(crate) fn named_from(&self, start: String, copy: usize) -> impl Iterator<Item = usize> {
+        let later = self.names.range((copy, start.clone(), 0)..);
+        later.take_while(move |it| it.0 == copy && it.1.starts_with(&start)).map(|it| it.2)
     }
 
     /// The length of a step in seconds.
@@ -142,9 +157,9 @@ impl Stage {
     /// The actor of this name in the same copy of the scene as `beside`.
     pub fn find(&self, name: &str, beside: usize) -> Result<usize> {
         let copy = self.actors[beside].copy;
-        let in_copy = || (0..self.actors.len()).filter(|&it| self.actors[it].copy == copy && self.is_present(it));
-        let names = || in_copy().map(|actor| self.actors[actor].name.as_str());
-        (in_copy().find(|&actor| self.actors[actor].name == name))
+        let present = |start: &str| self.named_from(start.into(), copy).filter(|&actor| self.is_present(actor));
+        let names = || present("").map(|actor| self.actors[actor].name.as_str());
+        (present(name).next().filter(|&actor| self.actors[actor].name == name))
             .ok_or_else(|| sinew::Error::unknown_name("character", name, names()))
     }
 

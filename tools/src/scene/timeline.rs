@@ -7,6 +7,7 @@ use sinew::Result;
 use super::MAX_SECONDS;
 use super::actions::ActionKind;
 use super::check::{At, in_range};
+use super::limits::Demand;
 use super::select::Names;
 use super::stage::Stage;
 
@@ -62,9 +63,15 @@ impl Cue {
     }
 
     /// Tries it on a stage that is thrown away.
-    pub fn rehearse(&self, stage: &mut Stage) -> Result<()> {
+    pub fn rehearse(&self, stage: &mut Stage, demand: &mut Demand) -> Result<()> {
         stage.check_who(self.who.as_ref()).at("who")?;
-        for actor in stage.select(self.who.as_ref()) {
+        let actors = stage.select(self.who.as_ref());
+        demand.claim_actions(actors.len(), 1)?;
+        for crowd in actors.chunk_by(|&a, &b| stage.actors[a].group == stage.actors[b].group) {
+            let skeleton = stage.actors[crowd[0]].model.as_ref().map(|model| &model.skeleton);
+            demand.claim_memory(crowd.len(), self.action.bytes(&stage.assets, skeleton))?;
+        }
+        for actor in actors {
             if stage.is_present(actor) {
                 self.action.rehearse(stage, actor).map_err(|error| error.within(&stage.actors[actor].name))?;
             }

@@ -1,14 +1,17 @@
 //! Flocks, and levels of detail.
 
+use std::sync::Arc;
+
 use glam::{DVec3, Vec3};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew::{Agent, FlockGoal, Random, Result};
+use sinew::{Agent, FlockGoal, Random, Result, Skeleton};
 
 use super::ik::Obstacle;
 use super::movement::MOVEMENT;
 use super::{Action, Driver};
-use crate::scene::Stage;
+use crate::scene::{Assets, Stage};
+use crate::scene::limits::AGENT_BYTES;
 use crate::scene::check::{self, in_range, invalid};
 
 /// Makes it the character of an agent.
@@ -85,6 +88,10 @@ impl Action for Flock {
         let (home, mut random) = (world.base(flock)?.position, stage.random(actor, "agents"));
         let count = in_range("count", scatter.count, 0..=1_000_000)?;
         world.set_agents(flock, (0..count).map(|index| scatter.agent(index, home, &mut random)))
+    }
+
+    fn bytes(&self, _: &Assets, _: Option<&Arc<Skeleton>>) -> usize {
+        self.agents.as_ref().map_or(0, |scatter| AGENT_BYTES.saturating_mul(scatter.count as usize))
     }
 }
 

@@ -1,11 +1,14 @@
 //! Swapping what a character carries and wears.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew::{Error, Result};
+use sinew::{Error, Result, Skeleton};
 
 use super::Action;
-use crate::scene::Stage;
+use crate::scene::{Actor, Assets, Stage};
+use crate::scene::limits::object_bytes;
 use crate::scene::cast::Item;
 
 /// Gives it an attachment, in place of any of that name.
@@ -16,6 +19,10 @@ impl Action for Equip {
     fn apply(&self, stage: &mut Stage, actor: usize) -> Result<()> {
         take_off(stage, actor, &self.0.name)?;
         self.0.spawn(stage, actor)
+    }
+
+    fn bytes(&self, assets: &Assets, _: Option<&Arc<Skeleton>>) -> usize {
+        self.0.bytes(assets)
     }
 }
 
@@ -39,7 +46,8 @@ impl Action for Unequip {
 }
 
 fn carried(stage: &Stage, carrier: usize) -> impl Iterator<Item = usize> {
-    (carrier..stage.actors.len()).filter(move |&item| stage.actors[item].carrier == Some(carrier))
+    let Actor { name, copy, .. } = &stage.actors[carrier];
+    stage.named_from(format!("{name}."), *copy).filter(move |&item| stage.actors[item].carrier == Some(carrier))
 }
 
 fn slot(stage: &Stage, carrier: usize, item: usize) -> &str {
@@ -64,6 +72,10 @@ pub(crate) struct AddComponent(String);
 impl Action for AddComponent {
     fn apply(&self, stage: &mut Stage, actor: usize) -> Result<()> {
         stage.world.add_component(stage.object(actor), stage.assets.component(&self.0)?)
+    }
+
+    fn bytes(&self, assets: &Assets, skeleton: Option<&Arc<Skeleton>>) -> usize {
+        object_bytes(assets, skeleton, std::slice::from_ref(&self.0)) - object_bytes(assets, skeleton, &[])
     }
 }
 

@@ -10,6 +10,7 @@ use sinew::{Navmesh, NavmeshSettings, Result, WorldTransform};
 use super::Action;
 use crate::scene::Stage;
 use crate::scene::check::{self, At, each, invalid, one};
+use crate::scene::limits::{MAX_BAKED_NAVMESHES, at_most};
 
 /// Makes it something that minds notice and walk around.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -65,10 +66,12 @@ impl Navigate {
         settings.slope = self.max_slope_deg.map_or(settings.slope, f32::to_radians);
         settings.cell = self.cell.unwrap_or(settings.cell);
         let library = &stage.assets.library;
-        let mut known = library.assets().into_iter().filter_map(|asset| asset.downcast::<Navmesh>().ok());
-        if let Some(navmesh) = known.find(|it| sinew::AssetType::name(&**it) == "level" && it.settings() == settings) {
-            return Ok(navmesh);
+        let baked = library.assets().into_iter().filter(|asset| asset.name() == "level");
+        let baked: Vec<Arc<Navmesh>> = baked.filter_map(|asset| asset.downcast().ok()).collect();
+        if let Some(navmesh) = baked.iter().find(|it| it.settings() == settings) {
+            return Ok(navmesh.clone());
         }
+        at_most("sizes of body to bake a navmesh for", baked.len() + 1, MAX_BAKED_NAVMESHES)?;
         let (mut positions, mut indices) = (Vec::new(), Vec::new());
         for piece in stage.level.iter().filter(|piece| piece.copy == 0) {
             let source = piece.mesh.source();

@@ -18,10 +18,13 @@ mod sport;
 pub(crate) mod toss;
 mod wind;
 
+use std::sync::Arc;
+
 pub(crate) use interacting::ASKED;
-use sinew::Result;
+use sinew::{Result, Skeleton};
 pub(crate) use sport::STEERED_TO;
 
+use super::assets::Assets;
 use super::stage::Stage;
 
 /// Something that the timeline, or a character's `start`, does to an actor.
@@ -32,6 +35,11 @@ pub(crate) trait Action {
     /// Checks it on a stage that has run no frame and is thrown away. Override it if it works only in a running world.
     fn rehearse(&self, stage: &mut Stage, actor: usize) -> Result<()> {
         self.apply(stage, actor)
+    }
+
+    /// The memory that it is estimated to add to an actor with this skeleton.
+    fn bytes(&self, _: &Assets, _: Option<&Arc<Skeleton>>) -> usize {
+        0
     }
 }
 

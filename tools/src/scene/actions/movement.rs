@@ -1,6 +1,7 @@
 //! Moving a character's base, as a game's controller does.
 
 use std::f32::consts::{PI, TAU};
+use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, Quat, Vec3};
 use schemars::JsonSchema;
@@ -10,6 +11,7 @@ use sinew::Result;
 use super::{Action, Driver};
 use crate::scene::Stage;
 use crate::scene::check::{self, each, in_range, invalid};
+use crate::scene::limits::at_most;
 
 /// The channel of every driver that moves a base, so that a new one ends the last.
 pub(crate) const MOVEMENT: &str = "movement";
@@ -68,6 +70,9 @@ pub(crate) struct FollowPath {
     /// Whether the last point leads back to the first.
     #[serde(default, rename = "loop")]
     looping: bool,
+    /// One copy for all who follow it.
+    #[serde(skip)]
+    shared: OnceLock<Arc<FollowPath>>,
 }
 
 fn default_turn_rate() -> f32 {
@@ -76,26 +81,27 @@ fn default_turn_rate() -> f32 {
 
 #[derive(Clone)]
 struct OnPath {
-    path: FollowPath,
+    path: Arc<FollowPath>,
     next: usize,
 }
 
 impl Action for FollowPath {
     fn apply(&self, stage: &mut Stage, actor: usize) -> Result<()> {
+        at_most("points", self.points.len(), sinew::limits::MAX_WAYPOINTS)?;
         if each("points", &self.points, |&point| check::position("a coordinate", point))?.is_empty() {
             return Err(invalid("points: the list is empty"));
         }
         in_range("speed", self.speed, 0.0..=1e3)?;
         in_range("turn_rate_deg", self.turn_rate_deg, 0.0..=1e6)?;
         check_free(stage, actor)?;
-        stage.drive(actor, MOVEMENT, OnPath { path: self.clone(), next: 0 });
+        stage.drive(actor, MOVEMENT, OnPath { path: self.shared.get_or_init(|| Arc::new(self.clone())).clone(), next: 0 });
         Ok(())
     }
 }
 
 impl Driver for OnPath {
     fn drive(&mut self, stage: &mut Stage, actor: usize) -> Result<bool> {
-        let (FollowPath { points, speed, turn_rate_deg, looping }, dt) = (&self.path, stage.own_dt(actor)?);
+        let (FollowPath { points, speed, turn_rate_deg, looping, .. }, dt) = (&*self.path, stage.own_dt(actor)?);
         let mut base = stage.world.base(stage.object(actor))?;
         let (start, mut left) = (base.position, f64::from(speed * dt));
         // One lap at most, so that a loop of no length ends.

@@ -92,6 +92,7 @@ impl Action for Toss {
         }
         let own = &stage.actors[actor];
         let partner = own.name.strip_prefix(&own.group).map(|number| format!("{}{number}", self.to));
+        let partner = partner.filter(|name| stage.named_from(name.clone(), own.copy).next().is_some());
         let catcher =
             partner.and_then(|name| stage.find(&name, actor).ok()).map_or_else(|| stage.find(&self.to, actor), Ok);
         let catcher = catcher.at("to")?;

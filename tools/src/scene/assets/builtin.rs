@@ -26,6 +26,10 @@ pub(crate) struct Builtin {
 }
 
 impl AssetStep for Builtin {
+    fn generates(&self) -> bool {
+ true
+ }
+
     fn load(&self, assets: &mut Assets) -> Result<()> {
         let unknown = || {
             Error::unknown_name(

@@ -38,6 +38,10 @@ pub(crate) struct FitColliders {
 }
 
 impl AssetStep for FitColliders {
+    fn generates(&self) -> bool {
+ true
+ }
+
     fn load(&self, assets: &mut Assets) -> Result<()> {
         let model = assets.model(&self.model).at("model")?;
         let meshes: Vec<_> = model.choose_meshes(self.meshes.as_ref()).at("meshes")?.into_iter().cloned().collect();

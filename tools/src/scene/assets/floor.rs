@@ -22,6 +22,10 @@ pub(crate) struct SetFloor {
 }
 
 impl AssetStep for SetFloor {
+    fn generates(&self) -> bool {
+ true
+ }
+
     fn load(&self, assets: &mut Assets) -> Result<()> {
         let (model, height) =
             (assets.model(&self.model).at("model")?.clone(), in_range("height", self.height, -10.0..=10.0)?);

@@ -12,7 +12,7 @@ mod package;
 mod retarget;
 mod sheet;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -28,6 +28,11 @@ use crate::loader::Take;
 pub(crate) trait AssetStep {
     /// Adds to, or changes, what the earlier steps have loaded.
     fn load(&self, assets: &mut Assets) -> Result<()>;
+
+    /// Whether it makes meshes or clips out of a few words, of which a scene may ask only so often.
+    fn generates(&self) -> bool {
+        false
+    }
 }
 
 kinds! {
@@ -57,6 +62,8 @@ pub struct Assets {
     /// What was guessed or mended on the way, for the user.
     pub notes: Vec<String>,
     models: BTreeMap<String, Arc<Model>>,
+    /// The models that have been given clips by retargeting.
+    baked: BTreeSet<String>,
     /// Authored assets, with what they were built from.
     documents: Vec<(Asset, JsonDocument)>,
 }
@@ -75,6 +82,11 @@ impl Assets {
         clips.into_iter().try_for_each(|clip| clip.map(|clip| self.library.insert(clip)))?;
         self.models.insert(model.name.clone(), model.into());
         Ok(())
+    }
+
+    /// The skeleton of the model of this name, if there is one.
+    pub(super) fn skeleton(&self, model: Option<&str>) -> Option<&Arc<Skeleton>> {
+        Some(&self.models.get(model?)?.skeleton)
     }
 
     /// The model of this name.
@@ -96,8 +108,4 @@ impl Assets {
             .ok_or_else(|| Error::unknown_name("component", name, assets.iter().map(Asset::name)))
     }
 
-    /// A JSON file that the scene names, such as an authored asset.
-    pub fn document(&self, path: &str) -> Result<JsonDocument> {
-        JsonDocument::parse(path, &self.files.read(path)?)
-    }
 }

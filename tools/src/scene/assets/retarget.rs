@@ -9,7 +9,7 @@ use sinew::{Result, RetargetSettings, Retargeter};
 
 use super::{AssetStep, Assets, Model};
 use crate::loader::Take;
-use crate::scene::check::At;
+use crate::scene::check::{At, invalid};
 
 /// A retargeter learns from this many of the source's clips at most.
 const LESSONS: usize = 16;
@@ -35,6 +35,10 @@ pub(crate) fn retargeter_name(source: &str, target: &str) -> String {
 }
 
 impl AssetStep for Retarget {
+    fn generates(&self) -> bool {
+ true
+ }
+
     fn load(&self, assets: &mut Assets) -> Result<()> {
         let (source, target) =
             (assets.model(&self.source).at("source")?.clone(), assets.model(&self.target).at("target")?.clone());
@@ -52,6 +56,11 @@ impl AssetStep for Retarget {
         )?;
         assets.library.insert(&retargeter);
         let Some(prefix) = &self.bake else { return Ok(()) };
+        // Baking to and fro would double the clips each time.
+        if assets.baked.contains(&self.source) {
+            return Err(invalid(format!("bake: \"{}\" has baked clips itself; bake from their own model", self.source)));
+        }
+        assets.baked.insert(self.target.clone());
         let bake = |take: &Take| {
             let mut keys = retargeter
                 .retarget_source(&take.source().cloned().map_or_else(|| take.clip().map(|it| it.to_source()), Ok)?)?;

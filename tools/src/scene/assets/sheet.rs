@@ -38,6 +38,10 @@ pub(crate) struct Sheet {
 }
 
 impl AssetStep for Sheet {
+    fn generates(&self) -> bool {
+ true
+ }
+
     fn load(&self, assets: &mut Assets) -> Result<()> {
         let [columns, rows] = self.cells;
         if !self.cells.iter().all(|count| (1..=MAX_CELLS).contains(count)) {

@@ -31,6 +31,7 @@ pub(crate) struct Drape {
 type Edge = ([usize; 2], f32);
 
 struct DrapeMeter {
+    /// Ascending.
     actors: Vec<usize>,
     tags: Option<Vec<NameId>>,
     /// By the content hashes of the cloth and of its wearer's skeleton.
@@ -54,7 +55,7 @@ impl Metric for Drape {
 impl Meter for DrapeMeter {
     fn sample(&mut self, stage: &Stage) -> Result<()> {
         let is_chosen = |actor: usize| {
-            std::iter::successors(Some(actor), |&it| stage.actors[it].carrier).any(|it| self.actors.contains(&it))
+            std::iter::successors(Some(actor), |&it| stage.actors[it].carrier).any(|it| self.actors.binary_search(&it).is_ok())
         };
         let chosen: Vec<usize> = (0..stage.actors.len()).filter(|&it| stage.is_present(it) && is_chosen(it)).collect();
         let mut worst = Worst::default();

@@ -1,13 +1,12 @@
 //! Feet that slide.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew::Result;
+use sinew::{Result, SceneQuery};
 
-use super::{Meter, Metric, joint_positions};
+use super::{Meter, Metric, find_joints, joint_positions, percentile};
 use crate::scene::Stage;
-use crate::scene::check::{each, invalid};
 
 /// A toe within so many metres of the ground is down.
 const CONTACT_HEIGHT: f64 = 0.025;
@@ -54,16 +53,31 @@ impl Footing {
     }
 }
 
-struct Walker {
-    actor: usize,
-    toes: Vec<usize>,
-    before: Vec<DVec3>,
+/// `foot_skate` and `toe_down_share` with heights taken from the level under each toe, and `toe_depth_m`, the 99th
+/// percentile over frames of how far the lower toe is below the level's surface.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FeetOnLevel {
+    /// The joints to watch.
+    toes: Vec<String>,
 }
 
 struct FootMeter {
-    walkers: Vec<Walker>,
-    ground: f64,
+    /// Each actor with its toes.
+    watched: Vec<(usize, Vec<usize>)>,
+    before: Vec<Vec<DVec3>>,
+    /// A flat height, or else the level.
+    ground: Option<f64>,
     footing: Footing,
+    depths: Vec<f64>,
+}
+
+impl FootMeter {
+    fn start(stage: &Stage, actors: Vec<usize>, toes: &[String], ground: Option<f64>) -> Result<Box<dyn Meter>> {
+        let watched = find_joints(stage, actors, "toes", toes)?;
+        let before = vec![Vec::new(); watched.len()];
+        Ok(Box::new(Self { watched, before, ground, footing: Footing::default(), depths: Vec::new() }))
+    }
 }
 
 impl Metric for FootSkate {
@@ -72,28 +86,36 @@ impl Metric for FootSkate {
     }
 
     fn start(&self, stage: &Stage, actors: Vec<usize>) -> Result<Box<dyn Meter>> {
-        if self.toes.is_empty() {
-            return Err(invalid("toes: the list is empty"));
-        }
-        let walker = |actor: usize| {
-            let skeleton = stage.world.skeleton(stage.object(actor))?;
-            let toes = each("toes", &self.toes, |toe| skeleton.joint_index(toe));
-            Ok(Walker {
-                actor,
-                toes: toes.map_err(|error| error.within(&stage.actors[actor].name))?,
-                before: Vec::new(),
-            })
-        };
-        let walkers = actors.into_iter().map(walker).collect::<Result<_>>()?;
-        Ok(Box::new(FootMeter { walkers, ground: self.ground, footing: Footing::default() }))
+        FootMeter::start(stage, actors, &self.toes, Some(self.ground))
+    }
+}
+
+impl Metric for FeetOnLevel {
+    fn figures(&self) -> &'static [&'static str] {
+        &["foot_skate", "toe_down_share", "toe_depth_m"]
+    }
+
+    fn start(&self, stage: &Stage, actors: Vec<usize>) -> Result<Box<dyn Meter>> {
+        FootMeter::start(stage, actors, &self.toes, None)
     }
 }
 
 impl Meter for FootMeter {
     fn sample(&mut self, stage: &Stage) -> Result<()> {
-        for Walker { actor, toes, before } in self.walkers.iter_mut().filter(|it| stage.is_present(it.actor)) {
+        let under = |toe: DVec3| stage.world.cast(&SceneQuery::ray(toe + DVec3::Y, Vec3::NEG_Y, 1e3));
+        for ((actor, toes), before) in self.watched.iter().zip(&mut self.before).filter(|it| stage.is_present(it.0.0)) {
             let joints = joint_positions(&stage.world, stage.object(*actor))?;
-            let after: Vec<_> = toes.iter().map(|&toe| joints[toe] - DVec3::Y * self.ground).collect();
+            let over_ground = |&toe: &usize| {
+                let ground = match self.ground {
+                    Some(height) => height,
+                    None => under(joints[toe])?.map_or(f64::NEG_INFINITY, |hit| hit.position.y),
+                };
+                Ok(joints[toe].with_y(joints[toe].y - ground))
+            };
+            let after = toes.iter().map(over_ground).collect::<Result<Vec<_>>>()?;
+            if self.ground.is_none() {
+                self.depths.push(after.iter().map(|toe| -toe.y).fold(0.0, f64::max));
+            }
             if stage.actors[*actor].jumped_in != stage.frame && !before.is_empty() {
                 self.footing.add(before, &after, 1.0 / stage.fps);
             }
@@ -103,6 +125,7 @@ impl Meter for FootMeter {
     }
 
     fn finish(&mut self, _: &Stage) -> Result<Vec<f64>> {
-        Ok(vec![self.footing.skate(), self.footing.down_share()])
+        let depth = self.ground.is_none().then(|| percentile(&mut self.depths, 0.99));
+        Ok([self.footing.skate(), self.footing.down_share()].into_iter().chain(depth).collect())
     }
 }

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use glam::{DVec3, Vec3};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew::{Object, Result, SceneQuery};
+use sinew::{Asset, Flock, Object, Result, SceneQuery};
 
 use super::{Meter, Metric, percentile};
 use crate::scene::Stage;
-use crate::scene::check::in_range;
+use crate::scene::check::{in_range, invalid};
 
 /// For characters that have flocks: `obstacle_penetrations` counts the members that touch the level, over all frames.
 /// `heading_order_start` and `heading_order` are the length of the members' mean direction of travel, from 0 to 1, in
@@ -42,7 +42,12 @@ impl Metric for Flocking {
         &["obstacle_penetrations", "heading_order_start", "heading_order", "crowding"]
     }
 
-    fn start(&self, _: &Stage, actors: Vec<usize>) -> Result<Box<dyn Meter>> {
+    fn start(&self, stage: &Stage, mut actors: Vec<usize>) -> Result<Box<dyn Meter>> {
+        let is_flock = |asset: &Asset| asset.get::<Flock>().is_some();
+        actors.retain(|&actor| stage.world.components(stage.object(actor)).is_ok_and(|it| it.iter().any(is_flock)));
+        if actors.is_empty() {
+            return Err(invalid("who: name the character that has the flock among its components, and not its members"));
+        }
         in_range("radius", self.radius, 1e-3..=1e3).and(in_range("height", self.height, -1e3..=1e3))?;
         let (flocks, settings) = (actors.into_iter().map(|actor| (actor, BTreeMap::new())).collect(), self.clone());
         Ok(Box::new(FlockMeter { settings, flocks, penetrations: 0, orders: Vec::new(), crowding: Vec::new() }))

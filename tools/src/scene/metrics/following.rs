@@ -3,9 +3,9 @@
 use glam::{DVec3, Vec3};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew::{Clip, Result, Transform};
+use sinew::{Clip, Result};
 
-use super::{Accelerations, Footing, Meter, Metric, joint_positions, percentile};
+use super::{Accelerations, Footing, Meter, Metric, clip_matrices, joint_positions, percentile};
 use crate::scene::Stage;
 use crate::scene::actions::goals::{FACING, VELOCITY};
 use crate::scene::check::{each, invalid};
@@ -122,7 +122,7 @@ impl Meter for TakesMeter {
             let mut before: Option<Vec<DVec3>> = None;
             accelerations.cut();
             for time in (0..=(f64::from(clip.duration()) * stage.fps) as u64).map(|frame| frame as f64 / stage.fps) {
-                let joints = positions(clip, time as f32);
+                let joints: Vec<_> = clip_matrices(clip, time as f32).iter().map(|it| it.w_axis.truncate().as_dvec3()).collect();
                 accelerations.add(time, &joints, clip.skeleton().root());
                 let toes: Vec<DVec3> = self.toes.iter().map(|&toe| joints[toe]).collect();
                 before.iter().for_each(|before| footing.add(before, &toes, 1.0 / stage.fps));
@@ -131,12 +131,4 @@ impl Meter for TakesMeter {
         }
         Ok(vec![footing.skate(), footing.down_share(), percentile(&mut accelerations.peaks, 0.99)])
     }
-}
-
-fn positions(clip: &Clip, time: f32) -> Vec<DVec3> {
-    let (skeleton, mut model) = (clip.skeleton(), clip.local_pose(time));
-    for joint in skeleton.parents_first() {
-        model[joint] = skeleton.parent(joint).map_or(Transform::IDENTITY, |parent| model[parent]) * model[joint];
-    }
-    model.iter().map(|joint| joint.translation.as_dvec3()).collect()
 }

@@ -9,7 +9,7 @@ use sinew::{
     Clip, Contact, EventKind, Interaction, InteractionStage, InteractionStatus, Member, Object, Result, World,
 };
 
-use super::{Accelerations, Meter, Metric, percentile};
+use super::{Accelerations, Meter, Metric, clip_matrices, percentile};
 use crate::scene::Stage;
 use crate::scene::actions::{ASKED, STEERED_TO};
 
@@ -62,7 +62,7 @@ impl Meter for InteractionMeter {
             let role = &interaction.roles()[status.role];
             if let Some(clip) = role.clip() {
                 let joints: Vec<DVec3> =
-                    taken(clip, status.time).iter().map(|it| it.w_axis.truncate().as_dvec3()).collect();
+                    clip_matrices(clip, status.time).iter().map(|it| it.w_axis.truncate().as_dvec3()).collect();
                 takes.add(stage.time(), &joints, clip.skeleton().root());
             }
             if let Some(steered) = stage.actors[actor].signals.get(STEERED_TO).filter(|_| role.keeps_path()) {
@@ -96,16 +96,6 @@ impl Meter for InteractionMeter {
     }
 }
 
-/// Each joint in the take's space.
-fn taken(clip: &Clip, time: f32) -> Vec<Mat4> {
-    let mut matrices: Vec<Mat4> = clip.local_pose(time).iter().map(|local| local.to_matrix()).collect();
-    for joint in clip.skeleton().parents_first() {
-        matrices[joint] =
-            clip.skeleton().parent(joint).map_or(matrices[joint], |parent| matrices[parent] * matrices[joint]);
-    }
-    matrices
-}
-
 /// A point on a joint, in the world and in the take, and the turn about the vertical from the take's body to the world's.
 fn sighted(
     world: &World,
@@ -114,7 +104,7 @@ fn sighted(
     joint: usize,
     offset: Vec3,
 ) -> Result<(DVec3, Vec3, Quat)> {
-    let (base, take) = (world.base(object)?, taken(clip, time));
+    let (base, take) = (world.base(object)?, clip_matrices(clip, time));
     let mut shown = vec![Mat4::IDENTITY; take.len()];
     world.model_matrices(object, &mut shown)?;
     let hips = |matrices: &[Mat4]| matrices[clip.skeleton().root()].to_scale_rotation_translation().1;

@@ -17,13 +17,14 @@ mod ragdolls;
 mod roaming;
 mod skin;
 
-pub use acceleration::Accelerations;
-pub use feet::Footing;
+use acceleration::Accelerations;
+use feet::Footing;
 use glam::{DVec3, Mat4};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew::{Object, Result, World};
+use sinew::{Clip, Object, Result, World};
 
+use super::check::{each, invalid};
 use super::select::Names;
 use super::stage::Stage;
 
@@ -68,7 +69,7 @@ kinds! {
         Skin(skin::Skin),
         IkError(ik::IkError),
         AimError(ik::AimError),
-        FeetOnLevel(ik::FeetOnLevel),
+        FeetOnLevel(feet::FeetOnLevel),
     }
 }
 
@@ -109,4 +110,27 @@ pub fn joint_positions(world: &World, object: Object) -> Result<Vec<DVec3>> {
     let (base, mut matrices) = (world.base(object)?, vec![Mat4::IDENTITY; world.skeleton(object)?.joint_count()]);
     world.model_matrices(object, &mut matrices)?;
     Ok(matrices.iter().map(|matrix| base.transform_point(matrix.w_axis.truncate())).collect())
+}
+
+/// Each actor with its joints of these names, which the setting `key` gave.
+fn find_joints(stage: &Stage, actors: Vec<usize>, key: &str, names: &[String]) -> Result<Vec<(usize, Vec<usize>)>> {
+    if names.is_empty() {
+        return Err(invalid(format!("{key}: the list is empty")));
+    }
+    let of = |actor: usize| {
+        let skeleton = stage.world.skeleton(stage.object(actor))?;
+        let joints = each(key, names, |name| skeleton.joint_index(name));
+        Ok((actor, joints.map_err(|error| error.within(&stage.actors[actor].name))?))
+    };
+    actors.into_iter().map(of).collect()
+}
+
+/// Each joint of a clip's pose, in the clip's own space.
+fn clip_matrices(clip: &Clip, time: f32) -> Vec<Mat4> {
+    let mut matrices: Vec<Mat4> = clip.local_pose(time).iter().map(|local| local.to_matrix()).collect();
+    for joint in clip.skeleton().parents_first() {
+        matrices[joint] =
+            clip.skeleton().parent(joint).map_or(matrices[joint], |parent| matrices[parent] * matrices[joint]);
+    }
+    matrices
 }
