@@ -13,4 +13,4 @@ endif()
 
 add_custom_command(OUTPUT walker.sinew DEPENDS walker.json Sinew::command VERBATIM
     COMMAND Sinew::command run "${CMAKE_CURRENT_SOURCE_DIR}/walker.json"
-        --package --report-only --seconds 0 --out "${CMAKE_CURRENT_BINARY_DIR}")
+        --package --out "${CMAKE_CURRENT_BINARY_DIR}")

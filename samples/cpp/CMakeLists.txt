@@ -32,7 +32,7 @@ function(add_content name)
     file(GLOB sources "${CMAKE_CURRENT_SOURCE_DIR}/content/*.json")
     add_custom_command(OUTPUT ${name}.sinew DEPENDS ${sources} Sinew::command VERBATIM
         COMMAND Sinew::command run "${CMAKE_CURRENT_SOURCE_DIR}/content/${name}.json"
-            --package --report-only --seconds 0 --out "${CMAKE_CURRENT_BINARY_DIR}")
+            --package --out "${CMAKE_CURRENT_BINARY_DIR}")
     add_custom_target(${name} ALL DEPENDS ${name}.sinew)
 endfunction()
 

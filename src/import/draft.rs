@@ -53,6 +53,8 @@ pub(super) struct Draft {
     pub unit_guessed: bool,
     pub up: UpAxis,
     pub up_guessed: bool,
+    pub stated_unit: Option<f32>,
+    pub stated_up: Option<UpAxis>,
     /// Whether the reader has turned everything to Y up already.
     pub is_upright: bool,
     /// Whether the rest pose has Y up even if the motion does not. Clips must then key the top joints' rotations.
@@ -121,6 +123,8 @@ impl Draft {
             unit_guessed: self.unit_guessed,
             up: self.up,
             up_guessed: self.up_guessed,
+            stated_unit: self.stated_unit,
+            stated_up: self.stated_up,
             frame_rate: self.frame_rate,
             warnings: self.warnings.0,
             input_bytes: budget.input(),

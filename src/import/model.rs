@@ -71,6 +71,10 @@ pub struct Model {
     pub up: UpAxis,
     /// Whether neither the file nor the options gave `up`.
     pub up_guessed: bool,
+    /// The unit that the file itself states, if its format has one. [`Options::unit`](super::Options::unit) overrules it.
+    pub stated_unit: Option<f32>,
+    /// The same for its up axis.
+    pub stated_up: Option<UpAxis>,
     /// Frames in a second of the clips' clock, if the format counts in frames.
     pub frame_rate: Option<f32>,
     /// What was left out, mended or looks wrong.

@@ -5,6 +5,7 @@ pub mod commands;
 pub mod content;
 pub mod cooking;
 pub mod demos;
+mod folders;
 pub mod loader;
 pub mod recording;
 pub mod scene;

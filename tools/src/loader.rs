@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use rayon::prelude::*;
 use sinew::cook::Package;
 use sinew::import::{self, Options, UpAxis};
 use sinew::recording::Recording;
@@ -15,20 +16,8 @@ use sinew::{Asset, Clip, ClipSettings, ClipSource, Error, ErrorKind, JsonDocumen
 pub struct Contents {
     /// From the options or the file.
     pub name: String,
-    /// What the file turned out to be, in words.
-    pub format: String,
-    /// Metres in one of the file's units.
-    pub unit: f32,
-    /// Whether neither the file nor the options gave `unit`.
-    pub unit_guessed: bool,
-    /// The file's up axis.
-    pub up: UpAxis,
-    /// Whether neither the file nor the options gave `up`.
-    pub up_guessed: bool,
-    /// Frames in a second, if the format counts in frames.
-    pub frame_rate: Option<f32>,
-    /// What was left out, mended or looks wrong.
-    pub warnings: Vec<String>,
+    /// What the importer says of a source file. Its meshes, clips and authored assets have moved to the fields below.
+    pub imported: Option<import::Model>,
     /// Each skeleton, with what belongs to it. A source file has one.
     pub rigs: Vec<Rig>,
     /// Assets of other kinds.
@@ -37,6 +26,22 @@ pub struct Contents {
     pub documents: Vec<JsonDocument>,
     /// The package that it came from, if it did. Its authored assets are not built yet.
     pub package: Option<Package>,
+}
+
+/// An up axis, as flags and scenes name it.
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Up {
+    #[serde(alias = "Y")]
+    Y,
+    #[serde(alias = "Z")]
+    Z,
+}
+
+impl From<Up> for UpAxis {
+    fn from(up: Up) -> Self {
+        if up == Up::Z { Self::Z } else { Self::Y }
+    }
 }
 
 /// A skeleton, with its meshes and clips.
@@ -131,6 +136,11 @@ pub fn load(path: &Path, options: &Options) -> Result<Contents> {
     Ok(Contents::of_package(name, package))
 }
 
+/// Reads files side by side. Of several errors, it gives the first file's.
+pub fn load_all(paths: &[PathBuf], options: &Options) -> Result<Vec<Contents>> {
+    paths.par_iter().map(|path| load(path, options)).collect::<Vec<_>>().into_iter().collect()
+}
+
 /// Reads a file if its content or its name says that it is a recording.
 pub fn load_recording(path: &Path) -> Result<Option<Recording>> {
     let is_one =
@@ -169,29 +179,16 @@ impl Rig {
 }
 
 impl From<import::Model> for Contents {
-    fn from(model: import::Model) -> Self {
+    fn from(mut model: import::Model) -> Self {
         let part = |part: import::ModelMesh| Part { node: part.node, primitive: part.primitive, mesh: part.mesh };
-        let (others, documents) = model.authored.into_iter().unzip();
+        let (others, documents) = model.authored.drain(..).unzip();
         let rig = Rig {
-            source_names: model.source_names,
-            parts: model.meshes.into_iter().map(part).collect(),
-            takes: model.clips.into_iter().map(|source| Take::new(&model.skeleton, source)).collect(),
-            skeleton: model.skeleton,
+            source_names: model.source_names.clone(),
+            parts: model.meshes.drain(..).map(part).collect(),
+            takes: model.clips.drain(..).map(|source| Take::new(&model.skeleton, source)).collect(),
+            skeleton: model.skeleton.clone(),
         };
-        Self {
-            name: model.name,
-            format: model.format.to_string(),
-            unit: model.unit,
-            unit_guessed: model.unit_guessed,
-            up: model.up,
-            up_guessed: model.up_guessed,
-            frame_rate: model.frame_rate,
-            warnings: model.warnings,
-            rigs: vec![rig],
-            others,
-            documents,
-            package: None,
-        }
+        Self { name: model.name.clone(), imported: Some(model), rigs: vec![rig], others, documents, package: None }
     }
 }
 
@@ -217,7 +214,7 @@ impl Contents {
                 None => others.push(asset.clone()),
             }
         }
-        Self { name, format: "package".into(), unit: 1.0, rigs, others, package: Some(package), ..Self::default() }
+        Self { name, rigs, others, package: Some(package), ..Self::default() }
     }
 
     /// Every clip with its rig, in the order that clip indices count in.
@@ -236,26 +233,81 @@ impl Contents {
         })
     }
 
+    /// Metres in one of the file's units.
+    pub fn unit(&self) -> f32 {
+        self.imported.as_ref().map_or(1.0, |model| model.unit)
+    }
+
+    /// Frames in a second, if the format counts in frames.
+    pub fn frame_rate(&self) -> Option<f32> {
+        self.imported.as_ref()?.frame_rate
+    }
+
+    /// What was left out, mended or looks wrong.
+    pub fn warnings(&self) -> &[String] {
+        self.imported.as_ref().map_or(&[], |model| &model.warnings)
+    }
+
     /// What was guessed about the file, as a sentence.
     pub fn guesses(&self) -> Option<String> {
-        let unit = self.unit_guessed.then(|| format!("a unit of {} m", self.unit));
-        let up = self.up_guessed.then(|| format!("{} up", self.up));
+        let model = self.imported.as_ref()?;
+        let unit = model.unit_guessed.then(|| format!("a unit of {} m", model.unit));
+        let up = model.up_guessed.then(|| format!("{} up", model.up));
         let guesses: Vec<String> = unit.into_iter().chain(up).collect();
         (!guesses.is_empty()).then(|| format!("guessed {}", guesses.join(" and ")))
     }
+
+    /// What was guessed, and where the options that it was read with overrule the file or cannot apply.
+    pub fn notes(&self, options: &Options, Wording { unit, up, fps }: Wording) -> Vec<String> {
+        let Some(model) = &self.imported else {
+            let given = options.unit.is_some() || options.up.is_some() || options.source_fps.is_some();
+            let unread = given.then(|| format!("{unit}, {up} and {fps} do not apply to a package"));
+            let prefix =
+                (!options.prefix.is_empty()).then(|| "a package's assets keep their names, whatever the prefix".into());
+            return unread.into_iter().chain(prefix).collect();
+        };
+        let resized = model.stated_unit.filter(|stated| (stated / model.unit - 1.0).abs() > 1e-4);
+        let turned = model.stated_up.filter(|&stated| stated != model.up);
+        let notes = [
+            self.guesses().map(|guesses| format!("{guesses} (see {unit} and {up})")),
+            resized.map(|stated| format!("{unit} {} resizes it, since it states a unit of {stated} m", model.unit)),
+            turned.map(|stated| format!("{up} {} turns it, since it states {stated} up", model.up)),
+        ];
+        notes.into_iter().flatten().collect()
+    }
 }
 
-/// Each guess and warning once, however many files it concerns.
-pub fn notes(paths: &[PathBuf], files: &[Contents]) -> Vec<String> {
-    let mut concerned = BTreeMap::<String, Vec<_>>::new();
-    for (path, file) in paths.iter().zip(files) {
-        for note in file.guesses().into_iter().chain(file.warnings.iter().cloned()) {
-            concerned.entry(note).or_default().push(path.display());
+/// What the user calls the import options.
+#[derive(Clone, Copy, Debug)]
+pub struct Wording {
+    unit: &'static str,
+    up: &'static str,
+    fps: &'static str,
+}
+
+impl Wording {
+    /// On the command line.
+    pub const FLAGS: Self = Self { unit: "--unit", up: "--up", fps: "--source-fps" };
+    /// In a scene.
+    pub const KEYS: Self = Self { unit: "`unit`", up: "`up`", fps: "`source_fps`" };
+}
+
+/// Lines for standard error about files that were read: each note and warning once, however many files it concerns.
+pub fn remarks<'a>(
+    files: impl IntoIterator<Item = (&'a Path, &'a Contents)>,
+    options: &Options,
+    wording: Wording,
+) -> Vec<String> {
+    let mut concerned = BTreeMap::<(&str, String), Vec<_>>::new();
+    for (path, file) in files {
+        let notes = file.notes(options, wording).into_iter().map(|note| ("note", note));
+        for remark in notes.chain(file.warnings().iter().map(|warning| ("warning", warning.clone()))) {
+            concerned.entry(remark).or_default().push(path.display());
         }
     }
-    let sentence = |(note, paths): (String, Vec<_>)| match &paths[..] {
-        [path] => format!("{path}: {note}"),
-        _ => format!("{} and {} more: {note}", paths[0], paths.len() - 1),
+    let line = |((level, remark), paths): ((&str, String), Vec<_>)| match &paths[..] {
+        [path] => format!("{level}: {path}: {remark}"),
+        _ => format!("{level}: {} and {} more: {remark}", paths[0], paths.len() - 1),
     };
-    concerned.into_iter().map(sentence).collect()
+    concerned.into_iter().map(line).collect()
 }

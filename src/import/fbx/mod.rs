@@ -40,6 +40,7 @@ pub(super) fn read(bytes: &[u8], context: Context) -> Result<Draft> {
     let frame_rate = options.source_fps.map_or(file_rate, f64::from);
     let unit = Some(settings.unit_meters as f32).filter(|unit| (1e-6..=1e6).contains(unit));
     let is_z_up = matches!(settings.axes.up, ufbx::CoordinateAxis::PositiveZ | ufbx::CoordinateAxis::NegativeZ);
+    let up = if is_z_up { UpAxis::Z } else { UpAxis::Y };
     let channels = Channels::new(&scene, &names)?;
     let baker = animation::Baker { scene: &scene, channels: &channels, file_rate, frame_rate, budget };
     Ok(Draft {
@@ -50,7 +51,9 @@ pub(super) fn read(bytes: &[u8], context: Context) -> Result<Draft> {
         source_names,
         unit: options.unit.or(unit).unwrap_or(0.01),
         unit_guessed: options.unit.or(unit).is_none(),
-        up: options.up.unwrap_or(if is_z_up { UpAxis::Z } else { UpAxis::Y }),
+        up: options.up.unwrap_or(up),
+        stated_unit: unit,
+        stated_up: Some(up),
         is_upright: options.up.is_none(),
         frame_rate: Some(frame_rate as f32),
         warnings,

@@ -66,6 +66,8 @@ fn read(document: Document) -> Result<Draft> {
         source_names,
         unit: options.unit.unwrap_or(1.0),
         up: options.up.unwrap_or_default(),
+        stated_unit: Some(1.0),
+        stated_up: Some(super::UpAxis::Y),
         warnings,
         ..Draft::default()
     })

@@ -6,9 +6,10 @@ use std::process::ExitCode;
 use clap::Args;
 use sinew::{Clip, ClipSettings, Error, JsonDocument, Library, Mesh, Result};
 
-use super::output::{Outputs, print, printable, tell};
 use super::import_flags::ImportFlags;
+use super::output::{Outputs, print, printable, tell};
 use super::source::scene_files;
+use crate::folders::{JSON_ENDINGS, has_ending};
 use crate::loader::Contents;
 use crate::scene::Scene;
 use crate::{content, schemas};
@@ -38,12 +39,10 @@ impl Check {
         let (library, mut waiting, mut failures) = (Library::new(), Vec::new(), Vec::new());
         self.builtin.iter().try_for_each(|name| add_builtin(name, &library))?;
         for path in &self.files {
-            let is_json =
-                path.extension().is_some_and(|it| ["json", "jsonc"].iter().any(|json| it.eq_ignore_ascii_case(json)));
-            let read = match is_json {
-true => self.read(path).map(Vec::from_iter),
-false => self.import.load(path).and_then(|contents| add_contents(&contents, &library)),
-};
+            let read = match has_ending(path, &JSON_ENDINGS) {
+                true => self.read(path).map(Vec::from_iter),
+                false => self.import.load(path).and_then(|contents| add_contents(&contents, &library)),
+            };
             read.map_or_else(|error| failures.push(error), |documents| waiting.extend(documents));
         }
         let alone = library.assets().is_empty();
@@ -100,8 +99,9 @@ fn add_contents(contents: &Contents, library: &Library) -> Result<Vec<JsonDocume
 }
 
 fn add_builtin(name: &str, library: &Library) -> Result<()> {
-    let model = content::model(name)
-        .ok_or_else(|| Error::unknown_name("built-in model", name, content::NAMES.iter().chain(content::STAGED_NAMES).copied()))?;
+    let model = content::model(name).ok_or_else(|| {
+        Error::unknown_name("built-in model", name, content::NAMES.iter().chain(content::STAGED_NAMES).copied())
+    })?;
     library.insert(&model.skeleton);
     model.meshes.into_iter().try_for_each(|source| Mesh::new(source).map(|mesh| library.insert(mesh)))?;
     let encode = |source| Clip::new(&model.skeleton, source, &ClipSettings::default());
@@ -113,5 +113,5 @@ fn write_schemas(folder: &Path) -> Result<()> {
     for (kind, schema) in schemas::all() {
         outputs.stage(folder.join(format!("{kind}.schema.json")), format!("{schema:#}\n").as_bytes())?;
     }
-    outputs.commit()?.iter().try_for_each(|path| print(format_args!("wrote {}", path.display())))
+    outputs.publish()
 }

@@ -1,14 +1,12 @@
 //! `sinew coverage`.
 
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
-use sinew::{Error, ErrorKind, InteractionCoverage, InteractionSet, Library, MotionDatabase, Result};
+use sinew::{Error, ErrorKind, InteractionCoverage, InteractionSet, MotionDatabase, Result};
 
 use super::output::{print, printable};
-use crate::demos;
-use crate::scene::{Files, Scene};
+use super::source::Source;
 
 /// Rings and sectors of the map, and rows of its picture.
 const CELLS: (usize, usize) = (40, 72);
@@ -18,22 +16,19 @@ const ROWS: usize = 25;
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub(super) struct Coverage {
-    /// A package or a scene that holds motion databases or interactions, or the name of a demo
-    source: PathBuf,
+    #[command(flatten)]
+    source: Source,
     /// A motion database, an interaction or a type [default: each database and type]
     name: Option<String>,
     /// Counts only the frames of a motion database that have this tag; may be repeated
     #[arg(long, value_name = "NAME")]
     tag: Vec<String>,
     /// The role that is placed around the master [default: each interaction's first]
-    #[arg(long)]
+    #[arg(long, value_name = "NAME")]
     role: Option<String>,
     /// How far that role is turned to the master's left [default: any way]
     #[arg(long, value_name = "DEGREES")]
     facing: Option<f32>,
-    /// The folder that a scene's paths are relative to [default: the scene's]
-    #[arg(long, value_name = "DIR")]
-    data: Option<PathBuf>,
     /// Prints one line of JSON for each map
     #[arg(long)]
     json: bool,
@@ -41,7 +36,7 @@ pub(super) struct Coverage {
 
 impl Coverage {
     pub fn run(self) -> Result<ExitCode> {
-        let assets = assets_of(&self.source, self.data.as_deref())?;
+        let assets = self.source.load()?.assets();
         let sets: Vec<&InteractionSet> = assets.iter().filter_map(|asset| asset.get()).collect();
         let has = |set: &InteractionSet, name: &str| {
             set.interactions().iter().any(|it| it.name() == name || it.kind() == name)
@@ -62,7 +57,7 @@ impl Coverage {
             let known = known.chain(databases().map(MotionDatabase::name));
             let none = Error::new(
                 ErrorKind::NotFound,
-                format!("{} holds no interactions and no motion database", self.source.display()),
+                format!("{} holds no interactions and no motion database", self.source.path.display()),
             );
             return Err(self
                 .name
@@ -99,24 +94,6 @@ impl Coverage {
         let (frames, features) = (database.frame_count(), database.feature_count());
         print(format_args!("{}: {frames} frames of {features} features\n\n{coverage}", printable(name)))
     }
-}
-
-/// The assets of a package, a scene or a demo. `data` is what a scene's paths are relative to.
-pub(super) fn assets_of(source: &Path, data: Option<&Path>) -> Result<Vec<sinew::Asset>> {
-    let name = source.to_string_lossy();
-    if !source.exists() && source.extension().is_none() {
-        return Ok(demos::find(&name)?.prepare()?.assets.library.assets());
-    }
-    if source.is_dir() {
-        let advice = "it is a folder; cook its takes with their JSON, and give the package";
-        return Err(Error::new(ErrorKind::InvalidArgument, format!("{name}: {advice}")));
-    }
-    let bytes = sinew::read_file(source).map_err(|error| error.within(&name))?;
-    if sinew::cook::Package::recognizes(&bytes) {
-        return Library::new().load_package(&bytes).map_err(|error| error.within(&name));
-    }
-    let folder = data.or(source.parent()).unwrap_or(Path::new("")).into();
-    Ok(Scene::parse(&name, &bytes)?.prepare(Files::Folder(folder))?.assets.library.assets())
 }
 
 /// The master faces up the page, so its left is on the left.

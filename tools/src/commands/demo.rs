@@ -26,7 +26,7 @@ pub(super) struct Demo {
     #[arg(long)]
     list: bool,
     /// Runs every demo, and writes a gallery of them as index.html
-    #[arg(long, conflicts_with_all = ["name", "list"])]
+    #[arg(long, conflicts_with_all = ["name", "list", "package"])]
     all: bool,
     #[command(flatten)]
     flags: RunFlags,
@@ -42,7 +42,7 @@ impl Demo {
             return self.run_all();
         }
         let demo = demos::find(&self.name)?;
-        Ok(exit_code(self.flags.run(demo.name, &demo.prepare()?)?.report.misses.len()))
+        self.flags.run_or_package(demo.name, &demo.prepare()?)
     }
 
     fn run_all(&self) -> Result<ExitCode> {
@@ -60,7 +60,7 @@ impl Demo {
         if !cards.is_empty() {
             let mut outputs = Outputs::default();
             outputs.stage(self.flags.out.join("index.html"), viewer::gallery(&cards).as_bytes())?;
-            outputs.commit()?.iter().try_for_each(|path| print(format_args!("wrote {}", path.display())))?;
+            outputs.publish()?;
         }
         Ok(exit_code(misses))
     }

@@ -13,7 +13,7 @@ use sinew::{Error, GaitAxis, GaitLabel, GaitSpace, Result, Walk, WalkFit, Walker
 use super::import_flags::ImportFlags;
 use super::output::{Outputs, check_replaceable, print, printable, tell};
 use crate::cooking::{Inputs, labels};
-use crate::loader::{self, Take};
+use crate::loader::{self, Take, Wording};
 use crate::scene::check::{At, invalid};
 use crate::walkers::{HeldOut, correlation};
 
@@ -96,9 +96,8 @@ impl Gait {
 
     fn takes(&self, paths: &[PathBuf]) -> Result<Vec<Take>> {
         let options = self.import.options();
-        let files: Vec<_> = paths.par_iter().map(|path| loader::load(path, &options)).collect();
-        let files = files.into_iter().collect::<Result<Vec<_>>>()?;
-        loader::notes(paths, &files).iter().for_each(|note| tell(format_args!("note: {note}")));
+        let files = loader::load_all(paths, &options)?;
+        loader::remarks(paths.iter().map(AsRef::as_ref).zip(&files), &options, Wording::FLAGS).iter().for_each(tell);
         let takes: Vec<Take> = files.iter().flat_map(|file| file.takes().map(|(_, take)| take.clone())).collect();
         if takes.is_empty() { Err(invalid("the files hold no clips")) } else { Ok(takes) }
     }

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use sinew::Result;
-use sinew::import::{Options, UpAxis};
+use sinew::import::Options;
 
 use super::output::tell;
-use crate::loader::{self, Contents};
+use crate::loader::{self, Contents, Up, Wording};
 
 #[derive(Args)]
 #[command(next_help_heading = "Import")]
@@ -21,21 +21,15 @@ pub(super) struct ImportFlags {
     /// The true frame rate of a file that states a wrong one
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     source_fps: Option<f32>,
-    /// Let a model name buffers and images outside its own folder
+    /// Lets a model name buffers and images outside its own folder
     #[arg(long)]
     allow_outside_files: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Up {
-    Y,
-    Z,
 }
 
 impl ImportFlags {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
-        options.up = self.up.map(|up| if up == Up::Z { UpAxis::Z } else { UpAxis::Y });
+        options.up = self.up.map(Into::into);
         (options.unit, options.source_fps) = (self.unit, self.source_fps);
         options.allow_outside_files = self.allow_outside_files;
         options
@@ -44,10 +38,7 @@ impl ImportFlags {
     /// Reads a file, and says on standard error what was guessed or mended.
     pub fn load(&self, path: &Path) -> Result<Contents> {
         let contents = loader::load(path, &self.options())?;
-        if let Some(guesses) = contents.guesses() {
-            tell(format_args!("note: {}: {guesses} (see --unit and --up)", path.display()));
-        }
-        contents.warnings.iter().for_each(|warning| tell(format_args!("warning: {}: {warning}", path.display())));
+        loader::remarks([(path, &contents)], &self.options(), Wording::FLAGS).iter().for_each(tell);
         Ok(contents)
     }
 }

@@ -7,12 +7,12 @@ use std::process::ExitCode;
 use clap::Args;
 use rayon::prelude::*;
 use serde::Serialize;
-use sinew::{CreatureRig, MeshBinding, Result};
+use sinew::{CreatureRig, JsonDocument, MeshBinding, Result};
 
 use super::import_flags::ImportFlags;
 use super::output::{failure, print, printable, tell};
 use super::proposal;
-use crate::loader::{self, Contents, Part, Rig, Take};
+use crate::loader::{self, Contents, Part, Rig, Take, Wording};
 use crate::scene::check::At;
 
 /// Deeper joints are indented no further.
@@ -36,7 +36,7 @@ pub(super) struct Inspect {
 #[derive(Serialize)]
 struct Summary<'a> {
     name: &'a str,
-    format: &'a str,
+    format: String,
     file_bytes: u64,
     unit: f32,
     unit_guessed: bool,
@@ -102,8 +102,9 @@ struct ClipSummary<'a> {
 impl Inspect {
     pub fn run(self) -> Result<ExitCode> {
         let contents = loader::load(&self.file, &self.import.options())?;
-        if let Some(guesses) = contents.guesses() {
-            tell(format_args!("note: {}: {guesses} (see --unit and --up)", self.file.display()));
+        // Warnings are part of what it prints.
+        for note in contents.notes(&self.import.options(), Wording::FLAGS) {
+            tell(format_args!("note: {}: {note}", self.file.display()));
         }
         if self.creature_rig {
             print(proposal::annotated(&contents).at(self.file.display())?)?;
@@ -132,24 +133,33 @@ impl<'a> Summary<'a> {
             joints.map(move |(index, joint)| JointSummary { skeleton, index, name: &joint.name, parent: joint.parent })
         });
         let documents = contents.package.iter().flat_map(|package| package.documents());
-        let authored = documents.map(|document| format!("authored \"{}\"", document.file()));
+        let authored: Vec<String> = documents.map(kind_and_name).collect::<Result<_>>()?;
+        let model = contents.imported.as_ref();
         Ok(Self {
             name: &contents.name,
-            format: &contents.format,
+            format: model.map_or("package".into(), |model| model.format.to_string()),
             file_bytes,
-            unit: contents.unit,
-            unit_guessed: contents.unit_guessed,
-            up: contents.up.to_string(),
-            up_guessed: contents.up_guessed,
-            frame_rate: contents.frame_rate,
+            unit: contents.unit(),
+            unit_guessed: model.is_some_and(|model| model.unit_guessed),
+            up: model.map(|model| model.up).unwrap_or_default().to_string(),
+            up_guessed: model.is_some_and(|model| model.up_guessed),
+            frame_rate: contents.frame_rate(),
             skeletons: contents.rigs.iter().map(skeleton).collect(),
             joints: joints.collect(),
             meshes: contents.rigs.iter().flat_map(|rig| &rig.parts).map(MeshSummary::new).collect(),
             clips: clips.into_iter().collect::<Result<_>>()?,
             other_assets: contents.others.iter().map(ToString::to_string).chain(authored).collect(),
-            warnings: &contents.warnings,
+            warnings: contents.warnings(),
         })
     }
+}
+
+/// An authored asset as a built one would show itself. It is not built, since it may need other packages.
+fn kind_and_name(document: &JsonDocument) -> Result<String> {
+    let keys: serde_json::Value = document.read()?;
+    let stem = document.file().rsplit(['/', '\\']).next().and_then(|file| file.split('.').next());
+    let (kind, name) = (keys["kind"].as_str().unwrap_or("unknown"), keys["name"].as_str().or(stem).unwrap_or_default());
+    Ok(format!("{kind} \"{name}\""))
 }
 
 impl<'a> MeshSummary<'a> {

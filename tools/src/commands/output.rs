@@ -86,6 +86,11 @@ impl Outputs {
         }
         Ok(self.staged.drain(..).map(|(_, path)| path).collect())
     }
+
+    /// Commits, and prints a line for each file.
+    pub fn publish(self) -> Result<()> {
+        self.commit()?.iter().try_for_each(|path| print(format_args!("wrote {}", printable(&path.to_string_lossy()))))
+    }
 }
 
 impl Drop for Outputs {

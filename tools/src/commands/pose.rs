@@ -91,6 +91,6 @@ impl Pose {
         if !points.all(|point| point.is_finite()) {
             return Err(invalid("the pose is out of the range of numbers: its scales are too large"));
         }
-        Ok(Posed { unit: contents.unit, nodes, meshes })
+        Ok(Posed { unit: contents.unit(), nodes, meshes })
     }
 }

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 use clap::Args;
 use sinew::Result;
 
-use super::source::{Source, choose_ragdoll};
 use super::output::print;
+use super::source::{Source, choose_ragdoll};
 
 /// Prints a ragdoll with its generated bodies written out, to edit
 #[derive(Args)]

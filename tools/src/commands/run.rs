@@ -1,13 +1,14 @@
 //! `sinew run`, and what it shares with `sinew demo`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 use sinew::{Result, SimdLevel};
 
 use super::output::{Outputs, failure, print, printable, safe_stem, tell};
-use crate::scene::{self, Files, MAX_THREADS, Outcome, Prepared, Report, RunOptions, Scene};
+use super::source::scene_files;
+use crate::scene::{self, MAX_THREADS, Outcome, Prepared, Report, RunOptions, Scene};
 use crate::{bake, viewer};
 
 const MISSED: u8 = 3;
@@ -17,7 +18,7 @@ const MISSED: u8 = 3;
 pub(super) struct Run {
     /// The scene's JSON file
     scene: PathBuf,
-    /// The folder that asset paths are relative to [default: the scene's]
+    /// The folder that its paths start from [default: the scene's own]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     #[command(flatten)]
@@ -26,9 +27,8 @@ pub(super) struct Run {
 
 impl Run {
     pub fn run(self) -> Result<ExitCode> {
-        let folder = self.data.unwrap_or_else(|| self.scene.parent().unwrap_or(Path::new("")).into());
-        let prepared = Scene::load(&self.scene)?.prepare(Files::Folder(folder))?;
-        Ok(exit_code(self.flags.run(&safe_stem(&self.scene), &prepared)?.report.misses.len()))
+        let prepared = Scene::load(&self.scene)?.prepare(scene_files(&self.scene, self.data.as_deref()))?;
+        self.flags.run_or_package(&safe_stem(&self.scene), &prepared)
     }
 }
 
@@ -59,7 +59,7 @@ pub(super) struct RunFlags {
     /// Writes no GLB and no page
     #[arg(long)]
     report_only: bool,
-    /// Also writes the scene's assets as a package
+    /// Writes the scene's assets as a package, instead of running it
     #[arg(long)]
     package: bool,
 }
@@ -71,9 +71,22 @@ enum Simd {
 }
 
 impl RunFlags {
+    /// Does with one scene what the flags ask for.
+    pub fn run_or_package(&self, name: &str, prepared: &Prepared) -> Result<ExitCode> {
+        if !self.package {
+            return Ok(exit_code(self.run(name, prepared)?.report.misses.len()));
+        }
+        prepared.assets.remarks.iter().for_each(tell);
+        let ((package, left_out), mut outputs) =
+            (prepared.assets.package()?, Outputs::sparing(&prepared.assets.inputs));
+        left_out.iter().for_each(|asset| tell(format_args!("note: the package is without {asset}")));
+        outputs.stage(self.out.join(format!("{name}.sinew")), &package.to_bytes()?)?;
+        outputs.publish().map(|()| ExitCode::SUCCESS)
+    }
+
     /// Runs a scene, and writes the files that begin with `name`.
     pub fn run(&self, name: &str, prepared: &Prepared) -> Result<Outcome> {
-        prepared.assets.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
+        prepared.assets.remarks.iter().for_each(tell);
         let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS));
         let options = RunOptions {
             seconds: self.seconds,
@@ -88,11 +101,6 @@ impl RunFlags {
 
         let mut outputs = Outputs::sparing(&prepared.assets.inputs);
         let path = |ending: &str| self.out.join(format!("{name}.{ending}"));
-        if self.package {
-            let (package, left_out) = prepared.assets.package()?;
-            left_out.iter().for_each(|asset| tell(format_args!("note: the package is without {asset}")));
-            outputs.stage(path("sinew"), &package.to_bytes()?)?;
-        }
         if let Some(recording) = &mut recording {
             if recording.title.is_empty() {
                 recording.title = name.into();
@@ -104,10 +112,8 @@ impl RunFlags {
         }
         outputs
             .stage(path("report.json"), (serde_json::to_string_pretty(&report).map_err(failure)? + "\n").as_bytes())?;
-        let written = outputs.commit()?;
-
         print(summary(name, &report))?;
-        written.iter().try_for_each(|path| print(format_args!("wrote {}", path.display())))?;
+        outputs.publish()?;
         report.warnings.iter().for_each(|(warning, times)| tell(format_args!("warning ({times} times): {warning}")));
         report.misses.iter().for_each(|miss| tell(format_args!("missed: {miss}")));
         Ok(Outcome { report, recording })
@@ -124,6 +130,9 @@ fn summary(name: &str, report: &Report) -> String {
     let mut text = format!(
         "{name}: characters {characters}, frames {frames}, threads {threads}, step {step_us:.1} µs, hash {state_hash}"
     );
-    report.metrics.iter().for_each(|(figure, value)| text += &format!("\n  {:<32} {value:.4}", printable(figure)));
+    for (figure, value) in &report.metrics {
+        let value = if value.is_nan() { "nothing to measure".into() } else { format!("{value:.4}") };
+        text += &format!("\n  {:<32} {value}", printable(figure));
+    }
     text
 }

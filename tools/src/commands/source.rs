@@ -70,4 +70,3 @@ pub(super) fn choose_ragdoll(library: &Library, name: Option<&str>) -> Result<Ar
         }
     }
 }
-

@@ -10,8 +10,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 use sinew::{AssetType, ControllerTask, Error, ErrorKind, JsonDocument, Library, RagdollController, Result};
 
-use super::source::{Source, choose_ragdoll};
 use super::output::{Outputs, failure, print, printable, safe_stem, tell};
+use super::source::{Source, choose_ragdoll};
 use crate::scene::MAX_THREADS;
 use crate::scene::check::in_range;
 use crate::training::{Arena, Evolution, Generation, Settings, assess_balance, assess_brace, plot};
@@ -113,10 +113,7 @@ impl Train {
             outputs.stage(path(".json"), controller.to_json().as_bytes())?;
             outputs.stage(path(".svg"), plot(&history).as_bytes())?;
         }
-        outputs
-            .commit()?
-            .iter()
-            .try_for_each(|path| print(format_args!("wrote {}", printable(&path.to_string_lossy()))))
+        outputs.publish()
     }
 
     fn start(&self, library: &Library, arena: &Arena, task: ControllerTask) -> Result<Vec<f32>> {

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use sinew::{Clip, Layer, Result, SimdLevel, WorldTransform};
 
 use super::import_flags::ImportFlags;
-use super::output::{Outputs, failure, print, safe_stem};
+use super::output::{Outputs, failure, safe_stem};
 use crate::loader::{self, Contents, Rig, Take};
 use crate::recording::Recording;
 use crate::scene::check::{At, invalid};
@@ -58,7 +58,7 @@ impl View {
             }
             outputs.stage(self.out.join(name + ".html"), page.map_err(failure).at(file.display())?.as_bytes())?;
         }
-        outputs.commit()?.iter().try_for_each(|path| print(format_args!("wrote {}", path.display())))?;
+        outputs.publish()?;
         Ok(ExitCode::SUCCESS)
     }
 

@@ -131,7 +131,7 @@ pub(super) fn tags(cell: &str) -> Result<Vec<String>> {
     for tag in cell.split(|letter: char| letter.is_whitespace() || ",;|".contains(letter)) {
         if !tag.is_empty() && !tags.iter().any(|known| known == tag) {
             tags.push(tag.into());
- at_most("tags or more", tags.len(), MAX_TAGS)?;
+            at_most("tags or more", tags.len(), MAX_TAGS)?;
         }
     }
     Ok(tags)

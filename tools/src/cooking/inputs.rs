@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use sinew::{Error, ErrorKind, Result};
+use sinew::{Error, Result};
 
+use crate::folders::{JSON_ENDINGS, MODEL_ENDINGS, has_ending, list};
 use crate::scene::check::invalid;
-
-const MODEL_ENDINGS: [&str; 5] = ["bvh", "fbx", "glb", "gltf", "vrm"];
 
 /// What to cook.
 #[derive(Clone, Debug, Default)]
@@ -32,7 +31,7 @@ impl Inputs {
                 }
             } else if has_ending(path, &["xlsx", "xls", "ods", "numbers"]) {
                 return Err(invalid(format!("{}: save the shot list as CSV", path.display())));
-            } else if has_ending(path, &["json", "jsonc"]) {
+            } else if has_ending(path, &JSON_ENDINGS) {
                 inputs.documents.push(path.clone());
             } else if has_ending(path, &["csv", "tsv", "tab"]) || has_ending(path, &["txt"]) && !is_bvh(path)? {
                 inputs.shot_lists.push(path.clone());
@@ -48,29 +47,12 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
     sinew::read_file(path).map_err(|error| error.within(path.display()))
 }
 
-fn unreadable(path: &Path, cause: std::io::Error) -> Error {
-    Error::new(ErrorKind::Io, format!("{}: cannot read it: {cause}", path.display()))
-}
-
 fn is_bvh(path: &Path) -> Result<bool> {
     Ok(super::cells::decode(&read(path)?).trim_start().starts_with("HIERARCHY"))
 }
 
-fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|found| endings.iter().any(|ending| found.eq_ignore_ascii_case(ending)))
-}
-
-/// A folder's entries in order of name, without hidden ones.
-fn list(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
-    let entries = std::fs::read_dir(Path::new(".").join(folder))?.map(|entry| Ok(entry?.file_name()));
-    let mut names = entries.collect::<std::io::Result<Vec<_>>>()?;
-    names.retain(|name| !name.as_encoded_bytes().starts_with(b"."));
-    names.sort();
-    Ok(names.into_iter().map(|name| folder.join(name)).collect())
-}
-
 fn add_folder(folder: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
-    for path in list(folder).map_err(|cause| unreadable(folder, cause))? {
+    for path in list(folder)? {
         // A link to a folder could lead in a circle.
         if path.is_dir() && !path.is_symlink() {
             add_folder(&path, files)?;

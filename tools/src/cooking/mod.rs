@@ -3,7 +3,7 @@
 mod cells;
 mod inputs;
 pub mod labels;
-mod reading;
+mod reopen;
 mod retarget;
 pub mod shots;
 mod sources;

@@ -10,9 +10,10 @@ use sinew::import::Options;
 use sinew::{AssetType, Clip, ClipSource, Encoding, Joint, Result, Skeleton};
 
 use super::inputs::{self, Inputs};
+use super::reopen::reopen;
 use super::shots::{Shot, ShotList};
-use super::{Progress, Settings, reading};
-use crate::loader::{self, Contents, Rig, Take};
+use super::{Progress, Settings};
+use crate::loader::{self, Contents, Rig, Take, Wording};
 use crate::scene::check::{At, invalid};
 
 /// One clip to make.
@@ -131,37 +132,29 @@ impl Sources {
         progress.begin("reading", self.files.len());
         let (target, plain) =
             (settings.retarget.as_ref().and_then(|path| path.canonicalize().ok()), Options::default());
-        let load = |file: &mut File| -> Result<Vec<String>> {
+        let load = |file: &mut File| -> Result<()> {
             file.is_target = target.as_ref() == Some(&file.real_path);
             let options = if file.is_target { &plain } else { &settings.import };
             let loaded = loader::load(&file.path, options);
             file.contents = if let Some(row) = &file.row { loaded.at(row) } else { loaded }?;
             if file.row.is_none() {
-                file.is_reopened =
-                    reading::reopen(&mut file.contents, file.is_target, settings).at(file.path.display())?;
+                file.is_reopened = reopen(&mut file.contents, file.is_target, settings).at(file.path.display())?;
             }
             progress.advance();
-            Ok(if file.is_target { Vec::new() } else { reading::import_notes(&file.path, &file.contents, options) })
+            Ok(())
         };
-        let notes: Vec<Result<Vec<String>>> = self.files.par_iter_mut().map(load).collect();
-        let notes: Vec<Vec<String>> = notes.into_iter().collect::<Result<_>>()?;
+        self.files.par_iter_mut().map(load).collect::<Vec<_>>().into_iter().collect::<Result<()>>()?;
+        let sources = self.files.iter().filter(|file| !file.is_target).map(|file| (&*file.path, &file.contents));
+        self.remarks.extend(loader::remarks(sources, &settings.import, Wording::FLAGS));
 
-        let (mut concerned, mut shared) = (BTreeMap::<String, Vec<&Path>>::new(), Vec::<Arc<Skeleton>>::new());
-        for (File { path, contents, .. }, notes) in self.files.iter_mut().zip(notes) {
-            let path: &Path = path;
-            self.remarks
-                .extend(contents.warnings.iter().map(|warning| format!("warning: {}: {warning}", path.display())));
-            notes.into_iter().for_each(|note| concerned.entry(note).or_default().push(path));
+        let mut shared = Vec::<Arc<Skeleton>>::new();
+        for File { contents, .. } in &mut self.files {
             for rig in contents.rigs.iter_mut().filter(|_| contents.package.is_none()) {
                 match shared.iter().find(|skeleton| can_stand_in(skeleton, rig)) {
                     Some(skeleton) => rig.skeleton = skeleton.clone(),
                     None => shared.push(rig.skeleton.clone()),
                 }
             }
-        }
-        for (note, paths) in concerned {
-            let others = if paths.len() > 1 { format!(" and {} more", paths.len() - 1) } else { String::new() };
-            self.remarks.push(format!("note: {}{others}: {note}", paths[0].display()));
         }
         Ok(())
     }
@@ -181,6 +174,8 @@ impl Sources {
             let advice = "to give them for the --retarget model, cook it first and retarget to its package";
             self.remarks.push(format!("note: {}: {guesses} ({advice})", path.display()));
         }
+        self.remarks
+            .extend(contents.warnings().iter().map(|warning| format!("warning: {}: {warning}", path.display())));
         self.target_documents = contents.documents;
         match <[Rig; 1]>::try_from(contents.rigs) {
             Ok([rig]) => Ok(rig),
@@ -264,10 +259,9 @@ impl File {
         let (start, end) = take.source().ok_or_else(|| invalid(format!("{file} is cooked already")))?.span();
         let time = |what: &str, frame: Option<u32>| -> Result<Option<f32>> {
             let Some(frame) = frame else { return Ok(None) };
-            let rate =
-                (contents.frame_rate.or(shot.fps).or(settings.import.source_fps).map(f64::from)).ok_or_else(|| {
-                    invalid(format!("{file} does not count in frames; give its rate in the column `fps`"))
-                })?;
+            let rate = (contents.frame_rate().or(shot.fps).or(settings.import.source_fps).map(f64::from)).ok_or_else(
+                || invalid(format!("{file} does not count in frames; give its rate in the column `fps`")),
+            )?;
             let [first, last] = [start, end].map(|time| (f64::from(time) * rate).round());
             if !(first..=last).contains(&f64::from(frame)) {
                 return Err(invalid(format!("the {what} frame is {frame}, but {file} has frames {first} to {last}")));
@@ -277,8 +271,11 @@ impl File {
         let mut job = self.job(rig, take, settings);
         job.recipe.range = Some((time("first", shot.first)?.unwrap_or(start), time("last", shot.last)?.unwrap_or(end)));
         // A header's frame time is rounded, so a rate that it nearly gives is the same rate.
-        let retiming =
-            shot.fps.zip(contents.frame_rate).map(|(real, stated)| real / stated).filter(|it| (it - 1.0).abs() > 2e-4);
+        let retiming = shot
+            .fps
+            .zip(contents.frame_rate())
+            .map(|(real, stated)| real / stated)
+            .filter(|it| (it - 1.0).abs() > 2e-4);
         job.recipe.speed = Some(shot.speed.unwrap_or(1.0) * retiming.unwrap_or(1.0));
         job.recipe.close_loop = settings.loop_blend.filter(|_| shot.looping);
         let name =

@@ -66,4 +66,3 @@ fn rows(text: &str, delimiter: u8) -> Vec<Row> {
     rows.retain(|row| row.filled() > 0);
     rows
 }
-

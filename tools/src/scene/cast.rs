@@ -10,10 +10,10 @@ use sinew::{Attachment, Object, Result, WorldTransform};
 use super::MAX_OBJECTS;
 use super::actions::ActionKind;
 use super::assets::{Assets, Model};
-use super::limits::{Demand, at_most, object_bytes};
 use super::check::{self, At, each, in_range, invalid, one};
 use super::layers::{self, LayerSpec};
 use super::layout::Layout;
+use super::limits::{Demand, at_most, object_bytes};
 use super::select::Names;
 use super::stage::{Actor, Stage};
 
@@ -178,14 +178,8 @@ impl Character {
             let tint = tint(self.tint)?.or((vary.tint > 0.0).then_some(Vec3::ONE)).map(|tint| tint * shade);
 
             let (object, model) = create(stage, self.model.as_deref(), self.meshes.as_ref(), base)?;
-            let actor = stage.add(Actor {
-                group: self.name.clone(),
-                model,
-                copy,
-                origin,
-                tint,
-                ..Actor::new(&name, object)
-            });
+            let actor =
+                stage.add(Actor { group: self.name.clone(), model, copy, origin, tint, ..Actor::new(&name, object) });
             let mut layers = layers::build(&self.layers, stage, actor)?;
             for layer in &mut layers {
                 layer.speed *= speed;

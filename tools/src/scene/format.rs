@@ -22,7 +22,8 @@ use crate::viewer::Shot;
 
 const VERSION: u32 = 1;
 /// The keys, other than lists, that errors name as places.
-const PLACES: [&str; 9] = ["additive", "characters", "follow", "inline", "layout", "meshes", "metrics", "record", "who"];
+const PLACES: [&str; 9] =
+    ["additive", "characters", "follow", "inline", "layout", "meshes", "metrics", "record", "who"];
 
 #[derive(Deserialize)]
 #[serde(expecting = "a scene: an object with a version")]
@@ -122,7 +123,9 @@ impl Scene {
     /// Turns the places that an error begins with, such as `characters[2]: layers[0]: `, into a line and a column.
     pub(super) fn locate(&self, error: Error) -> Error {
         let Some(document) = &self.document else { return error };
-        let is_step = |step: &str| step.ends_with(']') || step.starts_with("expect.") || step.starts_with("inline.") || PLACES.contains(&step);
+        let is_step = |step: &str| {
+            step.ends_with(']') || step.starts_with("expect.") || step.starts_with("inline.") || PLACES.contains(&step)
+        };
         let (mut path, mut message) = (Vec::new(), error.message());
         while let Some((step, rest)) = message.split_once(": ").filter(|(step, _)| is_step(step) && !step.contains(' '))
         {

@@ -46,7 +46,8 @@ const WORKING_COPIES: usize = 3;
 
 /// Refuses a count above its limit.
 pub(crate) fn at_most(what: &str, count: usize, limit: usize) -> Result<()> {
-    let refusal = || Error::new(ErrorKind::LimitExceeded, format!("there are {count} {what}, over the limit of {limit}"));
+    let refusal =
+        || Error::new(ErrorKind::LimitExceeded, format!("there are {count} {what}, over the limit of {limit}"));
     if count <= limit { Ok(()) } else { Err(refusal()) }
 }
 
@@ -79,7 +80,8 @@ impl Demand {
         if seconds <= longest {
             return Ok(());
         }
-        let cause = format!("a scene of this size may run for {longest:.0} s at {fps} steps a second, and not {seconds}");
+        let cause =
+            format!("a scene of this size may run for {longest:.0} s at {fps} steps a second, and not {seconds}");
         Err(Error::new(ErrorKind::LimitExceeded, cause + "; give --seconds to run it for longer"))
     }
 }

@@ -132,7 +132,7 @@ impl Prepared {
         let scene = &self.scene;
         let copies = in_range("the number of copies", options.copies, 1..=MAX_OBJECTS / scene.most_objects().max(1))?;
         at_most("pieces of the level in the copies", copies.saturating_mul(self.level.len()), MAX_PIECES)?;
- self.demand.check_copies(copies)?;
+        self.demand.check_copies(copies)?;
         let fps = options.fps.unwrap_or(scene.fps);
         let origins = self.origins(copies)?;
         let level = origins.iter().enumerate().flat_map(|(copy, origin)| {

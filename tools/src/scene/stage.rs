@@ -102,7 +102,17 @@ impl Stage {
         settings.time_phases = true;
         let mut world = World::new(settings);
         level.iter().zip(1..).try_for_each(|(piece, id)| world.set_solid(Solid::new(id, &piece.shape, piece.place)))?;
-        Ok(Self { world, assets, level, actors: Vec::new(), seed, fps, frame: 0, names: BTreeSet::new(), drivers: BTreeMap::new() })
+        Ok(Self {
+            world,
+            assets,
+            level,
+            actors: Vec::new(),
+            seed,
+            fps,
+            frame: 0,
+            names: BTreeSet::new(),
+            drivers: BTreeMap::new(),
+        })
     }
 
     /// Takes an actor on, and gives its index.

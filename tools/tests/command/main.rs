@@ -2,6 +2,7 @@
 
 #[path = "../../../tests/common/mod.rs"]
 mod common;
+mod compat;
 mod files;
 mod gait;
 mod gallery;

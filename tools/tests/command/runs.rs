@@ -30,14 +30,28 @@ fn demos_are_listed_name_first_and_run_without_files() {
 #[test]
 fn a_scene_s_assets_are_written_as_a_package() {
     let folder = Folder::new("package");
-    folder.run("demo face --seconds 0.1 --report-only --package", 0);
-    assert_eq!(folder.list("out"), ["face.report.json", "face.sinew"]);
-    let scene = r#"{"version": 1, "seconds": 0.1, "characters": [{"name": "a"}], "assets": [{"builtin": {"name": "bird"}},
+    folder.run("demo face --package", 0);
+    assert_eq!(folder.list("out"), ["face.sinew"]);
+    let scene = r#"{"version": 1, "assets": [{"builtin": {"name": "bird"}},
         {"inline": {"kind": "graph", "version": 1, "name": "flap", "root": "fly"}}]}"#;
     folder.write("bird.json", scene).run("run bird.json --package", 0);
     let library = sinew::Library::new();
     library.load_package(&folder.read("out/bird.sinew")).unwrap();
     assert!([("graph", "flap"), ("clip", "fly")].iter().all(|(kind, name)| library.find(kind, name).is_ok()));
+    assert!(folder.run("inspect out/bird.sinew", 0).0.contains("graph \"flap\""));
+    assert!(folder.run("run bird.json", 1).1.contains("no characters"));
+}
+
+#[test]
+fn a_file_of_the_wrong_sort_is_told_where_it_belongs() {
+    let folder = with_scene("wrong-sort");
+    folder.run("cook in/take.bvh", 0);
+    assert!(folder.run("ragdoll in/take.bvh", 1).1.contains("neither a package nor a scene"));
+    folder.write("in/a.json", r#"{"version": 1, "assets": [{"file": "take.sinew"}]}"#);
+    assert!(folder.run("check in/a.json", 1).1.contains("an `import` step"));
+    folder.write("in/b.json", &SCENE.replace("take.bvh\"", "take.sinew\", \"unit\": 2"));
+    let (figures, told) = folder.run("run in/b.json --report-only --seconds 0", 3);
+    assert!(told.contains("do not apply to a package") && figures.contains("nothing to measure"), "{told}{figures}");
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod actions;
 mod common;
 mod demos;
 mod float_mode;
+mod limits;
 mod measuring;
 mod reading;
 

@@ -51,6 +51,13 @@ fn mistakes_that_a_short_run_would_not_reach_are_refused_at_once() {
 }
 
 #[test]
+fn a_mistake_in_an_inline_asset_is_placed_in_the_scene() {
+    let text = "{\"version\": 1, \"assets\": [{\"inline\": {\"kind\": \"flock\", \"version\": 1, \"name\": \"a\",\n\"sihgt\": 3}}]}";
+    let error = Scene::parse("scene.json", text.as_bytes()).unwrap().prepare(Files::default()).err().unwrap();
+    assert!(error.message().starts_with("scene.json:2:1: assets[0].inline.sihgt: there is no key"), "{error}");
+}
+
+#[test]
 fn a_newer_scene_is_refused_for_its_version() {
     let error = Scene::parse("scene.json", br#"{"novelty": 1, "version": 2}"#).unwrap_err();
     assert!(error.message().contains("version: it is 2"), "{error}");
@@ -81,6 +88,6 @@ fn takes_come_from_folders_and_patterns_and_authored_assets_from_files_or_inline
 #[test]
 fn the_schema_describes_the_keys() {
     let schema = Scene::schema().to_value();
-    assert_eq!(schema["required"], serde_json::json!(["version", "characters"]));
+    assert_eq!(schema["required"], serde_json::json!(["version"]));
     assert_eq!(schema["$defs"]["Character"]["additionalProperties"], false);
 }

@@ -10,9 +10,9 @@ use sinew::{Agent, FlockGoal, Random, Result, Skeleton};
 use super::ik::Obstacle;
 use super::movement::MOVEMENT;
 use super::{Action, Driver};
-use crate::scene::{Assets, Stage};
-use crate::scene::limits::AGENT_BYTES;
 use crate::scene::check::{self, in_range, invalid};
+use crate::scene::limits::AGENT_BYTES;
+use crate::scene::{Assets, Stage};
 
 /// Makes it the character of an agent.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

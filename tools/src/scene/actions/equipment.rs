@@ -7,9 +7,9 @@ use serde::Deserialize;
 use sinew::{Error, Result, Skeleton};
 
 use super::Action;
-use crate::scene::{Actor, Assets, Stage};
-use crate::scene::limits::object_bytes;
 use crate::scene::cast::Item;
+use crate::scene::limits::object_bytes;
+use crate::scene::{Actor, Assets, Stage};
 
 /// Gives it an attachment, in place of any of that name.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

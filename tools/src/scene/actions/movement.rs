@@ -94,7 +94,11 @@ impl Action for FollowPath {
         in_range("speed", self.speed, 0.0..=1e3)?;
         in_range("turn_rate_deg", self.turn_rate_deg, 0.0..=1e6)?;
         check_free(stage, actor)?;
-        stage.drive(actor, MOVEMENT, OnPath { path: self.shared.get_or_init(|| Arc::new(self.clone())).clone(), next: 0 });
+        stage.drive(
+            actor,
+            MOVEMENT,
+            OnPath { path: self.shared.get_or_init(|| Arc::new(self.clone())).clone(), next: 0 },
+        );
         Ok(())
     }
 }

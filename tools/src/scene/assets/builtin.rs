@@ -27,8 +27,8 @@ pub(crate) struct Builtin {
 
 impl AssetStep for Builtin {
     fn generates(&self) -> bool {
- true
- }
+        true
+    }
 
     fn load(&self, assets: &mut Assets) -> Result<()> {
         let unknown = || {

@@ -4,11 +4,9 @@ use std::path::{Path, PathBuf};
 
 use sinew::{Error, ErrorKind, Result};
 
+use crate::folders::{MODEL_ENDINGS, has_ending, list};
 use crate::scene::check::At;
 use crate::scene::select::matches;
-
-/// What counts as a model or a take in a folder.
-const EXTENSIONS: [&str; 6] = ["bvh", "fbx", "glb", "gltf", "sinew", "vrm"];
 
 /// Where a scene's paths lead.
 #[derive(Clone, Debug)]
@@ -49,10 +47,8 @@ impl Files {
     pub fn find(&self, path: &str) -> Result<Vec<PathBuf>> {
         let path = self.resolve(path)?;
         if path.is_dir() {
-            let is_model = |name: &str| {
-                name.rsplit_once('.').is_some_and(|(_, end)| EXTENSIONS.contains(&end.to_ascii_lowercase().as_str()))
-            };
-            let found: Vec<_> = names_in(&path)?.iter().filter(|it| is_model(it)).map(|it| path.join(it)).collect();
+            let mut found = files_in(&path)?;
+            found.retain(|file| has_ending(file, &MODEL_ENDINGS) || has_ending(file, &["sinew"]));
             let empty = || Error::new(ErrorKind::NotFound, format!("{} holds no model or take", path.display()));
             return if found.is_empty() { Err(empty()) } else { Ok(found) };
         }
@@ -61,27 +57,16 @@ impl Files {
         }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let pattern = path.file_name().unwrap_or_default().to_string_lossy();
-        let names = names_in(folder).at(format_args!("looking for \"{pattern}\""))?;
-        let found: Vec<_> = names.iter().filter(|name| matches(&pattern, name)).map(|name| folder.join(name)).collect();
+        let files = files_in(folder).at(format_args!("looking for \"{pattern}\""))?;
+        let names = || files.iter().filter_map(|file| file.file_name()?.to_str());
+        let found: Vec<_> = names().filter(|name| matches(&pattern, name)).map(|name| folder.join(name)).collect();
         if found.is_empty() {
-            return Err(
-                Error::unknown_name("file", &pattern, names.iter().map(String::as_str)).within(folder.display())
-            );
+            return Err(Error::unknown_name("file", &pattern, names()).within(folder.display()));
         }
         Ok(found)
     }
 }
 
-/// The sorted names of a folder's files, without hidden ones such as the `._` files that macOS leaves.
-fn names_in(folder: &Path) -> Result<Vec<String>> {
-    let entries = std::fs::read_dir(folder).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
-    let entries = entries.map_err(unreadable).at(folder.display())?.into_iter();
-    let files = entries.filter(|entry| !entry.path().is_dir()).filter_map(|entry| entry.file_name().into_string().ok());
-    let mut names: Vec<_> = files.filter(|name| !name.starts_with('.')).collect();
-    names.sort();
-    Ok(names)
-}
-
-fn unreadable(cause: std::io::Error) -> Error {
-    Error::new(ErrorKind::Io, format!("cannot read it: {cause}"))
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    Ok(list(folder)?.into_iter().filter(|path| !path.is_dir()).collect())
 }

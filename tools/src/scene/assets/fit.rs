@@ -39,8 +39,8 @@ pub(crate) struct FitColliders {
 
 impl AssetStep for FitColliders {
     fn generates(&self) -> bool {
- true
- }
+        true
+    }
 
     fn load(&self, assets: &mut Assets) -> Result<()> {
         let model = assets.model(&self.model).at("model")?;

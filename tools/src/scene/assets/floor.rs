@@ -23,8 +23,8 @@ pub(crate) struct SetFloor {
 
 impl AssetStep for SetFloor {
     fn generates(&self) -> bool {
- true
- }
+        true
+    }
 
     fn load(&self, assets: &mut Assets) -> Result<()> {
         let (model, height) =

@@ -1,13 +1,12 @@
 //! Models and takes from files.
 
-use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew::import::{Options, UpAxis};
+use sinew::import::Options;
 use sinew::{Result, Skeleton};
 
 use super::{AssetStep, Assets, Model};
-use crate::loader::{self, Contents};
+use crate::loader::{self, Contents, Up, Wording};
 use crate::scene::check::{At, invalid};
 use crate::scene::select::Names;
 
@@ -38,15 +37,6 @@ pub(crate) struct Import {
     looping: Option<Names>,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum Up {
-    #[serde(alias = "Y")]
-    Y,
-    #[serde(alias = "Z")]
-    Z,
-}
-
 impl AssetStep for Import {
     fn load(&self, assets: &mut Assets) -> Result<()> {
         let found: Result<Vec<_>> = self.path.patterns().iter().map(|path| assets.files.find(path)).collect();
@@ -55,12 +45,11 @@ impl AssetStep for Import {
         // Takes that come together keep their files' names.
         options.name = self.name.clone().filter(|_| paths.len() == 1);
         options.prefix.clone_from(&self.prefix);
-        options.up = self.up.map(|up| if matches!(up, Up::Z) { UpAxis::Z } else { UpAxis::Y });
+        options.up = self.up.map(Into::into);
         (options.unit, options.source_fps) = (self.unit, self.source_fps);
         options.allow_outside_files = self.allow_outside_files;
-        let files: Vec<_> = paths.par_iter().map(|path| loader::load(path, &options)).collect();
-        let files = files.into_iter().collect::<Result<Vec<_>>>()?;
-        assets.notes.extend(loader::notes(&paths, &files));
+        let files = loader::load_all(&paths, &options)?;
+        assets.remarks.extend(loader::remarks(paths.iter().map(AsRef::as_ref).zip(&files), &options, Wording::KEYS));
         assets.inputs.extend(paths);
 
         let first = files.iter().find_map(|file| Some((file, file.rigs.first()?)));

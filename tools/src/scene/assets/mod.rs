@@ -59,8 +59,8 @@ pub struct Assets {
     pub files: Files,
     /// The files that were read, so that no output replaces one.
     pub inputs: Vec<PathBuf>,
-    /// What was guessed or mended on the way, for the user.
-    pub notes: Vec<String>,
+    /// What was guessed or mended on the way, as lines for standard error.
+    pub remarks: Vec<String>,
     models: BTreeMap<String, Arc<Model>>,
     /// The models that have been given clips by retargeting.
     baked: BTreeSet<String>,
@@ -107,5 +107,4 @@ impl Assets {
         (assets.iter().rfind(is_it).cloned())
             .ok_or_else(|| Error::unknown_name("component", name, assets.iter().map(Asset::name)))
     }
-
 }

@@ -36,8 +36,8 @@ pub(crate) fn retargeter_name(source: &str, target: &str) -> String {
 
 impl AssetStep for Retarget {
     fn generates(&self) -> bool {
- true
- }
+        true
+    }
 
     fn load(&self, assets: &mut Assets) -> Result<()> {
         let (source, target) =
@@ -58,7 +58,10 @@ impl AssetStep for Retarget {
         let Some(prefix) = &self.bake else { return Ok(()) };
         // Baking to and fro would double the clips each time.
         if assets.baked.contains(&self.source) {
-            return Err(invalid(format!("bake: \"{}\" has baked clips itself; bake from their own model", self.source)));
+            return Err(invalid(format!(
+                "bake: \"{}\" has baked clips itself; bake from their own model",
+                self.source
+            )));
         }
         assets.baked.insert(self.target.clone());
         let bake = |take: &Take| {

@@ -39,8 +39,8 @@ pub(crate) struct Sheet {
 
 impl AssetStep for Sheet {
     fn generates(&self) -> bool {
- true
- }
+        true
+    }
 
     fn load(&self, assets: &mut Assets) -> Result<()> {
         let [columns, rows] = self.cells;

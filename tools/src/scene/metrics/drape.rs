@@ -55,7 +55,8 @@ impl Metric for Drape {
 impl Meter for DrapeMeter {
     fn sample(&mut self, stage: &Stage) -> Result<()> {
         let is_chosen = |actor: usize| {
-            std::iter::successors(Some(actor), |&it| stage.actors[it].carrier).any(|it| self.actors.binary_search(&it).is_ok())
+            std::iter::successors(Some(actor), |&it| stage.actors[it].carrier)
+                .any(|it| self.actors.binary_search(&it).is_ok())
         };
         let chosen: Vec<usize> = (0..stage.actors.len()).filter(|&it| stage.is_present(it) && is_chosen(it)).collect();
         let mut worst = Worst::default();

@@ -46,7 +46,9 @@ impl Metric for Flocking {
         let is_flock = |asset: &Asset| asset.get::<Flock>().is_some();
         actors.retain(|&actor| stage.world.components(stage.object(actor)).is_ok_and(|it| it.iter().any(is_flock)));
         if actors.is_empty() {
-            return Err(invalid("who: name the character that has the flock among its components, and not its members"));
+            return Err(invalid(
+                "who: name the character that has the flock among its components, and not its members",
+            ));
         }
         in_range("radius", self.radius, 1e-3..=1e3).and(in_range("height", self.height, -1e3..=1e3))?;
         let (flocks, settings) = (actors.into_iter().map(|actor| (actor, BTreeMap::new())).collect(), self.clone());

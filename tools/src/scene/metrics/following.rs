@@ -122,7 +122,8 @@ impl Meter for TakesMeter {
             let mut before: Option<Vec<DVec3>> = None;
             accelerations.cut();
             for time in (0..=(f64::from(clip.duration()) * stage.fps) as u64).map(|frame| frame as f64 / stage.fps) {
-                let joints: Vec<_> = clip_matrices(clip, time as f32).iter().map(|it| it.w_axis.truncate().as_dvec3()).collect();
+                let joints: Vec<_> =
+                    clip_matrices(clip, time as f32).iter().map(|it| it.w_axis.truncate().as_dvec3()).collect();
                 accelerations.add(time, &joints, clip.skeleton().root());
                 let toes: Vec<DVec3> = self.toes.iter().map(|&toe| joints[toe]).collect();
                 before.iter().for_each(|before| footing.add(before, &toes, 1.0 / stage.fps));

@@ -23,7 +23,8 @@ impl Recorder {
     /// Chooses whom to record in a run of so many steps.
     pub fn new(stage: &Stage, settings: &RecordSettings, frames: u64) -> Result<Self> {
         let (subset, mut whole) = (settings.choose(stage, frames)?, RecorderSettings::default());
-        (whole.fps, whole.seconds, whole.max_bytes) = (stage.fps / subset.stride as f64, f64::INFINITY, MAX_RECORDED_BYTES);
+        (whole.fps, whole.seconds, whole.max_bytes) =
+            (stage.fps / subset.stride as f64, f64::INFINITY, MAX_RECORDED_BYTES);
         (whole.untracked, whole.solids) = (0, false);
         let mut recorder = recording::Recorder::new(whole)?;
         let shown = |copy: usize| subset.actors.iter().any(|&actor| stage.actors[actor].copy == copy);

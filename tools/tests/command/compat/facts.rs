@@ -108,7 +108,8 @@ pub fn assert_holds(found: &Value, pinned: &Value, place: &str) {
             (0..found.len()).for_each(|at| assert_holds(&found[at], &pinned[at], &format!("{place}[{at}]")));
         }
         _ => {
-            let is_near = found.as_f64().zip(pinned.as_f64()).is_some_and(|(a, b)| (a - b).abs() <= 2e-4 * b.abs().max(1.0));
+            let is_near =
+                found.as_f64().zip(pinned.as_f64()).is_some_and(|(a, b)| (a - b).abs() <= 2e-4 * b.abs().max(1.0));
             assert!(is_near || found == pinned, "{place} is {found}, but was {pinned} when it was released");
         }
     }

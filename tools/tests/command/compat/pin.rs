@@ -80,7 +80,9 @@ fn assets() -> Library {
     for source in [cape(skeleton), badge(), floor()] {
         library.insert(Mesh::new(source).unwrap());
     }
-    for (kind, old, new) in [("motion_database", "takes", "built"), ("gait_space", "fitted", "walkers"), ("navmesh", "paths", "baked")] {
+    for (kind, old, new) in
+        [("motion_database", "takes", "built"), ("gait_space", "fitted", "walkers"), ("navmesh", "paths", "baked")]
+    {
         let text = String::from_utf8(read(pinned(&format!("authored/{kind}.json")))).unwrap();
         library.load_json(kind, text.replace(old, new).as_bytes()).unwrap();
     }
@@ -89,12 +91,14 @@ fn assets() -> Library {
 
 fn grid(name: &str, [columns, rows]: [u32; 2], place: impl Fn(Vec2) -> Vec3) -> MeshSource {
     let mut source = MeshSource::default();
-    let vertex = |at: u32| Vec2::new((at % (columns + 1)) as f32 / columns as f32, (at / (columns + 1)) as f32 / rows as f32);
+    let vertex =
+        |at: u32| Vec2::new((at % (columns + 1)) as f32 / columns as f32, (at / (columns + 1)) as f32 / rows as f32);
     source.name = name.into();
     source.uvs = (0..(columns + 1) * (rows + 1)).map(vertex).collect();
     source.positions = source.uvs.iter().copied().map(place).collect();
     let corners = (0..columns * rows).map(|cell| cell + cell / columns);
-    source.indices = corners.flat_map(|at| [0, columns + 1, 1, 1, columns + 1, columns + 2].map(|step| at + step)).collect();
+    source.indices =
+        corners.flat_map(|at| [0, columns + 1, 1, 1, columns + 1, columns + 2].map(|step| at + step)).collect();
     source
 }
 
@@ -111,14 +115,16 @@ fn cape(skeleton: &Skeleton) -> MeshSource {
     source.binding = MeshBinding::Skinned { skin };
     source.morph_targets = vec![MorphTarget::sparse("billow", vec![10], vec![Vec3::NEG_Z * 0.1], vec![Vec3::Y * 0.1])];
     let material = &mut source.material;
-    (material.texture, material.double_sided, material.alpha_cutoff) = (Some(Texture::new("image/png", PNG)), true, Some(0.5));
+    (material.texture, material.double_sided, material.alpha_cutoff) =
+        (Some(Texture::new("image/png", PNG)), true, Some(0.5));
     source
 }
 
 /// Rigid, and animated by its vertices.
 fn badge() -> MeshSource {
     let mut source = grid("mannequin/badge", [1, 1], |at| (0.05 * at).extend(0.15));
-    let frame = |lift: f32| VertexFrame::new(source.positions.iter().map(|&at| at + Vec3::Z * lift).collect(), Vec::new());
+    let frame =
+        |lift: f32| VertexFrame::new(source.positions.iter().map(|&at| at + Vec3::Z * lift).collect(), Vec::new());
     (source.frames, source.frame_curve) = (vec![frame(0.0), frame(0.04)], "flap".into());
     source.binding = MeshBinding::Rigid { joint: "chest".into() };
     source

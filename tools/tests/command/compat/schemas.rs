@@ -13,9 +13,13 @@ pub fn bare() -> Value {
         match value {
             Value::Array(items) => items.iter_mut().for_each(strip),
             Value::Object(keys) => {
-                keys.retain(|key, it| !(it.is_string() && ["description", "title", "format", "$schema"].contains(&&**key)));
+                keys.retain(|key, it| {
+                    !(it.is_string() && ["description", "title", "format", "$schema"].contains(&&**key))
+                });
                 // An object's default repeats those of its keys.
-                keys.retain(|key, it| key != "default" || it.get("anyOf").is_some() || !(it.is_object() || it.is_null()));
+                keys.retain(|key, it| {
+                    key != "default" || it.get("anyOf").is_some() || !(it.is_object() || it.is_null())
+                });
                 keys.values_mut().for_each(strip);
             }
             _ => {}
@@ -83,9 +87,11 @@ impl<'a> Comparison<'a> {
                 return Err(format!("the choice {lost} is gone"));
             }
             if choices(form).is_empty() {
-                let results: Result<Vec<String>, ()> = candidates.iter().map(|new| self.form(form, new).err().ok_or(())).collect();
+                let results: Result<Vec<String>, ()> =
+                    candidates.iter().map(|new| self.form(form, new).err().ok_or(())).collect();
                 // The fault that lies deepest is that of the form which was meant.
-                let deepest = results.ok().and_then(|faults| faults.into_iter().max_by_key(|it| it.matches(": ").count()));
+                let deepest =
+                    results.ok().and_then(|faults| faults.into_iter().max_by_key(|it| it.matches(": ").count()));
                 deepest.map_or(Ok(()), Err)?;
             }
         }
@@ -142,7 +148,10 @@ fn the_comparison_allows_additions_and_nothing_else() {
     for (fault, cause) in [
         (changed(&format!("{transition}/properties"), "via", None), "the key via is gone"),
         (changed(transition, "required", Some(json!(["to", "on"]))), "\"on\" has become required"),
-        (changed(&format!("{transition}/properties/priority"), "default", Some(json!(1))), "priority: its default was 0"),
+        (
+            changed(&format!("{transition}/properties/priority"), "default", Some(json!(1))),
+            "priority: its default was 0",
+        ),
         (changed(&format!("{transition}/properties/to"), "type", Some(json!("number"))), "to: it no longer takes"),
         (changed("/$defs/Ease/oneOf/1", "const", Some(json!("even"))), "the choice \"linear\" is gone"),
     ] {
