@@ -284,3 +284,17 @@ impl<T: AssetType> Persist for Arc<T> {
         asset.ok_or_else(|| error!(Mismatch, "no loaded {} has the content hash {hash:016x}", T::KIND))?.downcast()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn items_that_are_far_larger_in_memory_are_paid_for() {
+        let mut writer = Writer::default();
+        writer.put(&vec![false; 1 << 20]);
+        assert!(Reader::new(&writer.bytes).get::<Vec<Option<u64>>>().is_ok());
+        let error = Reader::new(&writer.bytes).get::<Vec<Option<[Mat4; 8]>>>().map(drop).unwrap_err();
+        assert_eq!(error.kind(), crate::ErrorKind::LimitExceeded);
+    }
+}

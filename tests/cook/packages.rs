@@ -120,3 +120,21 @@ fn a_failed_save_leaves_the_old_file_whole() {
     assert_eq!(std::fs::read(&path).unwrap(), package_of([body()]));
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
 }
+
+#[test]
+fn a_package_with_too_many_entries_is_neither_written_nor_read() {
+    let (mut package, document) = (Package::default(), JsonDocument::parse("a.json", b"{}").unwrap());
+    (0..limits::MAX_PACKAGE_DOCUMENTS).for_each(|_| package.add_document(document.clone()));
+    let mut bytes = package.to_bytes().unwrap();
+    package.add_document(document);
+    assert_eq!(package.to_bytes().map(drop).unwrap_err().kind(), ErrorKind::LimitExceeded);
+
+    bytes.extend_from_within(HEADER..);
+    reseal(&mut bytes);
+    assert!(refusal(&bytes).message().contains("more JSON documents than the limit"));
+    // Zeros read as entries with no kind, name or content.
+    bytes.truncate(HEADER);
+    bytes.resize(HEADER + 24 * (limits::MAX_PACKAGE_ENTRIES + 1), 0);
+    reseal(&mut bytes);
+    assert!(refusal(&bytes).message().contains("more entries than the limit"));
+}

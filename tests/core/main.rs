@@ -4,6 +4,7 @@ mod attachments;
 mod bad_input;
 mod layering;
 mod layers;
+mod limits_page;
 mod meshes;
 mod phases;
 mod sampling;

@@ -208,3 +208,67 @@ fn stepped_linear_and_cubic_curves_hold_between_frames() {
     let bytes = std::fs::read(data.join("fbx/ufbx/maya_anim_interpolation_7700_ascii.fbx")).unwrap();
     assert_moves_as_authored(&bytes, 2.0, |v| v * 0.01);
 }
+
+/// Node 1 with the triangle 2, and further objects and connections.
+pub fn triangle(objects: &str, connections: &str) -> String {
+    format!(
+        r#"; FBX 7.5.0 project file
+FBXHeaderExtension: {{ FBXVersion: 7500 }}
+Objects: {{
+Model: 1, "Model::node", "Mesh" {{ }}
+Geometry: 2, "Geometry::", "Mesh" {{
+Vertices: *9 {{ a: 0,0,0,9,0,0,0,9,0 }}
+PolygonVertexIndex: *3 {{ a: 0,1,-3 }}
+}}
+{objects}
+}}
+Connections: {{
+C: "OO",1,0
+C: "OO",2,1
+{connections}
+}}
+"#
+    )
+}
+
+#[test]
+fn painted_shares_count_only_in_a_blended_skin() {
+    let blended = SkinningMethod::Blended { shares: vec![0.5, 0.0, 1.0] };
+    for (kind, method) in
+        [("Linear", SkinningMethod::Linear), ("DualQuaternion", SkinningMethod::DualQuaternion), ("Blend", blended)]
+    {
+        let skin = format!(
+            "Deformer: 3, \"Deformer::\", \"Skin\" {{\nSkinningType: \"{kind}\"\n\
+             Indexes: *3 {{ a: 0,1,2 }}\nBlendWeights: *3 {{ a: 0.5,0,1 }}\n}}"
+        );
+        let model = import::from_bytes(triangle(&skin, "C: \"OO\",3,2").as_bytes(), &Options::default()).unwrap();
+        let MeshBinding::Skinned { skin } = &model.meshes[0].mesh.source().binding else { panic!("it is skinned") };
+        assert_eq!(skin.method, method, "{kind}");
+    }
+}
+
+#[test]
+fn a_take_is_paid_for_before_it_is_baked() {
+    let take = |keys: u64| {
+        const HOUR: u64 = 3600 * 46_186_158_000;
+        let list = |item: fn(u64) -> u64| Vec::from_iter((0..keys).map(|key| item(key).to_string())).join(",");
+        let objects = format!(
+            r#"AnimationStack: 5, "AnimStack::long", "" {{ }}
+AnimationLayer: 6, "AnimLayer::", "" {{ }}
+AnimationCurveNode: 7, "AnimCurveNode::R", "" {{ }}
+AnimationCurve: 8, "AnimCurve::", "" {{
+KeyTime: *{keys} {{ a: {} }}
+KeyValueFloat: *{keys} {{ a: {} }}
+KeyAttrFlags: *1 {{ a: 4 }}
+KeyAttrDataFloat: *4 {{ a: 0,0,0,0 }}
+KeyAttrRefCount: *1 {{ a: {keys} }}
+}}"#,
+            list(|key| key * HOUR),
+            list(|key| key % 2 * 90),
+        );
+        triangle(&objects, "C: \"OO\",6,5\nC: \"OO\",7,6\nC: \"OP\",7,1,\"Lcl Rotation\"\nC: \"OP\",8,7,\"d|Z\"")
+    };
+    let model = import::from_bytes(take(2).as_bytes(), &Options::default()).unwrap();
+    assert!(model.clips[0].timelines().all(|times| times.len() <= 4100) && model.clips[0].span().1 == 3600.0);
+    crate::limits::assert_over_limit(take(5000), "too many samples of curves");
+}

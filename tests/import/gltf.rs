@@ -137,34 +137,3 @@ fn what_can_be_left_out_or_mended_is_a_warning() {
         assert!(warnings.contains(expected), "{warnings}");
     }
 }
-
-#[test]
-fn buffers_are_read_only_from_the_files_own_folder() {
-    let outer = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("import-{}", std::process::id()));
-    let (folder, gltf) = (outer.join("model"), arm([0, 1, 2]));
-    std::fs::create_dir_all(folder.join("my data")).unwrap();
-    for path in [folder.join("my data/arm.bin"), outer.join("arm.bin")] {
-        std::fs::write(path, &gltf.buffer).unwrap();
-    }
-    let load = |uri: &str| {
-        std::fs::write(folder.join("arm.gltf"), gltf.text_with(uri)).unwrap();
-        import::load(folder.join("arm.gltf"), &Options::default())
-    };
-    for uri in ["my%20data/arm.bin", "./my data/arm.bin", "my data\\arm.bin"] {
-        assert_eq!(load(uri).unwrap().clips[0].name, "arm");
-    }
-    let absolute = outer.join("arm.bin").display().to_string();
-    let mut outside = vec!["../arm.bin".to_owned(), "%2e%2e%2farm.bin".into(), format!("file://{absolute}"), absolute];
-    #[cfg(unix)]
-    {
-        std::os::unix::fs::symlink(outer.join("arm.bin"), folder.join("link.bin")).unwrap();
-        outside.push("link.bin".into());
-    }
-    for uri in outside {
-        assert!(load(&uri).unwrap_err().message().contains("outside"), "{uri}");
-    }
-    assert!(load("missing.bin").unwrap_err().message().contains("cannot read \"missing.bin\""));
-    let from_memory = import::from_bytes(gltf.text_with("arm.bin").as_bytes(), &Options::default());
-    assert!(from_memory.unwrap_err().message().contains("from memory"));
-    std::fs::remove_dir_all(outer).unwrap();
-}

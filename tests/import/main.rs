@@ -9,7 +9,10 @@ mod common;
 mod fbx;
 mod gltf;
 mod gltf_builder;
+mod limits;
+mod outside_files;
 #[cfg(feature = "meshopt")]
 mod packed_gltf;
 mod posing;
 mod real_files;
+mod specification;

@@ -60,3 +60,18 @@ fn a_save_that_fails_leaves_the_earlier_file() {
     assert!(std::fs::read(&path).unwrap() == saved);
     std::fs::remove_file(path).unwrap();
 }
+
+#[test]
+fn a_small_file_cannot_stand_for_a_huge_recording() {
+    use sinew::recording::{Character, Frame, Joint, Recording};
+    let with_joints = |count: usize| Recording {
+        fps: 30.0,
+        characters: vec![Character { joints: vec![Joint::default(); count], ..Character::default() }],
+        frames: vec![Frame::default(); 10_000],
+        ..Recording::default()
+    };
+    let absent = Recording::from_bytes(&with_joints(10_000).to_bytes().unwrap()).map(drop).unwrap_err();
+    assert!(absent.message().starts_with("it expands to too many joints in all frames"), "{absent}");
+    let error = with_joints(sinew::limits::MAX_JOINTS + 1).check().unwrap_err();
+    assert_eq!(error.kind(), sinew::ErrorKind::LimitExceeded);
+}

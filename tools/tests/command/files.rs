@@ -56,3 +56,19 @@ fn view_opens_a_recording_and_says_what_is_wrong_with_a_damaged_one() {
     assert!(folder.run("inspect bug.dat", 1).1.contains("sinew view"));
     assert_eq!(folder.list("out"), ["bug.html"]);
 }
+
+#[test]
+fn a_model_reads_outside_its_folder_only_with_the_flag() {
+    let folder = Folder::new("outside");
+    folder.write("points.bin", &"\0".repeat(36)).write(
+        "model/a.gltf",
+        r#"{"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3}],
+            "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "../points.bin", "byteLength": 36}]}"#,
+    );
+    for line in ["inspect model/a.gltf", "cook model/a.gltf -o a.sinew"] {
+        assert!(folder.run(line, 1).1.contains("--allow-outside-files"));
+        folder.run(&format!("{line} --allow-outside-files"), 0);
+    }
+}

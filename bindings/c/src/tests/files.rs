@@ -107,3 +107,21 @@ fn real_files_give_the_assets_that_rust_imports() {
         ok(sinew_asset_release(file));
     }
 }
+
+#[test]
+#[cfg(feature = "import")]
+fn a_model_reads_outside_its_folder_only_if_the_descriptor_allows_it() {
+    let root = std::env::temp_dir().join(format!("sinew-outside-{}", std::process::id()));
+    let gltf = r#"{"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "../points.bin", "byteLength": 36}]}"#;
+    std::fs::create_dir_all(root.join("model")).unwrap();
+    std::fs::write(root.join("points.bin"), [0; 36]).and(std::fs::write(root.join("model/far.gltf"), gltf)).unwrap();
+    let path = std::ffi::CString::new(root.join("model/far.gltf").to_str().unwrap()).unwrap();
+    let desc = SinewLoadDesc { path: path.as_ptr(), ..defaults() };
+    fails(unsafe { sinew_file_load(&desc, &mut SinewAsset::default()) }, SINEW_ERROR_UNSUPPORTED, "outside");
+    let file = one(|out| unsafe { sinew_file_load(&SinewLoadDesc { allow_outside_files: 1, ..desc }, out) });
+    ok(sinew_asset_release(file));
+    std::fs::remove_dir_all(root).unwrap();
+}
