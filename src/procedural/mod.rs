@@ -4,8 +4,10 @@
 pub mod creature;
 pub mod feet;
 pub mod ik_rig;
+mod phase;
+mod situation;
 mod spring;
 mod store;
 
-use crate::object::edits;
-pub(crate) use store::{Adjusting, Adjustments, Workspace};
+pub(crate) use phase::{Adjusting, Workspace};
+pub(crate) use store::Adjustments;

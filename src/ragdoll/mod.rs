@@ -1,6 +1,7 @@
 //! Ragdolls: rigid bodies with muscles, which the host's physics or the built-in back end moves.
 
 mod anatomy;
+mod assemble;
 mod asset;
 mod body;
 mod build;

@@ -5,7 +5,9 @@ mod channel;
 pub mod cloth;
 pub mod colliders;
 pub mod fur;
+mod phase;
 pub mod solver;
 mod store;
 
-pub(crate) use store::{Secondaries, Secondary, Step, Surroundings, Workspace};
+pub(crate) use phase::{Secondaries, Step, Surroundings, Workspace};
+pub(crate) use store::Secondary;

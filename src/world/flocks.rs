@@ -148,7 +148,9 @@ impl World {
     ///
     /// An agent that drives a character and has no velocity starts facing as the character does.
     pub fn set_agents(&self, flock: Object, agents: impl IntoIterator<Item = Agent>) -> Result<()> {
-        let rules = self.read(flock, |chunk, row| Ok(chunk.herd(row)?.rules.clone()))?;
+        let (rules, mut batch) = self.write(flock, |chunk, row| {
+            chunk.herd_mut(row).map(|herd| (herd.rules.clone(), std::mem::take(&mut herd.spare)))
+        })?;
         let (inward, _mode) = (self.inward(), FloatMode::standard());
         let check = |agent: Agent| {
             if agent.object == Object::NULL {
@@ -161,14 +163,14 @@ impl World {
                 Agent { position: base.position, rotation: Quat::IDENTITY, ..agent }.checked()?.converted(&inward);
             Ok(Agent { position: base.position, rotation: base.rotation, ..agent })
         };
-        let in_batch = |(index, agent)| check(agent).map_err(|error: Error| error.within(format_args!("item {index}")));
-        let mut agents: smallvec::SmallVec<[Agent; 16]> =
-            agents.into_iter().enumerate().map(in_batch).collect::<Result<_>>()?;
-        agents.order_in_place(|agent| agent.id);
-        if let Some(pair) = agents.windows(2).find(|pair| pair[0].id == pair[1].id) {
+        for (index, agent) in agents.into_iter().enumerate() {
+            batch.push(check(agent).map_err(|error: Error| error.within(format_args!("item {index}")))?);
+        }
+        batch.order_in_place(|agent| agent.id);
+        if let Some(pair) = batch.windows(2).find(|pair| pair[0].id == pair[1].id) {
             return Err(error!(InvalidArgument, "two of the agents have the id {}", pair[0].id));
         }
-        self.write(flock, |chunk, row| chunk.herd_mut(row)?.set(agents.iter().copied()))
+        self.write(flock, |chunk, row| chunk.herd_mut(row)?.set(batch))
     }
 
     /// Takes agents out of a flock. Their characters stay. If one id is unknown, none is removed.

@@ -4,7 +4,7 @@
 mod common;
 #[path = "../synthetic/counting.rs"]
 mod counting;
-#[path = "../common/damage.rs"]
+#[path = "../synthetic/damage.rs"]
 mod damage;
 
 mod authoring;

@@ -7,7 +7,7 @@ mod authoring;
 mod common;
 #[path = "../synthetic/counting.rs"]
 mod counting;
-#[path = "../common/damage.rs"]
+#[path = "../synthetic/damage.rs"]
 mod damage;
 mod faithful;
 mod fidelity;

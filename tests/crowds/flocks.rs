@@ -285,3 +285,13 @@ fn a_newcomer_with_a_low_id_does_not_make_the_others_forget_the_ground() {
         assert!((position.y - 0.2 * position.z).abs() < 1e-3, "{position}");
     }
 }
+
+#[test]
+fn setting_every_agent_again_allocates_nothing() {
+    let mut world = World::default();
+    let (flock, batch) =
+        (holder(&mut world, &Library::new(), "herd", ""), scattered(600, Vec3::splat(40.0), DVec3::ZERO));
+    let set = || world.set_agents(flock, batch.iter().rev().copied()).unwrap();
+    (0..2).for_each(|_| set());
+    assert_eq!(counting::measure(set).0, 0);
+}

@@ -2,7 +2,7 @@
 
 #[path = "../synthetic/counting.rs"]
 mod counting;
-#[path = "../common/damage.rs"]
+#[path = "../synthetic/damage.rs"]
 mod damage;
 
 mod animal;

@@ -94,7 +94,7 @@ fn a_damaged_snapshot_of_a_rig_is_refused_or_runs() {
     world.set_ik_targets([IkTarget::new(object, "hand_l", DVec3::new(0.3, 1.2, 0.3))]).unwrap();
     world.step(0.1).unwrap();
     let library: Library = world.components(object).unwrap().into_iter().chain([body::skeleton(1.0).into()]).collect();
-    crate::damage::each_damaged(&world, &library, usize::MAX, |world| world.step(0.1).unwrap());
+    crate::damage::is_refused_or_plays_on(&world, &library, object);
 }
 
 #[test]

@@ -25,9 +25,11 @@ use crate::base::axes::Axes;
 use crate::base::error::{Result, ensure, error};
 use crate::base::features::CrowdBox;
 use crate::base::limits::{MAX_AGENTS, MAX_FLOCK_OBSTACLES};
-use crate::base::persist::persist_struct;
+use crate::base::persist::{Persist, Reader, Writer};
 use crate::object::{Posture, Store};
 use crate::space::obstacle::Obstacle;
+
+const SMALL_BATCH: usize = 256;
 
 /// The store.
 pub(crate) type Herds = Option<CrowdBox<Herd>>;
@@ -43,26 +45,44 @@ pub(crate) struct Herd {
     pub goal: FlockGoal,
     /// One for each agent, or none if the rules have no probes.
     sensed: Vec<Sensed>,
+    /// Empty room for the host's next batch of agents. It is no state.
+    pub spare: Vec<Agent>,
 }
 
-persist_struct!(Herd { rules, agents, obstacles, threats, goal, sensed });
+impl Persist for Herd {
+    fn save(&self, writer: &mut Writer) {
+        writer.put(&self.rules);
+        writer.put(&self.agents);
+        writer.put(&self.obstacles);
+        writer.put(&self.threats);
+        writer.put(&self.goal);
+        writer.put(&self.sensed);
+    }
+
+    fn load(reader: &mut Reader) -> Result<Self> {
+        let (rules, agents, obstacles, threats) = (reader.get()?, reader.get()?, reader.get()?, reader.get()?);
+        Ok(Self { rules, agents, obstacles, threats, goal: reader.get()?, sensed: reader.get()?, spare: Vec::new() })
+    }
+}
 
 impl Herd {
     pub fn new(rules: Arc<Flock>) -> Self {
-        let (agents, obstacles, threats, sensed) = Default::default();
-        Self { rules, agents, obstacles, threats, goal: FlockGoal::None, sensed }
+        let (agents, obstacles, threats, sensed, spare) = Default::default();
+        Self { rules, agents, obstacles, threats, goal: FlockGoal::None, sensed, spare }
     }
 
     /// Adds checked agents, given in the order of their different ids, each in the place of any with its id.
-    pub fn set(&mut self, agents: impl DoubleEndedIterator<Item = Agent> + Clone) -> Result<()> {
+    pub fn set(&mut self, mut agents: Vec<Agent>) -> Result<()> {
         let is_new = |agent: &Agent| self.agents.binary_search_by_key(&agent.id, |own| own.id).is_err();
-        let (old, added) = (self.agents.len(), agents.clone().filter(is_new).count());
+        let (old, added) = (self.agents.len(), agents.iter().filter(|agent| is_new(agent)).count());
         ensure!(old + added <= MAX_AGENTS, LimitExceeded, "a flock has at most {MAX_AGENTS} agents");
         self.agents.resize(old + added, Agent::new(0, DVec3::ZERO, Vec3::ZERO));
         self.sensed.resize(if self.sensed.is_empty() { 0 } else { old + added }, Sensed::default());
         // They are merged in from the back. The old ones below `unmoved` are where they were, and all from `done` on are final.
         let (mut unmoved, mut done) = (old, old + added);
-        for mut agent in agents.rev() {
+        // The room that filled a large flock is not needed again, unless the host also sets agents that it has.
+        let recurs = added < agents.len() || added <= SMALL_BATCH;
+        while let Some(mut agent) = agents.pop() {
             agent.velocity.y *= f32::from(self.rules.flies());
             agent.rotation = agent.velocity.try_normalize().map_or(agent.rotation, |it| agent::facing(it, 0.0));
             let found = self.agents[..unmoved].binary_search_by_key(&agent.id, |own| own.id);
@@ -74,6 +94,9 @@ impl Herd {
                 let sensed = found.map_or(Sensed::default(), |index| self.sensed[index]);
                 put_before(&mut self.sensed, later, done, sensed);
             }
+        }
+        if recurs {
+            self.spare = agents;
         }
         Ok(())
     }

@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::base::asset::{AssetType, Library};
-use crate::base::authored::Authored;
+use crate::base::authored::{Authored, authored_hash};
 use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::json::JsonDocument;
 use crate::base::name::NameId;
-use crate::base::persist::content_hash;
 
 pub(super) const MAX_NEAREST: usize = 32;
 pub(super) const MAX_PROBES: u32 = 1 << 15;
@@ -191,10 +190,7 @@ impl Authored for Flock {
 
     fn build(name: &str, format: FlockFormat, document: &JsonDocument, _: &Library) -> Result<Self> {
         check(&format, Checks(document))?;
-        let content_hash = content_hash(|writer| {
-            writer.put_slice(name.as_bytes());
-            writer.put_slice(&serde_json::to_vec(&format).unwrap_or_default());
-        });
+        let content_hash = authored_hash::<Self>(name, &format, |_| {});
         let ParametersFormat { speed, turn, climb } = &format.parameters;
         let parameters = [speed, turn, climb].map(|name| name.as_deref().map(NameId::of));
         Ok(Self { name: name.to_owned(), format, parameters, content_hash })

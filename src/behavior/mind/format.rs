@@ -5,13 +5,12 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::base::asset::{AssetType, Library};
-use crate::base::authored::Authored;
+use crate::base::authored::{Authored, authored_hash};
 use crate::base::checks::Checks;
 use crate::base::error::{Error, Result};
 use crate::base::json::JsonDocument;
 use crate::base::limits::{MAX_ACTIONS, MAX_STEP};
 use crate::base::name::NameId;
-use crate::base::persist::content_hash;
 use crate::object::intent::Build;
 use crate::rig::Skeleton;
 
@@ -309,10 +308,7 @@ impl Authored for Mind {
 
     fn build(name: &str, format: MindFormat, document: &JsonDocument, library: &Library) -> Result<Self> {
         format.check(Checks(document))?;
-        let content_hash = content_hash(|writer| {
-            writer.put_slice(name.as_bytes());
-            writer.put_slice(&serde_json::to_vec(&format).unwrap_or_default());
-        });
+        let content_hash = authored_hash::<Self>(name, &format, |_| {});
         let mind = Self {
             name: name.into(),
             focus: format.attention,

@@ -22,7 +22,7 @@ use self::anatomy::Anatomy;
 use self::body::Body;
 use self::head::Head;
 use self::weights::Weights;
-use super::feet::Situation;
+use super::situation::Situation;
 use crate::base::debug::{DebugDraw, Decision};
 use crate::base::error::Result;
 use crate::base::event::Reports;

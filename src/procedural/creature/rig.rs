@@ -7,11 +7,10 @@ use super::format::RigFormat;
 use super::legs::MAX_LEG_JOINTS;
 use super::{pacing, propose};
 use crate::base::asset::{AssetType, Library};
-use crate::base::authored::Authored;
+use crate::base::authored::{Authored, authored_hash};
 use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::json::JsonDocument;
-use crate::base::persist::content_hash;
 use crate::base::simd::FloatMode;
 use crate::rig::{Clip, Skeleton};
 
@@ -73,10 +72,7 @@ impl Authored for CreatureRig {
         let checks = Checks(document);
         check_values(&format, checks)?;
         format.head.iter().try_for_each(|head| head.check(checks))?;
-        let content_hash = content_hash(|writer| {
-            writer.put_slice(name.as_bytes());
-            writer.put_slice(&serde_json::to_vec(&format).unwrap_or_default());
-        });
+        let content_hash = authored_hash::<Self>(name, &format, |_| {});
         let rig = Self { name: name.to_owned(), format, document: document.clone(), content_hash };
         if let Some(skeleton) = &rig.format.skeleton {
             Anatomy::new(&rig, &*checks.at("skeleton", library.get::<Skeleton>(skeleton))?)?;

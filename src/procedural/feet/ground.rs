@@ -2,11 +2,11 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::Situation;
 use super::legs::Sole;
 use crate::base::persist::{persist_enum, persist_struct};
 use crate::base::transform::{Transform, WorldTransform};
 use crate::ik::turn;
+use crate::procedural::situation::Situation;
 use crate::procedural::spring::{Spring, lag};
 use crate::space::queries::Reply;
 use crate::space::query::SceneHit;

@@ -19,8 +19,8 @@ use self::ground::{Finding, Ground, PROBES_PER_FOOT, Survey, probe_spots};
 use self::legs::{Legs, Sole};
 use self::lock::{Floor, Footing, Lock, Slip};
 use self::reach::Goal;
+use super::situation::Situation;
 use crate::base::error::Result;
-use crate::base::handle::Object;
 use crate::base::name::NameId;
 use crate::base::persist::{Persist, Reader, Writer, persist_struct};
 use crate::base::transform::{Transform, WorldTransform};
@@ -28,7 +28,6 @@ use crate::ik::limb::{Limb, joint_in_base, local_rotation};
 use crate::ik::turn::{self, smoothstep};
 use crate::ik::two_bone::{TwoBone, TwoBoneTurns};
 use crate::object::Posture;
-use crate::object::fades::Fades;
 use crate::procedural::spring::Spring;
 use crate::rig::Skeleton;
 use crate::space::queries::Queries;
@@ -45,28 +44,6 @@ const FADE: f32 = 0.15;
 const PELVIS_RATE: f32 = 24.0;
 /// A base this far above the ground under both feet is starting to be, and then is, in the air.
 const AIRBORNE: [f32; 2] = [0.25, 0.4];
-
-/// Where and when an object is.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Situation {
-    pub object: Object,
-    pub frame: u64,
-    pub base: WorldTransform,
-    /// On its own clock.
-    pub dt: f32,
-    pub teleported: bool,
-    pub fades: Fades,
-}
-
-impl Situation {
-    /// From the base space that was at `last` to this frame's, unless that is a jump for a body of this size.
-    pub(super) fn motion_since(&self, last: &WorldTransform, size: f32) -> Option<Transform> {
-        let (now, translation) = (&self.base, self.base.inverse_transform_point(last.position));
-        let jumped = self.teleported || translation.length() > size * (2.0 + 100.0 * self.dt);
-        let rotation = (now.rotation.conjugate() * last.rotation).normalize();
-        (!jumped).then(|| Transform { translation, rotation, scale: Vec3::splat(last.scale / now.scale) })
-    }
-}
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Foot {

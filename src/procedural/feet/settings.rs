@@ -6,11 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::legs::Legs;
 use crate::base::asset::{AssetType, Library};
-use crate::base::authored::Authored;
+use crate::base::authored::{Authored, authored_hash};
 use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::json::JsonDocument;
-use crate::base::persist::content_hash;
 use crate::rig::Skeleton;
 
 /// Plants a biped's feet and fits them to the ground. Lengths (metres) and speeds are for a leg of 0.85 m, and
@@ -123,10 +122,7 @@ impl Authored for FootPlacement {
         checks.within("clearance", format.clearance, 0.0..=0.5)?;
         checks.within("max_step", format.max_step, 0.0..=2.0)?;
         checks.within("max_tilt_deg", format.max_tilt_deg, 0.0..=60.0)?;
-        let content_hash = content_hash(|writer| {
-            writer.put_slice(name.as_bytes());
-            writer.put_slice(&serde_json::to_vec(&format).unwrap_or_default());
-        });
+        let content_hash = authored_hash::<Self>(name, &format, |_| {});
         let settings = Self { name: name.to_owned(), format, document: document.clone(), content_hash };
         if let Some(skeleton) = &settings.format.skeleton {
             Legs::find(&settings, &*checks.at("skeleton", library.get::<Skeleton>(skeleton))?)?;

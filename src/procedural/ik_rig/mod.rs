@@ -11,11 +11,10 @@ pub use target::IkTarget;
 
 use self::format::{ChainFormat, JointFormat, RigFormat, SolverFormat};
 use crate::base::asset::{AssetType, Library};
-use crate::base::authored::Authored;
+use crate::base::authored::{Authored, authored_hash};
 use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::json::JsonDocument;
-use crate::base::persist::content_hash;
 use crate::rig::Skeleton;
 
 const MAX_TARGETS_IN_CHAIN: usize = 8;
@@ -51,10 +50,7 @@ impl Authored for IkRig {
 
     fn build(name: &str, format: RigFormat, document: &JsonDocument, library: &Library) -> Result<Self> {
         check(&format, Checks(document))?;
-        let content_hash = content_hash(|writer| {
-            writer.put_slice(name.as_bytes());
-            writer.put_slice(&serde_json::to_vec(&format).unwrap_or_default());
-        });
+        let content_hash = authored_hash::<Self>(name, &format, |_| {});
         let rig = Self { name: name.to_owned(), format, document: document.clone(), content_hash };
         if let Some(skeleton) = &rig.format.skeleton {
             bind::bind(&rig, &*library.get::<Skeleton>(skeleton).map_err(|error| document.at("skeleton", error))?)?;

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::flesh::Flesh;
 use super::{capsule, direction, mass_of, muscle, short};
 use crate::base::transform::Transform;
-use crate::ragdoll::build::placed;
+use crate::ragdoll::assemble::placed;
 use crate::ragdoll::format::{BodyFormat, LimitsFormat, ShapeFormat};
 use crate::rig::Skeleton;
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::GRAVITY;
-use super::build::placed;
+use super::assemble::placed;
 use super::format::{BodyFormat, MuscleFormat, ShapeFormat};
 use crate::base::error::Result;
 use crate::base::transform::Transform;

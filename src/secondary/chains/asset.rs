@@ -5,12 +5,11 @@ use glam::Vec3;
 use super::format::ChainsFormat;
 use super::tree::Tree;
 use crate::base::asset::{AssetType, Library};
-use crate::base::authored::Authored;
+use crate::base::authored::{Authored, authored_hash};
 use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::json::JsonDocument;
 use crate::base::name::NameId;
-use crate::base::persist::content_hash;
 use crate::rig::Skeleton;
 use crate::secondary::colliders::{Filter, TagEdits};
 
@@ -95,12 +94,8 @@ impl Authored for Chains {
             set.check(checks, &format!("sets[{index}]"))?;
             filters.push(Filter::build(set.collide.as_ref(), &format!("sets[{index}].collide"), document, library)?);
         }
-        let content_hash = content_hash(|writer| {
-            writer.put_slice(Self::KIND.as_bytes());
-            writer.put_slice(name.as_bytes());
-            writer.put_slice(&serde_json::to_vec(&format).unwrap_or_default());
-            filters.iter().for_each(|filter| filter.hash(writer));
-        });
+        let content_hash =
+            authored_hash::<Self>(name, &format, |writer| filters.iter().for_each(|filter| filter.hash(writer)));
         let chains = Self { name: name.to_owned(), format, filters, document: document.clone(), content_hash };
         if let Some(skeleton) = &chains.format.skeleton {
             Tree::grow_all(&chains, &*checks.at("skeleton", library.get::<Skeleton>(skeleton))?)?;

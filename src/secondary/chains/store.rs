@@ -15,7 +15,7 @@ use crate::object::edits::Edits;
 use crate::rig::Skeleton;
 use crate::rig::pose::Pose;
 use crate::secondary::Step;
-use crate::secondary::store::Rows;
+use crate::secondary::phase::Rows;
 
 /// One asset on an object.
 #[derive(Debug)]

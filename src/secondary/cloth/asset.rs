@@ -16,7 +16,7 @@ use super::skinning::Rest;
 use super::tethers::Tethers;
 use super::weave::Weave;
 use crate::base::asset::{Asset, AssetType, Library};
-use crate::base::authored::Authored;
+use crate::base::authored::{Authored, authored_hash};
 use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::json::JsonDocument;
@@ -159,10 +159,7 @@ impl Authored for Cloth {
 
 impl Recipe {
     fn hash(&self) -> u64 {
-        content_hash(|writer| {
-            writer.put_slice(Cloth::KIND.as_bytes());
-            writer.put(&self.name);
-            writer.put_slice(&serde_json::to_vec(&self.format).unwrap_or_default());
+        authored_hash::<Cloth>(&self.name, &self.format, |writer| {
             writer.put(&self.mesh);
             writer.put(&self.render);
             writer.put(&self.skeleton);

@@ -8,12 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::holder::Holder;
 use super::{ColliderShape, TagEdits, TagTable};
 use crate::base::asset::{AssetType, Library};
-use crate::base::authored::Authored;
+use crate::base::authored::{Authored, authored_hash};
 use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::json::JsonDocument;
 use crate::base::limits::{MAX_COLLIDER_SHAPES, MAX_MAGNITUDE};
-use crate::base::persist::content_hash;
 use crate::rig::Skeleton;
 
 /// Collision shapes on joints, for the chains and cloth of everything that is worn together.
@@ -234,12 +233,7 @@ impl Authored for Colliders {
             }
             shapes.push(shape.checked(&path, checks)?);
         }
-        let content_hash = content_hash(|writer| {
-            writer.put_slice(Self::KIND.as_bytes());
-            writer.put_slice(name.as_bytes());
-            writer.put_slice(&serde_json::to_vec(&format).unwrap_or_default());
-            writer.put(&table);
-        });
+        let content_hash = authored_hash::<Self>(name, &format, |writer| writer.put(&table));
         let colliders = Self { name: name.to_owned(), format, shapes, table, document: document.clone(), content_hash };
         if let Some(skeleton) = &colliders.format.skeleton {
             Holder::bind(&colliders, &*checks.at("skeleton", library.get::<Skeleton>(skeleton))?)?;

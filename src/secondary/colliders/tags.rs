@@ -6,12 +6,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::base::asset::{Asset, AssetType, Library};
-use crate::base::authored::Authored;
+use crate::base::authored::{Authored, authored_hash};
 use crate::base::checks::Checks;
 use crate::base::error::{Error, Result};
 use crate::base::json::JsonDocument;
 use crate::base::name::NameId;
-use crate::base::persist::{Writer, content_hash, persist_struct};
+use crate::base::persist::{Writer, persist_struct};
 
 /// Tags in a table or a group, and groups in a filter.
 const LONGEST_LIST: usize = 1024;
@@ -97,11 +97,7 @@ impl Authored for TagTable {
                 return Err(document.at(format_args!("groups.{group}[{index}]"), error));
             }
         }
-        let content_hash = content_hash(|writer| {
-            writer.put_slice(Self::KIND.as_bytes());
-            writer.put_slice(name.as_bytes());
-            writer.put_slice(&serde_json::to_vec(&format).unwrap_or_default());
-        });
+        let content_hash = authored_hash::<Self>(name, &format, |_| {});
         Ok(Self { name: name.to_owned(), format, content_hash })
     }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::base::checks::Checks;
@@ -161,15 +160,11 @@ impl FurFormat {
     }
 
     pub fn check(&self, checks: Checks) -> Result<()> {
-        let direction = |path: &str, direction: Option<[f32; 3]>| {
-            let sound = direction.is_none_or(|it| (1e-6..1e6).contains(&Vec3::from(it).length()));
-            checks.that(path, sound, "the direction is zero or too large")
-        };
         let lift = |path: &str, [least, rest, most]: [f32; 3], limit: f32| {
             let sound = 0.0 <= least && least <= rest && rest <= most && most <= limit;
             checks.that(path, sound, format_args!("the three angles must ascend, from 0 to at most {limit}"))
         };
-        direction("comb", Some(self.comb))?;
+        checks.direction("comb", Some(self.comb))?;
         checks.that("", self.feathers.is_some() || self.shells.is_some(), "a fur needs \"feathers\" or \"shells\"")?;
         if let Some(feathers) = &self.feathers {
             checks.within("feathers.count", feathers.count as f32, 1.0..=MAX_FEATHERS as f32)?;
@@ -200,8 +195,8 @@ impl FurFormat {
         let few = self.emotions().len() <= MAX_EMOTIONS;
         checks.that("regions", few, format_args!("they may name {MAX_EMOTIONS} emotions at most"))?;
         for (index, region) in self.regions.iter().enumerate() {
-            direction(&format!("regions[{index}].facing"), region.facing)?;
-            direction(&format!("regions[{index}].comb"), region.comb)?;
+            checks.direction(format_args!("regions[{index}].facing"), region.facing)?;
+            checks.direction(format_args!("regions[{index}].comb"), region.comb)?;
             checks.within(format_args!("regions[{index}].length"), region.length.unwrap_or(1.0), 0.0..=100.0)?;
             checks.within(format_args!("regions[{index}].density"), region.density.unwrap_or(1.0), 0.0..=100.0)?;
             for (name, &degrees) in &region.emotions {

@@ -25,7 +25,7 @@ use self::groom::{Groom, Spot};
 use self::stack::{Card, Stack};
 use self::strands::{Emotion, Strands};
 use crate::base::asset::{Asset, AssetType, Library};
-use crate::base::authored::Authored;
+use crate::base::authored::{Authored, authored_hash};
 use crate::base::checks::Checks;
 use crate::base::error::{Result, error};
 use crate::base::json::JsonDocument;
@@ -123,11 +123,7 @@ impl Fur {
         let bones = Bones::new(&groom, &skeleton, spots.iter().chain(&hair_spots));
         let feather_lift = format.feathers.clone().unwrap_or_default().lift_deg;
         let inputs = [mesh.content_hash(), skeleton.content_hash()];
-        let own_hash = content_hash(|writer| {
-            writer.put_slice(name.as_bytes());
-            writer.put_slice(&serde_json::to_vec(&format).unwrap_or_default());
-            writer.put(&inputs);
-        });
+        let own_hash = authored_hash::<Self>(name, &format, |writer| writer.put(&inputs));
         Ok(Self {
             name: name.into(),
             feathers: Strands::new(&groom, &bones, &spots, &lengths, feather_lift, stack),

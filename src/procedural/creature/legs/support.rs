@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::base::persist::persist_struct;
 use crate::base::transform::{Transform, WorldTransform};
 use crate::ik::turn;
-use crate::procedural::feet::Situation;
+use crate::procedural::situation::Situation;
 use crate::space::query::SceneHit;
 
 /// Where a body was in the frame that asked.
