@@ -185,18 +185,20 @@ impl<T> HandleTable<T> {
         self.slots.get(index)?.1.as_ref().map(|_| self.handle(index))
     }
 
-    /// Makes a handle from a snapshot live. Its slot must be free, or be its own.
-    pub fn adopt(&mut self, object: Object, value: T) {
-        let HandleParts { index, generation, .. } = HandleParts::of(object.0);
-        while self.slots.len() <= index as usize {
-            self.free.push(self.slots.len() as u32);
-            self.slots.push((0, None));
+    /// Makes handles from a snapshot live, with default values. Each one's slot must be free, or be its own.
+    pub fn adopt(&mut self, objects: impl Iterator<Item = Object>)
+    where
+        T: Default,
+    {
+        for HandleParts { index, generation, .. } in objects.map(|object| HandleParts::of(object.0)) {
+            while self.slots.len() <= index as usize {
+                self.free.push(self.slots.len() as u32);
+                self.slots.push((0, None));
+            }
+            let earlier = std::mem::replace(&mut self.slots[index as usize], (generation, Some(T::default())));
+            self.live += usize::from(earlier.1.is_none());
         }
-        if let Some(place) = self.free.iter().rposition(|&free| free == index) {
-            self.free.remove(place);
-        }
-        let earlier = std::mem::replace(&mut self.slots[index as usize], (generation, Some(value)));
-        self.live += usize::from(earlier.1.is_none());
+        self.free.retain(|&index| self.slots[index as usize].1.is_none());
     }
 
     /// Live handles in slot order.

@@ -43,10 +43,28 @@ pub const MAX_GRAPH_NODES: usize = 16_384;
 pub const MAX_GRAPH_DEPTH: usize = 48;
 /// Parameters of a graph.
 pub const MAX_PARAMETERS: usize = 1024;
+/// Names, numbers and operators in one of a graph's formulas.
+pub const MAX_EXPRESSION_TOKENS: usize = 256;
+/// Feet in a graph.
+pub const MAX_GRAPH_FEET: usize = 16;
+/// Event windows in one of a graph's clips.
+pub const MAX_WINDOWS: usize = 64;
 /// Obstacles in the world that one object's IK steers around.
 pub const MAX_IK_OBSTACLES: usize = 32;
 /// Shapes in a collider asset.
 pub const MAX_COLLIDER_SHAPES: usize = 1024;
+/// Particles of a cloth or a set of chains, which are indexed by 16 bits.
+pub const MAX_PARTICLES: usize = 65_000;
+/// Vertices in a cloth's mesh once it is refined.
+pub const MAX_CLOTH_VERTICES: usize = 260_000;
+/// Triangles in a cloth's mesh once it is refined.
+pub const MAX_CLOTH_TRIANGLES: usize = 520_000;
+/// Vertices times morph targets and frames in a cloth's mesh once it is refined.
+pub const MAX_CLOTH_SHAPE_VERTICES: usize = 1 << 23;
+/// Columns of voxels in baking a navmesh, each of which takes about 100 bytes.
+pub const MAX_NAVMESH_COLUMNS: usize = 12_000_000;
+/// Voxels along any axis in baking a navmesh, which are counted in 16 bits.
+pub const MAX_NAVMESH_SIDE: usize = 30_000;
 /// Levels of detail in one asset.
 pub const MAX_DETAIL_LEVELS: usize = 16;
 /// Agents in a flock.

@@ -55,11 +55,7 @@ impl Authored for Navmesh {
                 MeshBinding::Rigid { joint } => rest[checks.joint("model", &skeleton, joint)?],
                 _ => Mat4::IDENTITY,
             };
-            // A mirroring node reverses its triangles' winding, and a floor must still face up.
-            let corners = if matrix.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
-            let triangles = source.indices.chunks_exact(3);
-            indices
-                .extend(triangles.flat_map(|triangle| corners.map(|corner| triangle[corner] + positions.len() as u32)));
+            indices.extend(source.indices.iter().map(|index| index + positions.len() as u32));
             positions.extend(source.positions.iter().map(|&position| matrix.transform_point3(position)));
         }
         checks.that("model", !indices.is_empty(), "it has no meshes")?;

@@ -52,17 +52,17 @@ impl MirrorTable {
         // The symmetric pose may face any way: two reflections, in its plane and in x = 0, make this rotation.
         let normal = sides::leftward(&model, pairs);
         let between_planes = Quat::from_xyzw(-1.0, 0.0, 0.0, 0.0) * Quat::from_vec4(normal.extend(0.0));
-        let carriers: Vec<usize> = skeleton.chain_to_top(skeleton.root()).collect();
+        let root = skeleton.root();
         let after: Vec<Quat> = (0..count)
             .map(|joint| {
-                let turn = if carriers[1..].contains(&joint) { Quat::IDENTITY } else { between_planes };
+                let turn = if skeleton.is_below(root, joint) { Quat::IDENTITY } else { between_planes };
                 (reflect(model[twins[joint]].rotation).conjugate() * turn * model[joint].rotation).normalize()
             })
             .collect();
         let before = (0..count).map(|joint| {
             let rotation = skeleton.parent(joint).map_or(Quat::IDENTITY, |parent| after[parent].conjugate());
             let uneven = locals[joint].translation - rotation * (locals[twins[joint]].translation * FLIP);
-            Transform::new(if carriers.contains(&joint) { Vec3::ZERO } else { uneven }, rotation)
+            Transform::new(if skeleton.is_within(root, joint) { Vec3::ZERO } else { uneven }, rotation)
         });
         let unmatched = |&joint: &usize| skeleton.parent(twins[joint]) != skeleton.parent(joint).map(|it| twins[it]);
         Self {

@@ -186,8 +186,8 @@ impl World {
             if let Ok(&location) = self.storage.table.get(row.object) {
                 self.storage.evict(location);
             }
-            self.storage.table.adopt(row.object, Location::default());
         }
+        self.storage.table.adopt(rows.iter().map(|row| row.object));
         Ok(())
     }
 }

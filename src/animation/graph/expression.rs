@@ -3,9 +3,8 @@
 use super::format::Formula;
 use super::program::{Parameter, ParameterKind};
 use crate::base::error::{Error, Result, ensure, error};
+use crate::base::limits::MAX_EXPRESSION_TOKENS;
 use crate::base::limits::in_range;
-
-const MAX_TOKENS: usize = 256;
 
 /// Every value is an f32: false and true are 0 and 1, and a choice is its index.
 #[derive(Debug)]
@@ -165,7 +164,11 @@ fn tokens(text: &str) -> Result<Vec<&str>> {
         let symbol =
             INFIX.iter().find(|infix| rest.starts_with(infix.0)).map_or(first.len_utf8(), |infix| infix.0.len());
         let length = if in_word(first) { rest.find(|c| !in_word(c)).unwrap_or(rest.len()) } else { symbol };
-        ensure!(tokens.len() < MAX_TOKENS, LimitExceeded, "a formula has at most {MAX_TOKENS} parts");
+        ensure!(
+            tokens.len() < MAX_EXPRESSION_TOKENS,
+            LimitExceeded,
+            "a formula has at most {MAX_EXPRESSION_TOKENS} parts"
+        );
         tokens.push(&rest[..length]);
         rest = rest[length..].trim_start();
     }

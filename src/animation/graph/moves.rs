@@ -12,6 +12,7 @@ use crate::base::asset::{AssetType, Library};
 use crate::base::authored::Authored;
 use crate::base::error::{Error, Result, error};
 use crate::base::json::JsonDocument;
+use crate::base::limits::MAX_GRAPH_FEET;
 use crate::base::limits::in_range;
 use crate::base::name::NameId;
 use crate::base::simd::FloatMode;
@@ -22,7 +23,6 @@ use crate::rig::{Clip, Skeleton, sides};
 pub(super) const SHORTEST_LOOP: f64 = 1e-3;
 /// Seconds by which a typed time may miss an end, as a rounded frame time does, and still mean that end.
 const ROUNDING: f32 = 2e-3;
-const MAX_FEET: usize = 16;
 /// Metres a second from which the feet of a clip in place are clearly going somewhere.
 const TREADING: f32 = 0.3;
 
@@ -205,8 +205,8 @@ impl Move {
 }
 
 fn find_feet(feet: &Feet, skeleton: &Skeleton, at: Locate) -> Result<Vec<Foot>> {
-    if feet.len() > MAX_FEET {
-        return Err(at("feet", error!(LimitExceeded, "there can be at most {MAX_FEET} feet")));
+    if feet.len() > MAX_GRAPH_FEET {
+        return Err(at("feet", error!(LimitExceeded, "there can be at most {MAX_GRAPH_FEET} feet")));
     }
     let foot = |(name, joints): (&String, &super::format::OneOrMore<String>)| {
         let found: Result<Vec<usize>> = match joints.0.len() {

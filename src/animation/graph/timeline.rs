@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
+pub(super) use crate::base::limits::MAX_WINDOWS;
 use crate::base::name::NameId;
 use crate::base::sort::Sort;
-
-/// Windows in one move.
-pub(super) const MAX_WINDOWS: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Cue {

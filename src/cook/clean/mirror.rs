@@ -48,8 +48,7 @@ pub fn symmetric_pose(skeleton: &Skeleton, clips: &[&ClipSource]) -> Result<Vec<
             }
         }
     }
-    let carriers: Vec<usize> = skeleton.chain_to_top(root).collect();
-    for joint in (0..locals.len()).filter(|joint| !carriers.contains(joint)) {
+    for joint in (0..locals.len()).filter(|&joint| !skeleton.is_within(root, joint)) {
         locals[joint].rotation = Quat::from_vec4(sums[joint].normalize_or(Vec4::W));
     }
     let model = in_base(&locals);
@@ -72,7 +71,7 @@ pub fn symmetric_pose(skeleton: &Skeleton, clips: &[&ClipSource]) -> Result<Vec<
         };
         let turn = level.map(|across| arc(across, Vec3::X)).or(bone.map(even)).unwrap_or(Quat::IDENTITY);
         turned[joint] =
-            if carriers[1..].contains(&joint) { model[joint].rotation } else { turn * facing * model[joint].rotation };
+            if skeleton.is_below(root, joint) { model[joint].rotation } else { turn * facing * model[joint].rotation };
         let parent = skeleton.parent(joint).map_or(Quat::IDENTITY, |parent| turned[parent]);
         locals[joint].rotation = (parent.conjugate() * turned[joint]).normalize();
     }

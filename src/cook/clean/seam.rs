@@ -40,10 +40,9 @@ pub fn close_loop(clip: &mut ClipSource, skeleton: &Skeleton, blend: f32) -> Res
     let heading = about(Vec3::Y, last[root].rotation * first[root].rotation.conjugate());
     let turns = turn_vector(heading).length() > DRIFT_ANGLE;
     let travels = (last[root].translation - first[root].translation).with_y(0.0).length() > DRIFT_DISTANCE;
-    let carriers: Vec<usize> = skeleton.chain_to_top(root).collect();
     for track in &mut clip.joints {
         let parent = skeleton.parent(track.joint).map_or(Transform::IDENTITY, |parent| first[parent]);
-        let up = carriers.contains(&track.joint).then(|| parent.rotation.conjugate() * Vec3::Y);
+        let up = skeleton.is_within(root, track.joint).then(|| parent.rotation.conjugate() * Vec3::Y);
         let mut kept_turn = Quat::IDENTITY;
         if let Some(rotation) = &mut track.rotation {
             let at = |time| rotation.at(time, Side::After);

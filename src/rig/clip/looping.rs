@@ -18,13 +18,12 @@ const TRAVEL: f32 = 2.0;
 pub(super) fn close(channels: &mut Channels, skeleton: &Skeleton, metric: &ErrorMetric) {
     let end = channels.end;
     let Some(interval) = key_interval(channels).filter(|interval| end + interval > end) else { return };
-    let carriers: Vec<usize> = skeleton.chain_to_top(skeleton.root()).collect();
     let (mut gap, mut stride) = (0.0_f32, 0.0_f32);
     let mut targets = Vec::new();
     for (joint, part, channel) in channels.iter() {
         let at = |time: f32| channel.value(Moment::at(time));
         let (first, last, previous) = (at(0.0), at(end), at(end - interval));
-        let carries = carriers.contains(&joint);
+        let carries = skeleton.is_within(skeleton.root(), joint);
         let target = if carries { onward(channel, part, end, interval) } else { first };
         targets.push(target);
 

@@ -6,14 +6,8 @@ use std::ops::{Add, Mul};
 use glam::Vec3;
 
 use crate::base::error::{Result, ensure};
+use crate::base::limits::{MAX_CLOTH_SHAPE_VERTICES, MAX_CLOTH_TRIANGLES, MAX_CLOTH_VERTICES};
 use crate::rig::mesh::source::{MeshBinding, MeshSource, SkinningMethod};
-use crate::secondary::solver::MAX_PARTICLES;
-
-/// Seams and back faces repeat a particle's vertex, and triangles come two to a vertex.
-pub(super) const MAX_VERTICES: usize = 4 * MAX_PARTICLES;
-const MAX_TRIANGLES: usize = 2 * MAX_VERTICES;
-/// Vertices times morph targets and frames, each of which is written out for every vertex.
-const MAX_MOVED_VERTICES: usize = 1 << 23;
 
 /// New vertices, each midway between two earlier ones, and the triangles that use them.
 pub(super) struct Refinement {
@@ -30,9 +24,10 @@ impl Refinement {
         let mut waiting: Vec<[u32; 3]> = indices.as_chunks().0.iter().rev().copied().collect();
         while let Some(mut corners) = waiting.pop() {
             ensure!(
-                positions.len() <= MAX_VERTICES && refinement.indices.len() / 3 + waiting.len() <= MAX_TRIANGLES,
+                positions.len() <= MAX_CLOTH_VERTICES
+                    && refinement.indices.len() / 3 + waiting.len() <= MAX_CLOTH_TRIANGLES,
                 LimitExceeded,
-                "it would have over {MAX_VERTICES} vertices or {MAX_TRIANGLES} triangles"
+                "it would have over {MAX_CLOTH_VERTICES} vertices or {MAX_CLOTH_TRIANGLES} triangles"
             );
             let lengths =
                 [0, 1, 2].map(|it| positions[corners[it] as usize].distance(positions[corners[(it + 1) % 3] as usize]));
@@ -58,9 +53,9 @@ impl Refinement {
         let (vertices, shapes) =
             (mesh.positions.len() + self.midpoints.len(), mesh.morph_targets.len() + mesh.frames.len());
         ensure!(
-            vertices.saturating_mul(shapes) <= MAX_MOVED_VERTICES,
+            vertices.saturating_mul(shapes) <= MAX_CLOTH_SHAPE_VERTICES,
             LimitExceeded,
-            "{vertices} vertices times {shapes} morph targets and frames is over the limit of {MAX_MOVED_VERTICES}"
+            "{vertices} vertices times {shapes} morph targets and frames is over the limit of {MAX_CLOTH_SHAPE_VERTICES}"
         );
         Ok(())
     }

@@ -5,11 +5,10 @@ use glam::Vec3;
 use super::Step;
 use super::wide::{choose, larger, multiply};
 use crate::base::error::Result;
+pub(crate) use crate::base::limits::MAX_PARTICLES;
 use crate::base::persist::{Persist, Reader, Writer, persist_struct};
 use crate::base::simd::*;
 
-/// Particles are indexed by 16 bits, and one more is needed for idle lanes to point at.
-pub(crate) const MAX_PARTICLES: usize = 65_000;
 /// A coordinate past this means that the pose, and with it the simulation, has left the range of numbers.
 const SANE_DISTANCE: f32 = 1e6;
 

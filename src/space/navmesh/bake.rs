@@ -10,11 +10,8 @@ use rerecast::{
 
 use super::{MAX_CORNERS, NavmeshSettings, Polygon, Triangle, WALL};
 use crate::base::error::{Error, Result, ensure, error};
+use crate::base::limits::{MAX_NAVMESH_COLUMNS, MAX_NAVMESH_SIDE};
 
-/// Columns of voxels. Baking takes about 100 bytes for each.
-const MAX_COLUMNS: f32 = 12e6;
-/// Voxels along any axis, which rerecast counts in 16 bits.
-const MAX_SIDE: f32 = 30_000.0;
 /// The voxels by which an outline may be straightened, and those below which a region is merged. An outline can come to
 /// cross itself, and then the next pair is tried. The margin from walls grows by one voxel, to make up for the first.
 const CUTS: [(f32, u16); 3] = [(1.1, 1600), (0.8, 100), (0.0, 0)];
@@ -63,7 +60,7 @@ fn standing_room(positions: &[Vec3], indices: &[u32], settings: &NavmeshSettings
     let voxel = Vec3::new(cell, cell_height, cell);
     let aabb = Aabb3d { min: min - voxel * 1.5, max: max + voxel * 1.5 };
     let (size, sides) = (max - min, (aabb.max - aabb.min) / voxel);
-    let fits = sides.max_element() <= MAX_SIDE && sides.x * sides.z <= MAX_COLUMNS;
+    let fits = sides.max_element() <= MAX_NAVMESH_SIDE as f32 && sides.x * sides.z <= MAX_NAVMESH_COLUMNS as f32;
     ensure!(fits, LimitExceeded, "a level of {size:.1} m has too many cells of {cell} m: use larger ones");
     let resolved = aabb.min.abs().max(aabb.max.abs()).cmple(voxel * 1e6).all();
     ensure!(resolved, InvalidArgument, "the level is too far from its origin: bake it nearer, and place the navmesh");
