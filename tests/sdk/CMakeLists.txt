@@ -19,3 +19,8 @@ if(OTHER_RUST_LIBRARY)
     target_compile_features(beside_rust PRIVATE cxx_std_17)
     target_link_libraries(beside_rust PRIVATE Sinew::static "${OTHER_RUST_LIBRARY}")
 endif()
+
+if(SINEW_FEATURES STREQUAL "none")
+    add_executable(smallest smallest.c)
+    target_link_libraries(smallest PRIVATE Sinew::shared)
+endif()
