@@ -18,7 +18,7 @@ impl Editions {
     pub fn new(scene: &Path, assets: &Assets) -> Self {
         let scene: Value = JsonDocument::open(scene).and_then(|document| document.read()).unwrap();
         let document = |step: &Value| match step["file"].as_str() {
-            Some(path) => Some(assets.document(path).and_then(|document| document.read()).unwrap()),
+            Some(path) => Some(JsonDocument::parse(path, &assets.files.read(path).unwrap()).unwrap().read().unwrap()),
             None => step.get("inline").cloned(),
         };
         let documents = scene["assets"].as_array().unwrap().iter().filter_map(document).collect();
