@@ -73,7 +73,7 @@ fn feet_stand_on_the_built_in_scene_and_on_what_the_host_answers() {
     let desc = SinewShapeDesc {
         axes: SINEW_AXES_UNREAL,
         name: c"floor".as_ptr(),
-        size: Vec3::new(500.0, 500.0, 20.0).into(),
+        half_size: Vec3::new(250.0, 250.0, 10.0).into(),
         ..sized(|desc, size| unsafe { sinew_shape_desc_init(desc, size) })
     };
     let shape = one(|out| unsafe { sinew_shape_create(&desc, out) });
