@@ -99,16 +99,17 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Implements [`Persist`] for a struct, field by field. Every field must be listed.
+/// Implements [`Persist`] for a struct, field by field. Every field must be listed. Those that are `derived` are not
+/// saved, and load as their defaults.
 macro_rules! persist_struct {
-    ($type:ty { $($field:ident),* $(,)? }) => {
+    ($type:ty { $($field:ident),* $(,)? } $(derived { $($derived:ident),* $(,)? })?) => {
         impl $crate::base::persist::Persist for $type {
             fn save(&self, writer: &mut $crate::base::persist::Writer) {
                 $(writer.put(&self.$field);)*
             }
 
             fn load(reader: &mut $crate::base::persist::Reader) -> $crate::base::error::Result<Self> {
-                Ok(Self { $($field: reader.get()?),* })
+                Ok(Self { $($field: reader.get()?,)* $($($derived: Default::default(),)*)? })
             }
         }
     };

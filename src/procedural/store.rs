@@ -11,7 +11,7 @@ use crate::base::error::{Result, ensure, error};
 use crate::base::features::CreatureBox;
 use crate::base::limits::MAX_IK_OBSTACLES;
 use crate::base::name::NameId;
-use crate::base::persist::{Persist, Reader, Writer, persist_struct};
+use crate::base::persist::persist_struct;
 use crate::base::sort::Sort;
 use crate::base::transform::WorldTransform;
 use crate::object::edits::Edits;
@@ -35,26 +35,7 @@ pub(super) struct Adjusters {
     pub active: bool,
 }
 
-impl Persist for Adjusters {
-    fn save(&self, writer: &mut Writer) {
-        writer.put(&self.creature);
-        writer.put(&self.feet);
-        writer.put(&self.rigs);
-        writer.put(&self.obstacles);
-        writer.put(&self.edits);
-    }
-
-    fn load(reader: &mut Reader) -> Result<Self> {
-        Ok(Self {
-            creature: reader.get()?,
-            feet: reader.get()?,
-            rigs: reader.get()?,
-            obstacles: reader.get()?,
-            edits: reader.get()?,
-            ..Self::default()
-        })
-    }
-}
+persist_struct!(Adjusters { creature, feet, rigs, obstacles, edits } derived { joints, active });
 
 impl Adjusters {
     fn list_joints(&mut self, posture: &Posture) {

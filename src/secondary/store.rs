@@ -9,7 +9,7 @@ use crate::base::error::{Result, error};
 use crate::base::features::SecondaryBox;
 use crate::base::handle::Object;
 use crate::base::name::NameId;
-use crate::base::persist::{Persist, Reader, Writer, persist_struct};
+use crate::base::persist::persist_struct;
 use crate::object::fades::Fades;
 use crate::object::{Families, Posture, Store};
 
@@ -60,15 +60,7 @@ pub(crate) struct Secondary {
     pub stale: bool,
 }
 
-impl Persist for Secondary {
-    fn save(&self, writer: &mut Writer) {
-        writer.put(&self.parts);
-    }
-
-    fn load(reader: &mut Reader) -> Result<Self> {
-        Ok(Self { parts: reader.get()?, ..Self::default() })
-    }
-}
+persist_struct!(Secondary { parts } derived { collection, stale });
 
 impl Store for Secondary {
     fn relink(&mut self, posture: &Posture) -> Result<()> {

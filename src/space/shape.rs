@@ -48,6 +48,14 @@ pub(crate) fn draw_capsule(draw: &mut DebugDraw, overlay: Overlay, ends: [DVec3;
     draw_tapered_capsule(draw, overlay, ends, [radius; 2], color);
 }
 
+/// Draws a box. `corner` places the one that has these signs along its axes.
+pub(crate) fn draw_box(draw: &mut DebugDraw, overlay: Overlay, color: u32, corner: impl Fn(Vec3) -> DVec3) {
+    let at = |bits: u8| corner(Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 })));
+    for (from, bit) in (0..8).flat_map(|from| [1, 2, 4].map(|bit| (from, bit))).filter(|it| it.0 & it.1 == 0) {
+        draw.line(overlay, at(from), at(from | bit), color);
+    }
+}
+
 /// Draws a capsule with a radius for each end.
 pub(crate) fn draw_tapered_capsule(
     draw: &mut DebugDraw,

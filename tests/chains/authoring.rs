@@ -24,6 +24,7 @@ fn bad_chains_are_refused() {
         (json!([]), "sets: the list is empty"),
         (json!(vec![json!({}); 1025]), "at most 1024"),
         (json!([{"roots": ["s0"], "collide": {"tag_table": "parts", "groups": vec!["legs"; 1025]}}]), "at most 1024"),
+        (json!([{"roots": ["s0"], "motion": {"rate": 2000, "max_frame_time": 1}}]), "2000 steps"),
         (json!([{}]), "needs \"roots\""),
         (json!([{"roots": ["s00"]}]), "sets[0].roots[0]"),
         (json!([{"roots": ["s5"]}]), "\"s5\" has no bone"),

@@ -25,7 +25,7 @@ use crate::base::axes::Axes;
 use crate::base::error::{Result, ensure, error};
 use crate::base::features::CrowdBox;
 use crate::base::limits::{MAX_AGENTS, MAX_FLOCK_OBSTACLES};
-use crate::base::persist::{Persist, Reader, Writer};
+use crate::base::persist::persist_struct;
 use crate::object::{Posture, Store};
 use crate::space::obstacle::Obstacle;
 
@@ -49,21 +49,7 @@ pub(crate) struct Herd {
     pub spare: Vec<Agent>,
 }
 
-impl Persist for Herd {
-    fn save(&self, writer: &mut Writer) {
-        writer.put(&self.rules);
-        writer.put(&self.agents);
-        writer.put(&self.obstacles);
-        writer.put(&self.threats);
-        writer.put(&self.goal);
-        writer.put(&self.sensed);
-    }
-
-    fn load(reader: &mut Reader) -> Result<Self> {
-        let (rules, agents, obstacles, threats) = (reader.get()?, reader.get()?, reader.get()?, reader.get()?);
-        Ok(Self { rules, agents, obstacles, threats, goal: reader.get()?, sensed: reader.get()?, spare: Vec::new() })
-    }
-}
+persist_struct!(Herd { rules, agents, obstacles, threats, goal, sensed } derived { spare });
 
 impl Herd {
     pub fn new(rules: Arc<Flock>) -> Self {

@@ -11,8 +11,7 @@ use super::posture::{Bearing, Carriage};
 use super::tail::{self, Tail};
 use super::weights::{Module, Weights};
 use crate::base::debug::{DebugDraw, Decision};
-use crate::base::error::Result;
-use crate::base::persist::{Persist, Reader, Writer};
+use crate::base::persist::persist_struct;
 use crate::base::transform::{Transform, WorldTransform};
 use crate::ik::limb::joint_in_base;
 use crate::object::Posture;
@@ -31,20 +30,7 @@ pub(super) struct Body {
     bends: Vec<Transform>,
 }
 
-impl Persist for Body {
-    fn save(&self, writer: &mut Writer) {
-        writer.put(&self.bend);
-        writer.put(&self.legs);
-        writer.put(&self.carriage);
-        writer.put(&self.tail);
-        writer.put(&self.planned);
-    }
-
-    fn load(reader: &mut Reader) -> Result<Self> {
-        let (bend, legs, carriage, tail) = (reader.get()?, reader.get()?, reader.get()?, reader.get()?);
-        Ok(Self { bend, legs, carriage, tail, planned: reader.get()?, ..Self::default() })
-    }
-}
+persist_struct!(Body { bend, legs, carriage, tail, planned } derived { spine, bends });
 
 impl Body {
     pub fn probe_count(trunk: &Trunk) -> usize {

@@ -26,7 +26,7 @@ use super::situation::Situation;
 use crate::base::debug::{DebugDraw, Decision};
 use crate::base::error::Result;
 use crate::base::event::Reports;
-use crate::base::persist::{Persist, Reader, Writer, persist_struct};
+use crate::base::persist::persist_struct;
 use crate::base::transform::{Transform, WorldTransform};
 use crate::object::Posture;
 use crate::object::intent::{Build, Intent};
@@ -99,24 +99,7 @@ pub(crate) struct Creature {
     anatomy: Anatomy,
 }
 
-impl Persist for Creature {
-    fn save(&self, writer: &mut Writer) {
-        writer.put(&self.rig);
-        writer.put(&self.course);
-        writer.put(&self.body);
-        writer.put(&self.head);
-    }
-
-    fn load(reader: &mut Reader) -> Result<Self> {
-        Ok(Self {
-            rig: reader.get()?,
-            course: reader.get()?,
-            body: reader.get()?,
-            head: reader.get()?,
-            anatomy: Anatomy::default(),
-        })
-    }
-}
+persist_struct!(Creature { rig, course, body, head } derived { anatomy });
 
 impl Creature {
     pub fn new(rig: Arc<CreatureRig>, skeleton: &Skeleton) -> Result<Self> {

@@ -22,7 +22,7 @@ use self::reach::Goal;
 use super::situation::Situation;
 use crate::base::error::Result;
 use crate::base::name::NameId;
-use crate::base::persist::{Persist, Reader, Writer, persist_struct};
+use crate::base::persist::persist_struct;
 use crate::base::transform::{Transform, WorldTransform};
 use crate::ik::limb::{Limb, joint_in_base, local_rotation};
 use crate::ik::turn::{self, smoothstep};
@@ -97,16 +97,7 @@ pub(crate) struct Feet {
     goals: [Goal; 2],
 }
 
-impl Persist for Feet {
-    fn save(&self, writer: &mut Writer) {
-        writer.put(&self.settings);
-        writer.put(&self.state);
-    }
-
-    fn load(reader: &mut Reader) -> Result<Self> {
-        Ok(Self { settings: reader.get()?, state: reader.get()?, legs: Legs::default(), goals: Default::default() })
-    }
-}
+persist_struct!(Feet { settings, state } derived { legs, goals });
 
 impl Feet {
     pub fn new(settings: Arc<FootPlacement>, skeleton: &Skeleton) -> Result<Self> {

@@ -10,7 +10,7 @@ use crate::base::error::{Result, ensure};
 use crate::base::handle::Object;
 use crate::base::limits::MAX_IK_OBSTACLES;
 use crate::base::name::NameId;
-use crate::base::persist::{Persist, Reader, Writer, persist_struct};
+use crate::base::persist::persist_struct;
 use crate::base::transform::WorldTransform;
 use crate::ik::aim::Aim;
 use crate::ik::limb::{Limb, joint_in_base, local_rotation};
@@ -84,17 +84,7 @@ pub(crate) struct Rigged {
     pub(super) chains: Vec<Chain>,
 }
 
-impl Persist for Rigged {
-    fn save(&self, writer: &mut Writer) {
-        writer.put(&self.rig);
-        writer.put(&self.targets);
-        writer.put(&self.memories);
-    }
-
-    fn load(reader: &mut Reader) -> Result<Self> {
-        Ok(Self { rig: reader.get()?, targets: reader.get()?, memories: reader.get()?, chains: Vec::new() })
-    }
-}
+persist_struct!(Rigged { rig, targets, memories } derived { chains });
 
 impl Rigged {
     pub fn new(rig: Arc<IkRig>, skeleton: &Skeleton) -> Result<Self> {

@@ -3,11 +3,12 @@
 use glam::Vec3;
 
 use super::{Doll, Stage};
+use crate::base::asset::AssetType;
 use crate::base::debug::{DebugDraw, Decision, Overlay};
 use crate::object::ragdoll_behavior::RagdollBehavior;
 use crate::ragdoll::control::{Senses, Support};
 use crate::ragdoll::{BodyShape, ControllerTask};
-use crate::space::shape::draw_capsule;
+use crate::space::shape::{draw_box, draw_capsule};
 
 impl Doll {
     pub fn draw(&self, draw: &mut DebugDraw) {
@@ -35,14 +36,7 @@ impl Doll {
                     );
                 }
                 BodyShape::Box { half_size } => {
-                    let corner = |bits: usize| {
-                        at(half_size * Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 })))
-                    };
-                    for (bits, bit) in
-                        (0..8).flat_map(|bits| [1, 2, 4].map(|bit| (bits, bit))).filter(|it| it.0 & it.1 == 0)
-                    {
-                        draw.line(Overlay::Colliders, corner(bits), corner(bits | bit), color);
-                    }
+                    draw_box(draw, Overlay::Colliders, color, |signs| at(half_size * signs));
                 }
             }
         }
@@ -80,7 +74,7 @@ impl Doll {
                     _ => None,
                 };
                 let controller = task.map(|task| match &self.controllers[task as usize] {
-                    Some(controller) => format!("by \"{}\"", crate::base::asset::AssetType::name(&**controller)),
+                    Some(controller) => format!("by \"{}\"", controller.name()),
                     None => "untrained".into(),
                 });
                 let flags = [

@@ -9,7 +9,7 @@ use super::tree::Tree;
 use crate::base::asset::{Asset, AssetType};
 use crate::base::error::{Result, ensure, error};
 use crate::base::event::{Reports, Warning};
-use crate::base::persist::{Persist, Reader, Writer};
+use crate::base::persist::persist_struct;
 use crate::object::Posture;
 use crate::object::edits::Edits;
 use crate::rig::Skeleton;
@@ -28,17 +28,7 @@ pub(super) struct Chained {
     pub rigs: Vec<Rig>,
 }
 
-impl Persist for Chained {
-    fn save(&self, writer: &mut Writer) {
-        writer.put(&self.asset);
-        writer.put(&self.version);
-        writer.put(&self.states);
-    }
-
-    fn load(reader: &mut Reader) -> Result<Self> {
-        Ok(Self { asset: reader.get()?, version: reader.get()?, states: reader.get()?, rigs: Vec::new() })
-    }
-}
+persist_struct!(Chained { asset, version, states } derived { rigs });
 
 impl Chained {
     /// Builds the rigs. A set whose particles are still the same keeps swinging.
@@ -71,16 +61,7 @@ pub(crate) struct ChainStore {
     pub(super) joints: Vec<u16>,
 }
 
-impl Persist for ChainStore {
-    fn save(&self, writer: &mut Writer) {
-        writer.put(&self.chained);
-        writer.put(&self.edits);
-    }
-
-    fn load(reader: &mut Reader) -> Result<Self> {
-        Ok(Self { chained: reader.get()?, edits: reader.get()?, joints: Vec::new() })
-    }
-}
+persist_struct!(ChainStore { chained, edits } derived { joints });
 
 /// The joints that these turn, of which none may be turned twice.
 fn list_joints<'a>(all: impl Iterator<Item = &'a Chained>, skeleton: &Skeleton) -> Result<Vec<u16>> {

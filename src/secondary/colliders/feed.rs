@@ -3,9 +3,8 @@
 use std::mem::discriminant;
 
 use super::{Collection, ColliderShape, Filter, SweptShape, TagEdits};
-use crate::base::error::Result;
 use crate::base::handle::Object;
-use crate::base::persist::{Persist, Reader, Writer};
+use crate::base::persist::persist_struct;
 
 /// Every shape that an object sees in this frame.
 #[derive(Clone, Copy)]
@@ -26,15 +25,7 @@ pub(crate) struct ShapeFeed {
     swept: Vec<SweptShape>,
 }
 
-impl Persist for ShapeFeed {
-    fn save(&self, writer: &mut Writer) {
-        writer.put(&self.last);
-    }
-
-    fn load(reader: &mut Reader) -> Result<Self> {
-        Ok(Self { last: reader.get()?, ..Self::default() })
-    }
-}
+persist_struct!(ShapeFeed { last } derived { chosen, revision, swept });
 
 impl ShapeFeed {
     /// Call it once in each frame that the solver runs, always with one filter. A shape that has just appeared has not

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Mat3, Vec3};
 
-use super::asset::{CapsuleFormat, CollidersFormat, ShapeFormat};
+use super::format::{CapsuleFormat, CollidersFormat, ShapeFormat};
 use super::holder::scale_of;
 use super::{ColliderShape, Colliders};
 use crate::base::authored::authored_text;

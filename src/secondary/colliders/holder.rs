@@ -10,7 +10,7 @@ use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::handle::Object;
 use crate::base::name::NameId;
-use crate::base::persist::{Persist, Reader, Writer};
+use crate::base::persist::persist_struct;
 use crate::rig::Skeleton;
 
 /// A joint, or the base, as what carries one end of a shape.
@@ -89,17 +89,7 @@ pub(crate) struct Holder {
     pub(super) shapes: Vec<BoundShape>,
 }
 
-impl Persist for Holder {
-    fn save(&self, writer: &mut Writer) {
-        writer.put(&self.asset);
-        writer.put(&self.own_priority);
-        writer.put(&self.lender);
-    }
-
-    fn load(reader: &mut Reader) -> Result<Self> {
-        Ok(Self { asset: reader.get()?, own_priority: reader.get()?, lender: reader.get()?, shapes: Vec::new() })
-    }
-}
+persist_struct!(Holder { asset, own_priority, lender } derived { shapes });
 
 impl Holder {
     pub fn new(asset: Arc<Colliders>, skeleton: &Skeleton) -> Result<Self> {

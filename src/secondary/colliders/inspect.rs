@@ -13,7 +13,7 @@ use crate::base::handle::Object;
 use crate::base::name::NameId;
 use crate::base::transform::WorldTransform;
 use crate::object::Families;
-use crate::space::shape::draw_tapered_capsule;
+use crate::space::shape::{draw_box, draw_tapered_capsule};
 
 const WON: u32 = 0x40e0a0;
 const OVERRIDDEN: u32 = 0x904040;
@@ -119,12 +119,9 @@ fn draw_shape(shape: ColliderShape, base: &WorldTransform, color: u32, draw: &mu
             draw_tapered_capsule(draw, Overlay::Colliders, ends, radii, color);
         }
         ColliderShape::Box { center, rotation, half_size } => {
-            let corner = |bits: usize| {
-                let signs = Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 }));
-                center + rotation * (signs * half_size)
-            };
-            let edges = (0..8).flat_map(|from| [1, 2, 4].map(|bit| (from, from | bit)));
-            edges.filter(|(from, to)| from != to).for_each(|(from, to)| line(corner(from), corner(to)));
+            draw_box(draw, Overlay::Colliders, color, |signs| {
+                base.transform_point(center + rotation * (signs * half_size))
+            });
         }
         ColliderShape::Plane { point, normal } => {
             let normal = normal.normalize_or(Vec3::Y);

@@ -6,6 +6,7 @@ mod asset;
 mod collect;
 mod feed;
 mod fit;
+mod format;
 mod holder;
 mod inspect;
 mod loans;
@@ -13,11 +14,11 @@ mod shape;
 mod tags;
 
 pub use asset::Colliders;
-#[cfg(feature = "import")]
-pub(crate) use asset::{CapsuleFormat, CollidersFormat, PlaneFormat, ShapeFormat, SphereFormat};
 pub(crate) use collect::{Collection, collect_family};
 pub(crate) use feed::{ShapeFeed, Shapes};
 pub use fit::{FitPart, FitSettings};
+#[cfg(feature = "import")]
+pub(crate) use format::{CapsuleFormat, CollidersFormat, PlaneFormat, ShapeFormat, SphereFormat};
 pub(crate) use holder::Holder;
 #[cfg(feature = "import")]
 pub(crate) use holder::scale_of;

@@ -13,7 +13,7 @@ use super::strands::{Motion, Strands, Swing, Weather};
 use crate::base::asset::{Asset, AssetType};
 use crate::base::debug::{DebugDraw, Decision, Overlay};
 use crate::base::error::{Result, ensure, error};
-use crate::base::persist::{Persist, Reader, Writer, persist_struct};
+use crate::base::persist::persist_struct;
 use crate::base::simd::Level;
 use crate::base::transform::WorldTransform;
 use crate::object::Families;
@@ -70,16 +70,7 @@ pub(crate) struct Coat {
     posed: Mutex<Vec<Posed>>,
 }
 
-impl Persist for Coat {
-    fn save(&self, writer: &mut Writer) {
-        writer.put(&self.fur);
-        writer.put(&self.state);
-    }
-
-    fn load(reader: &mut Reader) -> Result<Self> {
-        Ok(Self { fur: reader.get()?, state: reader.get()?, joints: Vec::new(), posed: Mutex::default() })
-    }
-}
+persist_struct!(Coat { fur, state } derived { joints, posed });
 
 impl Coat {
     fn relink(&mut self, skeleton: &Skeleton) -> Result<()> {

@@ -3,8 +3,7 @@
 use glam::Vec3;
 
 use super::Carrier;
-use crate::base::error::Result;
-use crate::base::persist::{Persist, Reader, Writer};
+use crate::base::persist::persist_struct;
 use crate::base::transform::Transform;
 use crate::secondary::colliders::{ColliderShape, SweptShape};
 
@@ -20,16 +19,7 @@ pub(crate) struct Obstacles {
     has_new: bool,
 }
 
-impl Persist for Obstacles {
-    fn save(&self, writer: &mut Writer) {
-        writer.put(&self.shapes);
-        writer.put(&self.frame);
-    }
-
-    fn load(reader: &mut Reader) -> Result<Self> {
-        Ok(Self { shapes: reader.get()?, frame: reader.get()?, ..Self::default() })
-    }
-}
+persist_struct!(Obstacles { shapes, frame } derived { earlier, travel, has_new });
 
 impl Obstacles {
     /// Takes this frame's shapes.

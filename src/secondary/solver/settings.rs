@@ -6,6 +6,9 @@ use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::json::JsonDocument;
 
+/// Keeps one long frame of a fine cloth to about a second of work.
+const MAX_STEPS_IN_FRAME: f32 = 1000.0;
+
 /// What a teleport does to the simulation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -97,7 +100,10 @@ impl MotionFormat {
         let checks = Checks(document);
         ranges
             .into_iter()
-            .try_for_each(|(key, value, low, high)| checks.within(format_args!("{path}.{key}"), value, low..=high))
+            .try_for_each(|(key, value, low, high)| checks.within(format_args!("{path}.{key}"), value, low..=high))?;
+        let steps = self.rate * self.max_frame_time;
+        let rule = format_args!("at this rate it is {steps} steps, but a frame has at most {MAX_STEPS_IN_FRAME}");
+        checks.that(format_args!("{path}.max_frame_time"), steps <= MAX_STEPS_IN_FRAME, rule)
     }
 
     /// Seconds in one step.
