@@ -65,11 +65,10 @@ unsafe extern "C" fn parallel_for(context: *mut c_void, world: SinewWorld, count
     unsafe {
         match context as usize {
             1 => _ = sinew_phase_run_ranges(world, 0, count),
-            2 => return _ = sinew_phase_run_ranges(world, 1, count),
             3 => _ = sinew_world_step(world, 0.1, None, context),
             _ => {}
         }
-        (0..count).rev().for_each(|range| _ = sinew_phase_run_ranges(world, range, range + 1));
+        (u32::from(context as usize == 2)..count).rev().for_each(|range| _ = sinew_phase_run_ranges(world, range, range + 1));
     }
 }
 
