@@ -31,6 +31,7 @@ mod matching;
 mod memory;
 mod minds;
 mod ragdolls;
+mod random_calls;
 mod recording;
 mod retargeting;
 mod threads;

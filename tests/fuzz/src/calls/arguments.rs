@@ -68,13 +68,16 @@ unsafe extern "C" fn parallel_for(context: *mut c_void, world: SinewWorld, count
             3 => _ = sinew_world_step(world, 0.1, None, context),
             _ => {}
         }
-        (u32::from(context as usize == 2)..count).rev().for_each(|range| _ = sinew_phase_run_ranges(world, range, range + 1));
+        (u32::from(context as usize == 2)..count)
+            .rev()
+            .for_each(|range| _ = sinew_phase_run_ranges(world, range, range + 1));
     }
 }
 
 fn is_count(slot: &Slot) -> bool {
     let name = slot.name;
-    !slot.is_pointer && (name.ends_with("count") || name.ends_with("capacity") || ["size", "rings", "sectors"].contains(&name))
+    !slot.is_pointer
+        && (name.ends_with("count") || name.ends_with("capacity") || ["size", "rings", "sectors"].contains(&name))
 }
 
 impl Call<'_, '_> {
@@ -83,7 +86,8 @@ impl Call<'_, '_> {
     }
 
     fn arguments(&mut self, slots: &[Slot]) -> Vec<u64> {
-        let mut words: Vec<u64> = slots.iter().map(|slot| if slot.is_pointer { 0 } else { self.word(slot, 0) }).collect();
+        let mut words: Vec<u64> =
+            slots.iter().map(|slot| if slot.is_pointer { 0 } else { self.word(slot, 0) }).collect();
         let named = |words: &[u64], name: &str| slots.iter().position(|slot| slot.name == name).map(|at| words[at]);
         for (at, slot) in slots.iter().enumerate().filter(|(_, slot)| slot.is_pointer) {
             let mut own = (at + 1..slots.len()).take_while(|&next| !slots[next].is_pointer);
@@ -136,7 +140,8 @@ impl Call<'_, '_> {
             return 0;
         }
         let (count, size) = (count as usize, HEADER.layout(&slot).0);
-        let (skew, stride) = (usize::from(self.is_odd()), if stride == 0 { size * slot.length } else { stride as usize });
+        let (skew, stride) =
+            (usize::from(self.is_odd()), if stride == 0 { size * slot.length } else { stride as usize });
         let mut bytes = vec![0; skew + count.checked_sub(1).map_or(0, |last| last * stride + size * slot.length)];
         // Items that overlap are refused unread.
         for index in (0..count).filter(|_| slot.is_const && stride >= size * slot.length) {
@@ -206,7 +211,10 @@ impl Call<'_, '_> {
                 && !self.is_odd()
             {
                 place.copy_from_slice(value);
-            } else if !has_defaults || place.iter().all(|&byte| byte == 0) && field.kind != "uint32_t" || self.random.one_in(4) {
+            } else if !has_defaults
+                || place.iter().all(|&byte| byte == 0) && field.kind != "uint32_t"
+                || self.random.one_in(4)
+            {
                 place.chunks_mut(size).for_each(|part| self.fill(field, index, part));
             }
         }
@@ -236,13 +244,17 @@ impl Call<'_, '_> {
 
     /// A `SinewArray`, whose comment begins with its items' type.
     fn fill_array(&mut self, slot: &Slot, bytes: &mut [u8]) {
-        let is_known = |word: &&str| HEADER.structs.contains_key(word) || ["char", "float", "uint32_t", "int32_t"].contains(word);
+        let is_known =
+            |word: &&str| HEADER.structs.contains_key(word) || ["char", "float", "uint32_t", "int32_t"].contains(word);
         let mut words = slot.comment.split([' ', ',', ':', '.']).filter(|word| !word.is_empty());
         let item = match words.by_ref().take(2).find(is_known) {
             Some(kind) => Slot { is_pointer: kind == "char", ..Slot::of(kind, slot.name) },
             None => {
                 let kind = if slot.name.ends_with("indices") { "uint32_t" } else { "float" };
-                Slot { length: if slot.name.starts_with("skin") { WIDEST as usize } else { 4 }, ..Slot::of(kind, slot.name) }
+                Slot {
+                    length: if slot.name.starts_with("skin") { WIDEST as usize } else { 4 },
+                    ..Slot::of(kind, slot.name)
+                }
             }
         };
         let is_needed = ["positions", "indices", "times", "values", "tracks", "parents", "joint_names", "rest_pose"];
@@ -311,7 +323,8 @@ impl Call<'_, '_> {
         if slot.name == "bytes" {
             return self.host.files.push(read(0, count));
         }
-        let items = (0..count.min(8)).filter(|_| stride >= size && slot.length > 0).map(|index| read(index * stride, size));
+        let items =
+            (0..count.min(8)).filter(|_| stride >= size && slot.length > 0).map(|index| read(index * stride, size));
         for item in items.filter(|item| item.iter().any(|&byte| byte != 0)) {
             let bits = item.iter().take(8).rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
             match slot.kind {

@@ -73,7 +73,9 @@ impl Header {
                 growing.fields.push(Slot { offset, comment, ..field });
             } else if let Some(start) = line.find("sinew_").filter(|_| code.contains('(') && !code.starts_with('#')) {
                 let (name, parameters) = rest[start..rest.find(");").unwrap()].split_once('(').unwrap();
-                header.functions.insert(name, parameters.split(',').filter(|it| *it != "void").map(Slot::parse).collect());
+                header
+                    .functions
+                    .insert(name, parameters.split(',').filter(|it| *it != "void").map(Slot::parse).collect());
             }
             comment = "";
         }

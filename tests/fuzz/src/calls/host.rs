@@ -109,7 +109,8 @@ impl<'a> Host<'a> {
         let (mut desc, mut world) = (initial(sinew_world_desc_init), SinewWorld::default());
         desc.axes = [SINEW_AXES_GLTF, SINEW_AXES_UNITY, SINEW_AXES_UNREAL][axes % 3];
         let (mut slab, mut floor) = (initial(sinew_shape_desc_init), SinewAsset::default());
-        (slab.kind, slab.name, slab.half_size) = (SINEW_SHAPE_BOX, c"floor".as_ptr(), SinewVec3 { x: 9.0, y: 0.01, z: 9.0 });
+        (slab.kind, slab.name, slab.half_size) =
+            (SINEW_SHAPE_BOX, c"floor".as_ptr(), SinewVec3 { x: 9.0, y: 0.01, z: 9.0 });
         let snapshot = contents[chosen].snapshot.clone();
         // SAFETY: every pointer is to a local of the stated size.
         let objects = unsafe {
@@ -158,7 +159,9 @@ impl<'a> Host<'a> {
 
 fn objects_of(world: SinewWorld) -> Vec<SinewObject> {
     // SAFETY: `all` states its buffer's size.
-    all(SinewObject::default(), |objects, room, count| unsafe { sinew_world_get_objects(world, objects, room, 0, count) })
+    all(SinewObject::default(), |objects, room, count| unsafe {
+        sinew_world_get_objects(world, objects, room, 0, count)
+    })
 }
 
 impl Drop for Host<'_> {
