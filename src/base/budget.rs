@@ -11,13 +11,18 @@ use super::limits::{MAX_EXPANSION, MAX_FREE_EXPANSION};
 #[derive(Debug)]
 pub(crate) struct Budget {
     input: Cell<usize>,
-    spent: Cell<usize>,
+    left: Cell<usize>,
 }
 
 impl Budget {
     /// For an input of this many bytes.
     pub fn new(input: usize) -> Self {
-        Self { input: input.into(), spent: 0.into() }
+        Self::part(input, input.saturating_mul(MAX_EXPANSION).saturating_add(MAX_FREE_EXPANSION))
+    }
+
+    /// So many bytes of the budget of an input.
+    pub fn part(input: usize, bytes: usize) -> Self {
+        Self { input: input.into(), left: bytes.into() }
     }
 
     /// The bytes of input so far.
@@ -30,22 +35,23 @@ impl Budget {
     #[cfg(feature = "import")]
     pub fn add_input(&self, bytes: usize) {
         self.input.set(self.input.get().saturating_add(bytes));
+        self.left.set(self.left().saturating_add(bytes.saturating_mul(MAX_EXPANSION)));
     }
 
     pub fn left(&self) -> usize {
-        self.input.get().saturating_mul(MAX_EXPANSION).saturating_add(MAX_FREE_EXPANSION) - self.spent.get()
+        self.left.get()
     }
 
     /// Takes `count` items of `size` bytes. `what` names them, in the plural.
     pub fn spend(&self, count: usize, size: usize, what: &str) -> Result<()> {
         self.afford(count, size, what)?;
-        self.spent.set(self.spent.get() + count * size);
+        self.left.set(self.left() - count * size);
         Ok(())
     }
 
     /// Gives back what was spent since [`left`](Self::left) was this, for a result that is dropped.
     pub fn rewind_to(&self, left: usize) {
-        self.spent.set(self.spent.get() - (left - self.left()));
+        self.left.set(left);
     }
 
     /// Checks that there is room for items that are soon given back.

@@ -111,6 +111,7 @@ impl Draft {
                 "joints in all frames",
             )?;
         }
+        ClipSource::share_budget(&mut self.clips, budget.input());
         Ok(Model {
             name: name.to_owned(),
             format: self.format,
@@ -127,7 +128,6 @@ impl Draft {
             stated_up: self.stated_up,
             frame_rate: self.frame_rate,
             warnings: self.warnings.0,
-            input_bytes: budget.input(),
         })
     }
 

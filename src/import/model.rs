@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::options::UpAxis;
 use crate::base::asset::Asset;
-use crate::base::budget::Budget;
 use crate::base::error::{Error, Result, ensure, error};
 use crate::{Clip, ClipSettings, ClipSource, Mesh, Skeleton};
 
@@ -82,8 +81,6 @@ pub struct Model {
     /// A VRM's spring bones: the tag table `NAME/tags`, the colliders `NAME/colliders` and the chains `NAME/springs`, each
     /// with its JSON.
     pub authored: Vec<(Asset, crate::base::json::JsonDocument)>,
-    /// The size of the files that it came from.
-    pub(super) input_bytes: usize,
 }
 
 impl Model {
@@ -108,9 +105,8 @@ impl Model {
     pub fn assets(&self, settings: &ClipSettings) -> Result<Vec<Asset>> {
         let mut assets = vec![Asset::from(&self.skeleton)];
         assets.extend(self.meshes.iter().map(|part| Asset::from(&part.mesh)));
-        let budget = Budget::new(self.input_bytes);
         for source in &self.clips {
-            assets.push(Clip::within(&self.skeleton, source, settings, &budget)?.into());
+            assets.push(Clip::new(&self.skeleton, source, settings)?.into());
         }
         assets.extend(self.authored.iter().map(|(asset, _)| asset.clone()));
         Ok(assets)

@@ -112,6 +112,12 @@ fn keys_that_the_error_bound_adds_are_paid_for() {
     let (times, values) = (ramp(&mut gltf, 40), gltf.floats(3, [swing; 40].as_flattened().as_flattened()));
     gltf.json["animations"] = json!([moving(1, times, values, "CUBICSPLINE")]);
     assert_over_limit(gltf.glb(), "too many joints in all frames");
+
+    // One such clip is harmless, but a file can repeat it.
+    gltf.json["nodes"] = json!([{}]);
+    assert!(parse(gltf.glb()).assets(&ClipSettings::default()).is_ok());
+    gltf.json["animations"] = copies(moving(1, times, values, "CUBICSPLINE"), 3000);
+    assert_over_limit(gltf.glb(), "too many keys within its error bound");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Animation clips: authored keys, and the form that is sampled at run time.
 
 mod accuracy;
+mod allowance;
 mod channel;
 mod compact;
 mod decode;
@@ -123,16 +124,6 @@ pub struct Clip {
 impl Clip {
     /// Encodes a clip for a skeleton. It plays on any skeleton with the same layout.
     pub fn new(skeleton: &Arc<Skeleton>, source: &ClipSource, settings: &ClipSettings) -> Result<Arc<Self>> {
-        Self::within(skeleton, source, settings, &source.budget())
-    }
-
-    /// [`new`](Self::new), paid from a budget that the clips of one file share.
-    pub(crate) fn within(
-        skeleton: &Arc<Skeleton>,
-        source: &ClipSource,
-        settings: &ClipSettings,
-        budget: &Budget,
-    ) -> Result<Arc<Self>> {
         let _mode = FloatMode::standard();
         for (name, value) in [("max_error", settings.max_error), ("shell_distance", settings.shell_distance)] {
             ensure!(value > 0.0 && in_range(value), InvalidArgument, "{name} is {value}, but must be above 0");
@@ -142,6 +133,7 @@ impl Clip {
         if source.looping {
             looping::close(&mut channels, skeleton, &metric);
         }
+        let budget = &source.budget();
         let encoded = JointKeys::encode(&channels, &metric, settings.encoding, budget)
             .and_then(|joints| Ok((joints, curves(source, &channels, budget)?)));
         let ((joints, error), curves) =

@@ -2,9 +2,9 @@
 
 use glam::{Quat, Vec3};
 
+use super::allowance::Allowance;
 use super::keys::{EulerOrder, Keys, RotationKeys, Side};
 use crate::base::axes::AxisMap;
-use crate::base::budget::Budget;
 use crate::base::error::{Error, Result, ensure};
 use crate::base::limits::{MAX_CURVES, in_range};
 use crate::base::name::NameId;
@@ -51,6 +51,7 @@ pub struct ClipSource {
     pub cut: Option<f32>,
     /// Words to file it under, such as `walk` or `injured`.
     pub tags: Vec<String>,
+    pub(crate) allowance: Allowance,
 }
 
 impl ClipSource {
@@ -78,11 +79,6 @@ impl ClipSource {
     pub fn sampler<'a>(&'a self, skeleton: &'a Skeleton) -> Result<SourceSampler<'a>> {
         self.check(skeleton).map_err(|error| error.within(format_args!("clip \"{}\"", self.name)))?;
         Ok(SourceSampler { source: self, skeleton })
-    }
-
-    /// What encoding it may cost, for keys that came from no file.
-    pub(super) fn budget(&self) -> Budget {
-        Budget::new(self.timelines().map(<[f32]>::len).sum::<usize>() * size_of::<(f32, Quat)>())
     }
 
     fn check(&self, skeleton: &Skeleton) -> Result<()> {
