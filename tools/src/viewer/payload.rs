@@ -13,7 +13,7 @@ use crate::recording::{Continuing, Line, Materials, Mesh, Offsets, Recording, Sl
 /// Steps of quantisation. Lengths are in metres.
 const POSITION_STEP: f32 = 1e-4;
 const SIMULATED_POSITION_STEP: f32 = 2.5e-4;
-const LINE_STEP: f32 = 5e-4;
+const LINE_STEP: f32 = 1e-3;
 const ROTATION_STEP: f32 = 1.0 / 8192.0;
 const INSTANCE_ROTATION_STEP: f32 = 1.0 / 256.0;
 const NORMAL_STEP: f32 = 1.0 / 128.0;

@@ -23,9 +23,9 @@ const FLAGS: [u32; 4] = [0xf04a3c, 0xffd04a, 0x3f8fe8, 0xfffaf0];
 
 pub(super) fn courtyard() -> Shape {
     let mut random = Random::new(7);
-    let half = Shape::union([walls(), tower(Vec3::new(SIDE, 0.0, BACK), 1.7, 6.0), gate_side()]);
+    let half = Shape::union([walls(&mut random), tower(Vec3::new(SIDE, 0.0, BACK), 1.7, 6.0), gate_side()]);
     let terrace = block([-SIDE, 0.0, BACK], [-6.5, 1.12, -6.5], DARK_STONE);
-    let grounds = [paving(&mut random), land(), woods(&mut random)];
+    let grounds = [paving(&mut random), land(), woods(&mut random), hedges(&mut random)];
     Shape::union(grounds.into_iter().chain([half.mirrored(), half, terrace, stage(), fountain()]))
 }
 
@@ -63,7 +63,7 @@ fn paving(random: &mut Random) -> Shape {
 /// A little below the paving, and rising to hills that hide the horizon behind and beside the walls.
 fn land_height(x: f32, z: f32) -> f32 {
     let swell = 1.0 + 0.3 * sine(x / 31.0 + 0.1) + 0.2 * sine((z - x) / 19.0);
-    7.0 * swell * ease(19.0, LAND, Vec3::new(x, 0.0, z.min(0.0)).length()) - 0.03
+    5.5 * swell * ease(19.0, LAND, Vec3::new(x, 0.0, z.min(0.0)).length()) - 0.03
 }
 
 fn land() -> Shape {
@@ -76,7 +76,7 @@ fn land() -> Shape {
 fn woods(random: &mut Random) -> Shape {
     let tree = |index: u8| {
         let turn = 0.2 + 0.6 * (f32::from(index) + random.between(0.0, 1.0)) / 84.0;
-        let (range, size) = (random.between(20.0, LAND - 3.0), random.between(0.8, 1.3));
+        let (range, size) = (random.between(20.0, LAND - 3.0), random.between(0.6, 1.05));
         let (x, z) = (range * sine(turn), range * cosine(turn));
         let leaves = rgb(0x3f8f4f).lerp(rgb(0x9cc04e), random.between(0.0, 1.0));
         let crown: &[_] = match index % 3 {
@@ -90,26 +90,52 @@ fn woods(random: &mut Random) -> Shape {
     Shape::union((0..84).map(tree))
 }
 
+/// Flowering bushes along the side walls.
+fn hedges(random: &mut Random) -> Shape {
+    let mut hedges = Shape::default();
+    for (side, place) in [-1.0, 1.0].into_iter().flat_map(|side| (0..9_u8).map(move |place| (side, place))) {
+        let (foot, size) =
+            (Vec3::new(side * (SIDE - 0.5), 0.0, 1.4 * f32::from(place) - 2.2), random.between(0.7, 1.0));
+        let outline =
+            [(0.0, 0.45), (0.45, 0.75), (0.95, 0.55), (1.2, 0.0)].map(|(y, radius)| (y * size, radius * size));
+        hedges.join(turned(foot, 7, &outline, rgb(0x4a9a4a).lerp(rgb(0x86b84c), random.between(0.0, 1.0))));
+        for _ in 0..7 {
+            let (turn, (y, radius)) = (random.between(0.0, 1.0), outline[1 + random.below(2)]);
+            let at = foot + Vec3::new(radius * sine(turn), y, radius * cosine(turn)) * 0.96;
+            hedges.join(turned(at, 4, &[(-0.06, 0.0), (0.0, 0.08), (0.09, 0.0)], rgb(FLAGS[usize::from(place % 2)])));
+        }
+    }
+    hedges
+}
+
 /// The back wall from the gate outward, and the side wall.
-fn walls() -> Shape {
+fn walls(random: &mut Random) -> Shape {
     let along_side = |at: Vec3| Vec3::new(SIDE - at.z, at.y, BACK + at.x);
-    Shape::union([wall(SIDE - 3.0).warped(|at| at + Vec3::new(3.0, 0.0, BACK)), wall(FRONT - BACK).warped(along_side)])
+    Shape::union([
+        wall(SIDE - 3.0, random).warped(|at| at + Vec3::new(3.0, 0.0, BACK)),
+        wall(FRONT - BACK, random).warped(along_side),
+    ])
 }
 
 /// A wall with battlements and bunting that runs along +X, and faces +Z.
-fn wall(length: f32) -> Shape {
+fn wall(length: f32, random: &mut Random) -> Shape {
     let body = block([0.0, -0.1, -0.8], [length, WALL_HEIGHT, 0.0], STONE);
     let bands = [[-0.1, 0.5], [WALL_HEIGHT - 0.25, WALL_HEIGHT + 0.02]]
         .map(|[low, high]| block([0.0, low, -0.86], [length + 0.05, high, 0.06], DARK_STONE));
     let merlons = (0..(length / 1.25) as u8).map(|index| 1.25 * f32::from(index) + 0.4);
     let merlons = merlons.map(|x| block([x, WALL_HEIGHT, -0.4], [x + 0.7, WALL_HEIGHT + 0.55, 0.0], STONE));
+    let stones = (0..(length * 2.5) as u8).map(|_| {
+        let (x, y) = (0.8 * random.below((length / 0.8) as usize) as f32, 0.55 + 0.4 * random.below(7) as f32);
+        let rows = [y, y + 0.36].map(|y| vec![Vec3::new(x, y, 0.02), Vec3::new(x + 0.76, y, 0.02)]);
+        Shape::sheet(&rows, false, rgb(STONE).lerp(rgb(DARK_STONE), 0.45))
+    });
     let flags = (0..(length / 0.4) as u8).map(|index| {
         let hung = |x: f32| Vec3::new(x, WALL_HEIGHT - 0.35 - 0.4 * sine(x / 7.2).abs(), 0.1);
         let [left, right] = [0.0, 0.36].map(|along| hung(0.4 * f32::from(index) + along));
         let tip = left.midpoint(right) - Vec3::Y * 0.42;
         Shape::sheet(&[vec![tip], vec![left, right]], false, rgb(FLAGS[usize::from(index) % FLAGS.len()]))
     });
-    Shape::union([body].into_iter().chain(bands).chain(merlons).chain(flags))
+    Shape::union([body].into_iter().chain(bands).chain(merlons).chain(stones).chain(flags))
 }
 
 fn tower(foot: Vec3, radius: f32, height: f32) -> Shape {

@@ -137,7 +137,7 @@ export class Renderer {
       sun: SUN,
       shadowTexel: texel,
       shadowBlur: 1.2 / SHADOW_SIZE,
-      hazeDistance: distance * 5 + 12 * gridCell,
+      hazeDistance: distance * 5 + 45 * gridCell,
       gridCell,
       gridOrigin: [target[0] % gridCell, target[2] % gridCell],
       ground: this.scene.ground - target[1],

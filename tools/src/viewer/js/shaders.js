@@ -30,7 +30,7 @@ const vec3 HORIZON = vec3(0.82, 0.87, 0.93);
 const vec3 SUNLIGHT = vec3(1.0, 0.92, 0.8) * 1.3;
 
 float sunlit(vec3 position, vec3 normal) {
-  vec3 place = (lightProjection * vec4(position + (normal * 2.5 + sun) * shadowTexel, 1.0)).xyz;
+  vec3 place = (lightProjection * vec4(position + normal * 1.5 * shadowTexel, 1.0)).xyz;
   float edge = smoothstep(0.85, 1.0, max(abs(place.x), abs(place.y)));
   if (edge >= 1.0 || place.z > 1.0) return 1.0;
   place = place * 0.5 + 0.5;
@@ -43,7 +43,7 @@ float sunlit(vec3 position, vec3 normal) {
 }
 
 vec3 light(vec3 normal, float sunShare) {
-  vec3 ambient = mix(vec3(0.26, 0.24, 0.22), vec3(0.42, 0.48, 0.58), normal.y * 0.5 + 0.5);
+  vec3 ambient = mix(vec3(0.34, 0.29, 0.24), vec3(0.42, 0.48, 0.58), normal.y * 0.5 + 0.5);
   return ambient + SUNLIGHT * max(dot(normal, sun), 0.0) * sunShare;
 }
 
@@ -165,7 +165,7 @@ void main() {
   if (faceted) n = cross(normalize(dFdx(position)), normalize(dFdy(position)));
   n /= max(length(n), 1e-20);
   // Scenery is dimmed so that characters stand out from it.
-  float shade = scenery ? 0.6 : 1.0;
+  float shade = scenery ? 0.78 : 1.0;
   if (ruled) shade *= mix(1.0, grid(position), smoothstep(0.5, 0.8, n.y));
   if (shellHeight > 0.0) shade = 0.6 + 0.7 * shellHeight;
   vec3 albedo = surface().rgb * shade;

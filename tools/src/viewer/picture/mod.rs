@@ -61,7 +61,7 @@ impl<'a> Studio<'a> {
             || Raster::new(Lens::new(middle + sun * reach * 50.0, -sun, 1.0 / 50.0, [SHADOW_SIZE; 2]), triangles),
         );
         let texel = 2.0 * reach / SHADOW_SIZE as f32;
-        Self { triangles, seen, lit, sun, texel, haze_distance: camera.distance * 5.0 + 12.0 }
+        Self { triangles, seen, lit, sun, texel, haze_distance: camera.distance * 5.0 + 45.0 }
     }
 
     /// The sRGB colour of one sample.
@@ -73,7 +73,7 @@ impl<'a> Studio<'a> {
         let front = -(positions[1] - positions[0]).cross(positions[2] - positions[0]).dot(ray).signum();
         let (position, normal, albedo) = (mix(positions), mix(normals).normalize_or(Vec3::Y) * front, mix(colors));
         let light = if *scenery {
-            0.6 * self.light(position, normal)
+            0.78 * self.light(position, normal)
         } else {
             let fill = normal.dot((Vec3::new(-ray.z, 1.0, ray.x) * 0.7 - ray).normalize()).max(0.0);
             self.light(position, normal) + 0.5 * fill * fill - 0.08
@@ -90,7 +90,7 @@ impl<'a> Studio<'a> {
     }
 
     fn light(&self, position: Vec3, normal: Vec3) -> Vec3 {
-        let ambient = Vec3::new(0.26, 0.24, 0.22).lerp(Vec3::new(0.42, 0.48, 0.58), normal.y * 0.5 + 0.5);
+        let ambient = Vec3::new(0.34, 0.29, 0.24).lerp(Vec3::new(0.42, 0.48, 0.58), normal.y * 0.5 + 0.5);
         let exposed = self.lit.visibility(position + (normal * 2.5 + self.sun) * self.texel);
         ambient + SUNLIGHT * normal.dot(self.sun).max(0.0) * exposed
     }
