@@ -8,7 +8,7 @@ use crate::base::error::{Result, ensure};
 use crate::base::limits::MAX_CURVES;
 use crate::base::name::NameId;
 use crate::base::persist::{Persist, Reader, Writer};
-use crate::base::simd::LANES;
+use crate::base::simd::{LANES, Lanes, Simd};
 use crate::rig::Skeleton;
 use crate::rig::pose::{Matrix, Pose};
 
@@ -32,6 +32,18 @@ impl Posture {
 
     pub fn joint_matrices(&self) -> &[Mat4] {
         Matrix::as_mat4s(&self.matrices[..self.skeleton.joint_count()])
+    }
+
+    /// Whether every joint's matrix is finite.
+    #[inline(always)]
+    pub fn is_finite<S: Simd>(&self, simd: S) -> bool {
+        // Zero times a number is zero only if the number is finite.
+        let zero = Lanes::ZERO.load(simd);
+        let mut sum = zero;
+        for Matrix([left, right]) in &self.matrices[..self.skeleton.joint_count()] {
+            sum += left.load(simd) * zero + right.load(simd) * zero;
+        }
+        <[f32; LANES]>::from(sum) == Lanes::ZERO.0
     }
 
     /// A curve's value, where `default` stands in for clips that lack it.

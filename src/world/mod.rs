@@ -23,6 +23,7 @@ mod meshes;
 mod minds;
 mod objects;
 mod origin;
+mod overflow;
 mod packages;
 mod pairing;
 mod parameters;

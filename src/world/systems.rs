@@ -137,21 +137,35 @@ impl Chunk {
 
     fn output(&mut self, context: &Context, scratch: &mut Scratch) {
         for row in 0..self.len() {
-            if !self.is_held(row) && !self.refresh(context.level, row) {
-                let message = "the joint that carries it is out of the range of numbers, so it stays where it was";
-                scratch.reports.warnings.push(Warning { object: self.objects[row], message });
-            }
-            self.placements[row].teleported = false;
+            let object = self.objects[row];
+            let warn = |message| scratch.reports.warnings.push(Warning { object, message });
+            self.placements[row].teleported =
+                !self.is_held(row) && self.update_matrices(context.level, row, self.may_overflow(row), warn);
         }
     }
 
     /// Brings one row's base, matrices and palettes up to date, as [`resolve`] does.
-    pub fn refresh(&mut self, level: Level, row: usize) -> bool {
-        let placed = dispatch!(level, simd => resolve(simd, &mut self.placements, &mut self.postures, row));
+    pub fn refresh(&mut self, level: Level, row: usize) {
+        self.update_matrices(level, row, true, |_| {});
+    }
+
+    /// Returns whether the row's systems have diverged, and should start afresh as after a teleport.
+    fn update_matrices(&mut self, level: Level, row: usize, check: bool, mut warn: impl FnMut(&'static str)) -> bool {
+        let (placed, finite) = dispatch!(level, simd => {
+            let placed = resolve(simd, &mut self.placements, &mut self.postures, row);
+            (placed, !check || self.postures[row].is_finite(simd))
+        });
+        if !placed {
+            warn("the joint that carries it is out of the range of numbers, so it stays where it was");
+        }
+        if !finite {
+            warn("some of its joints are out of the range of numbers, so they are at rest or at their parents");
+        }
+        let diverged = !finite && self.mend_overflow(level, row);
         if !self.appearances[row].worn().is_empty() {
             self.refresh_palettes(level, row);
         }
-        placed
+        diverged
     }
 
     pub fn refresh_palettes(&mut self, level: Level, row: usize) {

@@ -52,13 +52,14 @@ fn clothes_follow_joints_by_name_and_can_be_swapped() {
 }
 
 #[test]
-fn a_joint_out_of_range_warns_and_leaves_its_prop_finite() {
+fn a_joint_out_of_range_warns_and_leaves_its_matrices_and_its_prop_finite() {
     let (mut world, hero) = lone(&chain(&["a", "b", "c", "d", "e", "f"]));
     let prop = world.create_prop(place(0.0, 0.0)).unwrap();
     world.attach(prop, hero, at(5)).unwrap();
     world.write_pose(hero, 0, &[Transform { scale: Vec3::splat(1e9), ..bent() }; 6]).unwrap();
     world.step(0.1).unwrap();
-    assert_eq!(world.warnings().iter().map(|warning| warning.object).collect::<Vec<_>>(), [prop]);
+    assert_eq!(world.warnings().iter().map(|warning| warning.object).collect::<Vec<_>>(), [hero, prop]);
+    assert!(crate::matrices_of(&world, hero).iter().all(|matrix| matrix.is_finite()));
     world.detach(prop).unwrap();
     assert!(world.base(prop).unwrap().position.is_finite());
 }
