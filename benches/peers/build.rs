@@ -1,4 +1,4 @@
-//! With the `jolt` feature, compiles the Jolt source inside the `joltc-sys` crate, and the shim that drives it.
+//! Finds the C library. With the `jolt` feature, it also compiles the Jolt source inside the `joltc-sys` crate, and the shim that drives it.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -10,6 +10,11 @@ const SHIM: &str = "src/bin/cloth/jolt.cpp";
 
 fn main() {
     println!("cargo::rerun-if-changed={SHIM}");
+    println!("cargo::rerun-if-env-changed=SINEW_LIB_DIR");
+    let libraries =
+        env::var("SINEW_LIB_DIR").unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../../target/release").into());
+    println!("cargo::rustc-link-search={libraries}");
+    println!("cargo::rustc-link-arg=-Wl,-rpath,{libraries}");
     if env::var_os("CARGO_FEATURE_JOLT").is_none() {
         return;
     }

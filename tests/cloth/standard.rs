@@ -65,6 +65,39 @@ pub fn stretch(mesh: &MeshSource, positions: &[Vec3]) -> f32 {
     sides.map(|ends| lengths(ends.map(|it| it as usize))).map(|(now, rest)| now / rest - 1.0).fold(0.0, f32::max)
 }
 
+pub fn pose(capsules: Capsules, frame: usize) -> Vec<Transform> {
+    let places = (0..CAPSULES).map(|index| capsule(capsules, index, frame) - rail(frame));
+    [rail(frame)].into_iter().chain(places).map(Transform::from_translation).collect()
+}
+
+/// The skeleton "rail", the colliders "capsules" and the cloth "cloth", with so many steps in a frame.
+pub fn package(capsules: Capsules, steps: u32, tethers: bool) -> Result<cook::Package> {
+    let joint = |(index, rest): (usize, Transform)| Joint::new(format!("j{index}"), (index > 0).then_some(0), rest);
+    let skeleton = Skeleton::new("rail", pose(capsules, 0).into_iter().enumerate().map(joint).collect(), None)?;
+    let (mut package, mut source) = (cook::Package::default(), grid("square", SIDE));
+    source.binding = MeshBinding::Rigid { joint: "j0".into() };
+    package.add(skeleton);
+    package.add(Mesh::new(source)?);
+    let shape = |joint: usize| {
+        let (half, radius) = (CAPSULE_HALF_LENGTH, CAPSULE_RADIUS);
+        format!(
+            r#"{{"joint": "j{joint}", "capsule": {{"from": [0, -{half}, 0], "to": [0, {half}, 0], "radius": {radius}}}}}"#
+        )
+    };
+    let shapes = (1..=CAPSULES).map(shape).collect::<Vec<_>>().join(",");
+    let colliders = format!(r#"{{"kind": "colliders", "version": 1, "shapes": [{shapes}]}}"#);
+    let cloth = format!(
+        r#"{{"kind": "cloth", "version": 1, "mesh": "square", "pins": [{{"above": 0}}],
+            "fabric": {{"shear": 1, "bend": 0.3, "compression": 0, "air_pressure": 0, "tethers": {tethers}, "thickness": {THICKNESS}, "friction": {FRICTION}}},
+            "motion": {{"rate": {}, "damping": 0, "drag": 0.5}}}}"#,
+        60 * steps,
+        tethers = if tethers { 3 } else { 0 }
+    );
+    package.add_document(JsonDocument::parse("capsules", colliders.as_bytes())?);
+    package.add_document(JsonDocument::parse("cloth", cloth.as_bytes())?);
+    Ok(package)
+}
+
 pub struct Standard {
     pub world: World,
     pub object: Object,
@@ -80,37 +113,15 @@ impl Standard {
     }
 
     pub fn among(capsules: Capsules, steps: u32, tethers: bool, settings: WorldSettings) -> Result<Self> {
-        let pose = |frame: usize| -> Vec<Transform> {
-            let places = (0..CAPSULES).map(|index| capsule(capsules, index, frame) - rail(frame));
-            [rail(frame)].into_iter().chain(places).map(Transform::from_translation).collect()
-        };
-        let joint = |(index, rest): (usize, Transform)| Joint::new(format!("j{index}"), (index > 0).then_some(0), rest);
-        let skeleton = Skeleton::new("rail", pose(0).into_iter().enumerate().map(joint).collect(), None)?;
-        let (library, mut source) = (Library::new(), grid("square", SIDE));
-        source.binding = MeshBinding::Rigid { joint: "j0".into() };
-        library.insert(Mesh::new(source)?);
-        let shape = |joint: usize| {
-            let (half, radius) = (CAPSULE_HALF_LENGTH, CAPSULE_RADIUS);
-            format!(
-                r#"{{"joint": "j{joint}", "capsule": {{"from": [0, -{half}, 0], "to": [0, {half}, 0], "radius": {radius}}}}}"#
-            )
-        };
-        let shapes = (1..=CAPSULES).map(shape).collect::<Vec<_>>().join(",");
-        let colliders = format!(r#"{{"kind": "colliders", "version": 1, "shapes": [{shapes}]}}"#);
-        let cloth = format!(
-            r#"{{"kind": "cloth", "version": 1, "mesh": "square", "pins": [{{"above": 0}}],
-                "fabric": {{"shear": 1, "bend": 0.3, "compression": 0, "air_pressure": 0, "tethers": {tethers}, "thickness": {THICKNESS}, "friction": {FRICTION}}},
-                "motion": {{"rate": {}, "damping": 0, "drag": 0.5}}}}"#,
-            60 * steps,
-            tethers = if tethers { 3 } else { 0 }
-        );
-        let cloth: Arc<Cloth> = library.load_json("cloth", cloth.as_bytes())?.downcast()?;
+        let library = Library::new();
+        library.load_package(&package(capsules, steps, tethers)?.to_bytes()?)?;
+        let cloth: Arc<Cloth> = library.get("cloth")?;
         let mut world = World::new(settings);
-        let object = world.create(&skeleton, WorldTransform::IDENTITY)?;
-        world.add_component(object, library.load_json("capsules", colliders.as_bytes())?)?;
+        let object = world.create(&library.get("rail")?, WorldTransform::IDENTITY)?;
+        world.add_component(object, library.get::<Colliders>("capsules")?)?;
         world.add_component(object, &cloth)?;
         world.step(DT)?;
-        Ok(Self { world, object, cloth, poses: (0..PERIOD).map(pose).collect(), frame: 0 })
+        Ok(Self { world, object, cloth, poses: (0..PERIOD).map(|frame| pose(capsules, frame)).collect(), frame: 0 })
     }
 
     pub fn step(&mut self) -> Result<()> {

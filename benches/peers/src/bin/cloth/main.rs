@@ -1,12 +1,13 @@
 //! The standard cloth in Sinew and in Jolt, at several step counts: time, stretch and depth in the capsules.
 
+#[path = "../../abi.rs"]
+mod abi;
 mod jolt;
 #[path = "../../../../../tests/cloth/standard.rs"]
 mod standard;
 
 use std::time::Instant;
 
-use sinew::WorldSettings;
 use sinew::glam::Vec3;
 use standard::*;
 
@@ -19,13 +20,34 @@ trait Subject {
     fn positions(&self, particles: &mut [Vec3; SIDE * SIDE]);
 }
 
-impl Subject for Standard {
+struct Sinew {
+    object: abi::Object,
+    cloth: abi::Asset,
+    poses: Vec<Vec<abi::Transform>>,
+    frame: usize,
+}
+
+impl Sinew {
+    fn new(capsules: Capsules, steps: u32, tethers: bool) -> sinew::Result<Self> {
+        let file = abi::Asset::load(&package(capsules, steps, tethers)?)?;
+        let cloth = file.find("cloth", "cloth");
+        let object = abi::Object::new(file.find("skeleton", "rail"), &[file.find("colliders", "capsules"), cloth]);
+        let moved = |Vec3 { x, y, z }| [x, y, z, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0];
+        let at = |frame| pose(capsules, frame).iter().map(|local| moved(local.translation)).collect();
+        let poses: Vec<Vec<_>> = (0..PERIOD).map(at).collect();
+        object.step(&poses[0], DT);
+        Ok(Self { object, cloth, poses, frame: 0 })
+    }
+}
+
+impl Subject for Sinew {
     fn advance(&mut self) {
-        self.step().unwrap();
+        self.frame += 1;
+        self.object.step(&self.poses[self.frame % PERIOD], DT);
     }
 
     fn positions(&self, particles: &mut [Vec3; SIDE * SIDE]) {
-        self.read(particles, &mut []).unwrap();
+        self.object.deform(self.cloth, particles);
     }
 }
 
@@ -68,7 +90,7 @@ fn main() -> sinew::Result<()> {
             ));
         }
         for (steps, tethers) in [(10, false), (8, true), (10, true), (20, true)] {
-            let standard = Standard::among(capsules, steps, tethers, WorldSettings::default())?;
+            let standard = Sinew::new(capsules, steps, tethers)?;
             entries.push(measured(capsules, name("Sinew", steps, tethers), Box::new(standard)));
         }
         for _ in 0..ROUNDS {

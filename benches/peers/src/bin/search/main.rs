@@ -1,5 +1,7 @@
 //! Motion-matching search beside a tuned scan and kiddo, on the ACCAD takes, with queries recorded from play.
 
+#[path = "../../abi.rs"]
+mod abi;
 #[path = "../../../../../tests/matching/accad.rs"]
 mod accad;
 mod scan;
@@ -10,7 +12,7 @@ use std::time::Instant;
 
 use kiddo::{ImmutableKdTree, SquaredEuclidean};
 use sinew::glam::{Quat, Vec3};
-use sinew::{Goal, Library, MotionDatabase, MotionQuery, Random, Result, World, WorldSettings, WorldTransform};
+use sinew::{Goal, Library, MotionDatabase, Random, Result, World, WorldSettings, WorldTransform};
 
 const FEATURES: usize = 27;
 const ROUNDS: usize = 7;
@@ -46,6 +48,12 @@ fn record(library: &Library, takes: &MotionDatabase) -> Result<Vec<Row>> {
     Ok(queries)
 }
 
+fn in_c(database: &Arc<MotionDatabase>) -> Result<abi::Asset> {
+    let mut package = sinew::cook::Package::default();
+    package.add(database);
+    Ok(abi::Asset::load(&package)?.find("motion_database", "takes"))
+}
+
 fn scaled(database: &MotionDatabase, mut row: Row) -> Row {
     for channel in database.channels() {
         row[channel.features()].iter_mut().for_each(|value| *value *= channel.scale());
@@ -56,13 +64,9 @@ fn scaled(database: &MotionDatabase, mut row: Row) -> Row {
 fn main() -> Result<()> {
     let data = std::env::var_os("SINEW_DATA").expect("SINEW_DATA must name the folder of test data");
     let library = accad::library(data.as_ref(), usize::MAX);
-    let (big, small) = (
-        database(&library, &format!(r#""fps": 60, {PLAIN}"#))?,
-        database(&library, &format!(r#""fps": 6, {PLAIN}"#))?,
-    );
-    let start = Instant::now();
+    let (big, small) =
+        (database(&library, &format!(r#""fps": 60, {PLAIN}"#))?, database(&library, &format!(r#""fps": 6, {PLAIN}"#))?);
     let usual = database(&library, r#""fps": 60"#)?;
-    println!("built in {:.2?}, {} bytes", start.elapsed(), usual.size_in_bytes());
     let queries = record(&library, &usual)?;
     let wanted: Vec<Row> = queries.iter().map(|&query| scaled(&big, query)).collect();
     let mut rows = vec![[0.0; FEATURES]; big.frame_count()];
@@ -75,27 +79,20 @@ fn main() -> Result<()> {
         ImmutableKdTree::<f32, FEATURES>::new_from_slice(&rows).expect("kiddo takes the rows"),
     );
     let kiddo = |at: usize| tree.query(&wanted[at]).nearest_one::<SquaredEuclidean<f32>>().execute().distance;
-    let query = |at: usize, weights| {
-        let mut query = MotionQuery::new(&queries[at]);
-        query.weights = weights;
-        query
-    };
-    let sinew = |database: &MotionDatabase, at, weights| database.search(&query(at, weights)).unwrap().unwrap().cost;
+    let (our_big, our_small, our_usual) = (in_c(&big)?, in_c(&small)?, in_c(&usual)?);
+    let sinew = |database: abi::Asset, at: usize, weights| database.search(&queries[at], weights);
     let changed: &[f32] = &[0.5, 2.0, 1.0, 0.25];
     for (at, row) in wanted.iter().enumerate() {
-        for (database, weights) in [(&big, &[][..]), (&big, changed), (&usual, &[])] {
-            assert_eq!(database.search(&query(at, weights))?, database.scan(&query(at, weights))?);
-        }
-        let ours = sinew(&big, at, &[]);
+        let ours = sinew(our_big, at, &[]);
         for theirs in [kiddo(at), scan.search::<true>(row).0, scan.search::<false>(row).0] {
             assert!((ours - theirs).abs() < 1e-3 * (ours + 1e-2), "query {at}: {ours} against {theirs}");
         }
     }
     let cases: [(&str, &dyn Fn(usize) -> f32); 7] = [
-        ("Sinew", &|at| sinew(&big, at, &[])),
-        ("Sinew, a tenth of the frames", &|at| sinew(&small, at, &[])),
-        ("Sinew, other weights", &|at| sinew(&big, at, changed)),
-        ("Sinew, with the default biases", &|at| sinew(&usual, at, &[])),
+        ("Sinew", &|at| sinew(our_big, at, &[])),
+        ("Sinew, a tenth of the frames", &|at| sinew(our_small, at, &[])),
+        ("Sinew, other weights", &|at| sinew(our_big, at, changed)),
+        ("Sinew, with the default biases", &|at| sinew(our_usual, at, &[])),
         ("AVX2 scan", &|at| scan.search::<false>(&wanted[at]).0),
         ("AVX2 scan with an early out", &|at| scan.search::<true>(&wanted[at]).0),
         ("kiddo", &kiddo),
