@@ -23,12 +23,15 @@ extern "C" {
 // Arrays are a pointer, a count and a stride in bytes. A stride of 0 means packed. Items may be interleaved with other
 // data, and need no alignment. An array that goes with another has that one's count.
 //
+// A parameter that starts with `out_` receives one value.
+//
 // Buffers are a pointer, a capacity, a stride and `out_count`, which receives the count needed and may be null. Pass a
 // null buffer of capacity 0 to ask for the count alone. A buffer that is too small gives SINEW_ERROR_BUFFER_TOO_SMALL.
 // A batch (`sinew_objects_*`) that fails may have filled the start of its buffer; other calls leave it untouched.
 //
 // Descriptors (`Sinew*Desc`) start with `struct_size`. Call their `_init` function, then set what you need.
-// Infos (`Sinew*Info`) are filled up to the size that you pass. Both may grow at their end; other structs never change.
+// Infos (`Sinew*Info`) are filled up to the size that you pass. Both may grow at their end. Other structs keep their
+// size and layout, but a later release may give a meaning to a `reserved` field, so zero what you hand in.
 //
 // Units. Lengths, positions and rotations are in the axes and unit of the world or descriptor (SINEW_AXES_*), unless
 // a comment says metres. Times are seconds and angles radians. A yes or no is a uint32_t of 1 or 0.
@@ -149,7 +152,8 @@ SinewStatus sinew_memory_get_info(SinewMemoryInfo *out_info, uint32_t struct_siz
 // A handle is a 64-bit value that can be copied freely. All zero is the null handle.
 // =====================================================================================================================
 
-// glTF's, Godot's and Sinew's own axes: right-handed, Y up, +Z forward, metres.
+// glTF's, Godot's and Sinew's own axes: right-handed, Y up, +Z forward, metres. Front faces are counter-clockwise, so
+// swap two corners of each triangle for Godot, whose own are clockwise.
 #define SINEW_AXES_GLTF 0
 
 // Unity's axes: left-handed, Y up, +Z forward, metres.
@@ -263,6 +267,16 @@ SinewStatus sinew_assets_list(SinewAsset file,
                               uint32_t stride,
                               uint32_t *out_count);
 
+// Lists the meshes of one model, by its name, among those of a loaded `file` or, if that is null, of the library.
+//
+// A model's skeleton has its name, and its meshes are called "model/part". The handles are not new ones. Any thread.
+SinewStatus sinew_model_list_meshes(SinewAsset file,
+                                    const char *model,
+                                    SinewAsset *meshes,
+                                    uint32_t capacity,
+                                    uint32_t stride,
+                                    uint32_t *out_count);
+
 // Gives a hash that is equal for equal content, on every platform. Any thread.
 SinewStatus sinew_asset_get_hash(SinewAsset asset, uint64_t *out_hash);
 
@@ -288,7 +302,7 @@ typedef struct SinewLoadDesc {
     uint32_t struct_size;
     // SINEW_UP_*. The default is SINEW_UP_AUTO.
     uint32_t up;
-    // A file to read. Files that it names are read only from its own folder.
+    // A file to read. Files that it names are read only from its own folder, unless `allow_outside_files` is 1.
     const char *path;
     // A whole file in memory. Nothing else is read, so a glTF must carry its buffers inside it.
     const void *bytes;
@@ -313,6 +327,11 @@ typedef struct SinewLoadDesc {
     uint32_t dual_quaternions;
     // The SINEW_ENCODING_* of imported clips. The default is SINEW_ENCODING_FAST.
     uint32_t encoding;
+    // 1 lets the model at `path` name buffers and images outside its own folder. URLs and network paths are never
+    // read. The default is 0, which is the one for a model that you do not trust.
+    uint32_t allow_outside_files;
+    // Leave it at 0.
+    uint32_t reserved;
 } SinewLoadDesc;
 
 // How a file was read.
@@ -492,7 +511,7 @@ typedef struct SinewClipDesc {
     float cut;
     // SINEW_ENCODING_*. The default is SINEW_ENCODING_FAST.
     uint32_t encoding;
-    // Leave it 0.
+    // Must be 0.
     uint32_t reserved;
     // The farthest that encoding may move a point of skin, in metres. The default is 0.0001.
     float max_error;
@@ -520,7 +539,7 @@ typedef struct SinewClipInfo {
     float cut_time;
     // SINEW_ENCODING_*.
     uint32_t encoding;
-    // 0.
+    // Kept for later releases.
     uint32_t reserved;
     // The memory that its keys take.
     uint32_t size_in_bytes;
@@ -534,6 +553,8 @@ typedef struct SinewTrack {
     uint32_t interpolation;
     // The joint's index. A curve ignores it.
     uint32_t joint;
+    // Must be 0.
+    uint32_t reserved;
     // A curve's name. Other kinds ignore it.
     const char *name;
     // float: seconds, never decreasing. Two keys at one time make a jump.
@@ -669,6 +690,8 @@ typedef struct SinewMorphTarget {
     SinewArray normals;
     // Its weight while neither a clip nor the host gives one.
     float default_weight;
+    // Must be 0.
+    uint32_t reserved;
 } SinewMorphTarget;
 
 // One whole shape of a vertex-animated mesh.
@@ -914,7 +937,7 @@ SinewStatus sinew_world_get_objects(SinewWorld world,
 // Attachments are placed, and model matrices and palettes are computed.
 #define SINEW_PHASE_OUTPUT 7
 
-// The number of phases.
+// The number of phases, which later releases keep.
 #define SINEW_PHASE_COUNT 8
 
 // Your parallel-for. It has your threads call `sinew_phase_run_ranges` on parts of 0 to `range_count`, and returns when
@@ -966,7 +989,7 @@ typedef struct SinewObjectInfo {
     uint32_t paused;
     // How fast its clock runs; 1 is normal.
     float time_scale;
-    // Always 0.
+    // Kept for later releases.
     uint32_t reserved;
 } SinewObjectInfo;
 
@@ -1057,10 +1080,10 @@ SinewStatus sinew_object_get_components(SinewWorld world,
 // =====================================================================================================================
 
 // Applies `SinewLayerUpdate.time`.
-#define SINEW_UPDATE_TIME 1
+#define SINEW_LAYER_FIELD_TIME 1
 
 // Applies `SinewLayerUpdate.weight`.
-#define SINEW_UPDATE_WEIGHT 2
+#define SINEW_LAYER_FIELD_WEIGHT 2
 
 // One clip in an object's stack. The object keeps its assets alive.
 typedef struct SinewLayer {
@@ -1080,6 +1103,8 @@ typedef struct SinewLayer {
     float weight;
     // 1 wraps at the clip's ends, and 0 holds there.
     uint32_t looping;
+    // Must be 0.
+    uint32_t reserved[3];
 } SinewLayer;
 
 // A new time or weight for one layer of one object.
@@ -1088,12 +1113,14 @@ typedef struct SinewLayerUpdate {
     SinewObject object;
     // Which layer, from 0 at the bottom.
     uint32_t layer;
-    // SINEW_UPDATE_* bits: which of the values below to apply.
+    // SINEW_LAYER_FIELD_* bits: which of the values below to apply.
     uint32_t fields;
     // Seconds into the clip.
     float time;
     // As `SinewLayer.weight`.
     float weight;
+    // Must be 0.
+    uint32_t reserved[2];
 } SinewLayerUpdate;
 
 // Fills a layer that plays `clip` from its start at full weight, looping if it was made to. Any thread.
@@ -1445,6 +1472,8 @@ typedef struct SinewEvent {
     uint32_t index;
     // A number that goes with it.
     float value;
+    // Kept for later releases.
+    uint32_t reserved[3];
 } SinewEvent;
 
 // Something that a frame had to work around.
@@ -1565,324 +1594,6 @@ SinewStatus sinew_world_replace_assets(SinewWorld world,
                                        uint32_t old_stride,
                                        const SinewAsset *new_assets,
                                        uint32_t new_stride);
-
-// =====================================================================================================================
-// Cloth
-//
-// A cloth is loaded as JSON of the kind "cloth" and added as a component. Draw its mesh with the vertices that
-// `sinew_object_deform` gives for the cloth itself. The curve "cloth_weight" blends them with the skinned ones.
-// =====================================================================================================================
-
-// Gives the mesh to draw a cloth with, which you release: its render mesh, or else the simulated one after any
-// splitting. It always has normals. Any thread.
-SinewStatus sinew_cloth_create_mesh(SinewAsset cloth, SinewAsset *out_mesh);
-
-// Makes a copy of a cloth with limits from your arrays, which you release. Each array is empty, which keeps what the
-// JSON says, or has lengths in the unit of `axes`, a SINEW_AXES_*: one for each vertex of the simulated
-// mesh before any splitting. A maximum distance of 0 pins a vertex. Any thread.
-SinewStatus sinew_cloth_create_painted(SinewAsset cloth,
-                                       const float *max_distances,
-                                       uint32_t max_distance_count,
-                                       uint32_t max_distances_stride,
-                                       const float *backstops,
-                                       uint32_t backstop_count,
-                                       uint32_t backstops_stride,
-                                       uint32_t axes,
-                                       SinewAsset *out_cloth);
-
-// =====================================================================================================================
-// Shared colliders
-//
-// Collider assets and tag tables are JSON of the kinds `colliders` and `tag_table`. A collider asset is a component.
-// Its shapes are shared through every attachment that has such a component too, and chains and cloth collide with them.
-// =====================================================================================================================
-
-// Spheres at `position` and `to`, and everything between them. With both in one place it is a sphere.
-#define SINEW_COLLIDER_CAPSULE 0
-
-// A box about `position`.
-#define SINEW_COLLIDER_BOX 1
-
-// Everything behind a plane through `position`.
-#define SINEW_COLLIDER_PLANE 2
-
-// One shape that an object sees, in that object's base space, as of the last output phase.
-typedef struct SinewCollider {
-    // The object whose component holds it.
-    SinewObject owner;
-    // An object whose shapes of this tag have a higher priority, or null. Nothing collides with an overridden shape.
-    SinewObject overridden_by;
-    // The id of its tag, or 0.
-    uint64_t tag;
-    // Its place in its asset's `shapes`.
-    uint32_t index;
-    // Its owner's priority.
-    int32_t priority;
-    // 1 if it comes from terrain or a mount, and not from the object's own group.
-    uint32_t lent;
-    // SINEW_COLLIDER_*.
-    uint32_t kind;
-    // A capsule's first end, a box's middle, or a point on a plane.
-    SinewVec3 position;
-    // A capsule's second end, a box's half extents, or a plane's normal.
-    SinewVec3 to;
-    // A box's rotation.
-    SinewQuat rotation;
-    // A capsule's radius at `position`.
-    float radius;
-    // A capsule's radius at `to`.
-    float to_radius;
-} SinewCollider;
-
-// Gives an object's collider component a priority in place of its asset's, until the component is replaced. Shared.
-SinewStatus sinew_object_set_collider_priority(SinewWorld world, SinewObject object, int32_t priority);
-
-// Lets an object's group use the shapes of `lender`, such as a terrain or a ship, without being attached to it. Both
-// need a collider component. A null `lender` ends the loan. Shared.
-SinewStatus sinew_object_borrow_colliders(SinewWorld world, SinewObject object, SinewObject lender);
-
-// Lists the shapes that an object sees, overridden ones included: its group's, then those that are lent to it. Shared.
-SinewStatus sinew_object_get_colliders(SinewWorld world,
-                                       SinewObject object,
-                                       SinewCollider *out_colliders,
-                                       uint32_t capacity,
-                                       uint32_t stride,
-                                       uint32_t *out_count);
-
-// =====================================================================================================================
-// Cooking
-//
-// For a pipeline of your own: clean and encode clips from your arrays, and pack any assets as the bytes of a `.sinew`
-// package, which `sinew_file_load` reads. These calls allocate, and need no importer.
-// =====================================================================================================================
-
-// The steps between a take's keys and its encoding, in the order of the fields. By default none is taken.
-typedef struct SinewCookDesc {
-    // Set by `sinew_cook_desc_init`.
-    uint32_t struct_size;
-    // 1 drops a first frame that the motion jumps away from.
-    uint32_t drop_t_pose;
-    // 1 mends frames at which a joint leaps away and returns at once.
-    uint32_t mend_spikes;
-    // 1 raises or lowers the clip to `floor`.
-    uint32_t has_floor;
-    // The height that a toe on the ground should have, in metres.
-    float floor;
-    // 1 swaps left and right.
-    uint32_t mirror;
-    // How many times as fast it plays, or 0 to leave it.
-    float speed;
-    // The seconds over which its end is bent into its start, which makes it a loop, or 0.
-    float loop_blend;
-    // The frames in a second to re-key it to, or 0.
-    float fps;
-    // Leave it 0.
-    uint32_t reserved;
-    // A retargeter from the clip's skeleton to the one that the result is for, or null.
-    SinewAsset retargeter;
-} SinewCookDesc;
-
-// What cooking did to a clip.
-typedef struct SinewCookInfo {
-    // A few words on each step that changed it, joined by "; ".
-    char notes[512];
-} SinewCookInfo;
-
-// What goes into a package.
-typedef struct SinewPackageDesc {
-    // Set by `sinew_package_desc_init`.
-    uint32_t struct_size;
-    // Leave it 0.
-    uint32_t reserved;
-    // SinewAsset: skeletons, clips, meshes, masks, or whole loaded files. A clip or a mask brings its skeleton.
-    SinewArray assets;
-    // SinewDocument, optional. Their names must resolve among `assets` or in the library.
-    SinewArray documents;
-} SinewPackageDesc;
-
-// The text of an authored asset.
-typedef struct SinewDocument {
-    // Its file's name, which names the asset unless the text does.
-    const char *file;
-    // Its JSON, closed with a zero.
-    const char *text;
-} SinewDocument;
-
-// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewCookDesc)`. Any thread.
-SinewStatus sinew_cook_desc_init(SinewCookDesc *desc, uint32_t struct_size);
-
-// Cleans, retargets and encodes a clip, which you release. `out_info` may be null; `info_size` is
-// `sizeof(SinewCookInfo)`. Any thread.
-SinewStatus sinew_clip_cook(const SinewClipDesc *desc,
-                            const SinewCookDesc *steps,
-                            SinewAsset *out_clip,
-                            SinewCookInfo *out_info,
-                            uint32_t info_size);
-
-// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewPackageDesc)`. Any thread.
-SinewStatus sinew_package_desc_init(SinewPackageDesc *desc, uint32_t struct_size);
-
-// Gives a package's bytes, which are the same for the same content. `capacity` and `out_size` count bytes. Any thread.
-SinewStatus sinew_package_write(const SinewPackageDesc *desc,
-                                void *bytes,
-                                uint32_t capacity,
-                                uint32_t *out_size);
-
-// Writes a package to a file. If that fails, the file that was there is left whole. Any thread.
-SinewStatus sinew_package_save(const SinewPackageDesc *desc, const char *path);
-
-// =====================================================================================================================
-// Levels of detail
-//
-// They are a component, loaded from JSON of the kind `detail_levels`. An object has the first level until it is given
-// an importance. Its events and root motion are the same at every level.
-// =====================================================================================================================
-
-// How much one object matters.
-typedef struct SinewImportance {
-    // An object with levels of detail.
-    SinewObject object;
-    // 0 or more, on the scale of its asset's thresholds, such as its share of the screen's height.
-    float importance;
-    // Must be 0.
-    uint32_t reserved;
-} SinewImportance;
-
-// Sets importances, which hold until they are set again. Shared.
-SinewStatus sinew_objects_set_importances(SinewWorld world,
-                                          const SinewImportance *importances,
-                                          uint32_t count,
-                                          uint32_t stride);
-
-// Coarsens the least important objects until the work of all levels is within a budget, in which a character at full
-// detail counts 1. It gives that work, which is over budget only if all are at their last level. The choice holds until
-// the next call. Exclusive.
-SinewStatus sinew_world_fit_detail(SinewWorld world, float budget, float *out_work);
-
-// Gives an object's level as of the last frame, from 0. It has a fraction while it changes. Shared.
-SinewStatus sinew_object_get_detail_level(SinewWorld world, SinewObject object, float *out_level);
-
-// =====================================================================================================================
-// Feathers and shell fur
-//
-// Load a `fur` asset and add it as a component. Its emotions and `fur_weight` are curves. Results are in base space, on
-// the skin of the last output phase, and have the layouts of `shaders/sinew.glsl`.
-// =====================================================================================================================
-
-// What a renderer must know of a fur.
-typedef struct SinewFurInfo {
-    // The feathers that each object gives.
-    uint32_t feather_count;
-    // The width of a feather's card, as a share of its length.
-    float feather_width;
-    // How many copies of the mesh to stack, or 0 if it has no shells.
-    uint32_t shell_count;
-    // The offsets that each object gives: one for each vertex of the mesh, or none if it has no shells.
-    uint32_t shell_offset_count;
-} SinewFurInfo;
-
-// The skin where a feather grows, which never changes.
-typedef struct SinewFeatherRoot {
-    // The mesh's vertex colour, or white.
-    float color[4];
-    // The mesh's texture coordinates, or zeros.
-    float uv[2];
-    // The shares of the second and third of `vertices`. The first has the rest.
-    float shares[2];
-    // The corners of its triangle, to mix any other attribute.
-    uint32_t vertices[3];
-    // From 0 to 1, to vary its look.
-    float random;
-} SinewFeatherRoot;
-
-// Where one feather is. Its card has its hinge at the origin and a length of 1 along the forward axis, and its outer
-// face looks up.
-typedef struct SinewFeatherInstance {
-    // The hinge.
-    SinewVec3 position;
-    // The card's scale.
-    float length;
-    // The card's rotation.
-    SinewQuat rotation;
-} SinewFeatherInstance;
-
-// The hair at one vertex.
-typedef struct SinewShellOffset {
-    // From the vertex to the hair's tip.
-    SinewVec3 tip;
-    // That vector's length, which is 0 where the skin is bare.
-    float length;
-} SinewShellOffset;
-
-// Describes a fur. `struct_size` is `sizeof(SinewFurInfo)`. Any thread.
-SinewStatus sinew_fur_get_info(SinewAsset fur, SinewFurInfo *out_info, uint32_t struct_size);
-
-// Gives the skin where each feather grows, in the order of the instances. Any thread.
-SinewStatus sinew_fur_get_feather_roots(SinewAsset fur,
-                                        SinewFeatherRoot *roots,
-                                        uint32_t capacity,
-                                        uint32_t stride,
-                                        uint32_t *out_count);
-
-// Gives the feathers of a fur that each object has. Shared.
-SinewStatus sinew_objects_get_feathers(SinewWorld world,
-                                       const SinewObject *objects,
-                                       uint32_t count,
-                                       uint32_t objects_stride,
-                                       SinewAsset fur,
-                                       SinewFeatherInstance *feathers,
-                                       uint32_t capacity,
-                                       uint32_t stride,
-                                       uint32_t *out_count);
-
-// Gives the hair at each vertex of a fur that each object has. Shared.
-SinewStatus sinew_objects_get_shell_offsets(SinewWorld world,
-                                            const SinewObject *objects,
-                                            uint32_t count,
-                                            uint32_t objects_stride,
-                                            SinewAsset fur,
-                                            SinewShellOffset *offsets,
-                                            uint32_t capacity,
-                                            uint32_t stride,
-                                            uint32_t *out_count);
-
-// =====================================================================================================================
-// Gait synthesis
-//
-// A space of walkers comes from a package, or from JSON of the kind "gait_space", which `sinew_file_load` fits to the
-// loaded clips. A graph's `gait` node plays it. The node's formulas read parameters, so
-// `sinew_objects_set_parameters` changes one character's walk, or a whole crowd's mood in one call.
-// =====================================================================================================================
-
-// What a space of walkers holds.
-typedef struct SinewGaitSpaceInfo {
-    // The walks that it was built from.
-    uint32_t walker_count;
-    // Its measured attributes, labels and groups.
-    uint32_t axis_count;
-    // The principal components that it keeps.
-    uint32_t component_count;
-    // The share of the differences between its walkers that those hold.
-    float variance_kept;
-} SinewGaitSpaceInfo;
-
-// The scale of an axis, in its attribute's own units. Measured lengths are metres in a world of any axes.
-typedef struct SinewGaitAxis {
-    // The attribute's value for the mean walker.
-    float mean;
-    // How much of it one step along the axis adds: a standard deviation or, for a group, 1.
-    float step;
-} SinewGaitAxis;
-
-// Describes a space of walkers. Any thread.
-SinewStatus sinew_gait_space_get_info(SinewAsset space, SinewGaitSpaceInfo *out_info, uint32_t struct_size);
-
-// Gives each axis's scale. `sinew_asset_get_text` gives the names of the axes and the walkers. Any thread.
-SinewStatus sinew_gait_space_get_axes(SinewAsset space,
-                                      SinewGaitAxis *axes,
-                                      uint32_t capacity,
-                                      uint32_t stride,
-                                      uint32_t *out_count);
 
 // =====================================================================================================================
 // Graphs, parameters, playing clips and root motion
@@ -2066,513 +1777,10 @@ SinewStatus sinew_objects_correct_root_motions(SinewWorld world,
 SinewStatus sinew_object_set_root_motion_applied(SinewWorld world, SinewObject object, uint32_t applied);
 
 // =====================================================================================================================
-// Creatures: looking and catching
+// Goals
 //
-// These calls are for objects with a `creature_rig` that has a `head`. A mind, while it has a target, sets both targets
-// itself. The SINEW_EVENT_CATCH_* events say when your physics should hand a body over, and take it back.
-// =====================================================================================================================
-
-// It will catch what comes within reach.
-#define SINEW_CATCH_READY 0
-
-// Its mouth is on the way.
-#define SINEW_CATCH_REACHING 1
-
-// It has something in its jaws.
-#define SINEW_CATCH_HOLDING 2
-
-// It has missed or let go, and its head is coming back.
-#define SINEW_CATCH_RECOVERING 3
-
-// What one creature looks at. It holds until it is set again.
-typedef struct SinewLookTarget {
-    // The creature.
-    SinewObject object;
-    // A point in the world.
-    SinewPosition position;
-    // 1 looks at it, and 0 at nothing.
-    uint32_t active;
-    // Must be 0.
-    uint32_t reserved;
-} SinewLookTarget;
-
-// What one creature should catch if it comes within reach. One that is not renewed flies on under gravity.
-typedef struct SinewCatchTarget {
-    // The creature.
-    SinewObject object;
-    // The object that is thrown, which the creature then carries. With null you move your own.
-    SinewObject thrown;
-    // Its centre, as the coming frame will show it.
-    SinewPosition position;
-    // Its velocity there, in lengths a second.
-    SinewVec3 velocity;
-    // Half its thickness between the jaws.
-    float radius;
-    // 1 sets it, and 0 takes the creature's target away.
-    uint32_t active;
-    // Must be 0.
-    uint32_t reserved;
-} SinewCatchTarget;
-
-// A creature's catching as of the last frame, and where it can catch: part of a shell about its neck's root.
-typedef struct SinewCatchInfo {
-    // What it reaches for, holds or has just let go of, or null.
-    SinewObject object;
-    // While it reaches, where the jaws will close. While it holds, and just after, the centre of its catch.
-    SinewPosition position;
-    // The shell's centre.
-    SinewPosition region_origin;
-    // The held object's rotation. If the catch is no object, how it has turned since it was gripped.
-    SinewQuat rotation;
-    // Turns the world's forward and up into the region's.
-    SinewQuat region_rotation;
-    // The velocity of its catch, for handing that back to physics.
-    SinewVec3 velocity;
-    // SINEW_CATCH_*.
-    uint32_t stage;
-    // While it reaches, the seconds until the jaws close.
-    float seconds;
-    // The region's least distance from its origin.
-    float region_near;
-    // Its greatest.
-    float region_far;
-    // How far it goes to either side of forward, in radians.
-    float region_yaw;
-    // Its lowest angle above forward.
-    float region_low;
-    // Its highest.
-    float region_high;
-} SinewCatchInfo;
-
-// Sets what any creatures look at. Shared.
-SinewStatus sinew_objects_set_look_targets(SinewWorld world,
-                                           const SinewLookTarget *targets,
-                                           uint32_t count,
-                                           uint32_t stride);
-
-// Sets what any creatures should catch. Call it in every frame of a flight. Shared.
-SinewStatus sinew_objects_set_catch_targets(SinewWorld world,
-                                            const SinewCatchTarget *targets,
-                                            uint32_t count,
-                                            uint32_t stride);
-
-// Describes a creature's catching. `struct_size` is `sizeof(SinewCatchInfo)`. Shared.
-SinewStatus sinew_object_get_catch_info(SinewWorld world,
-                                        SinewObject object,
-                                        SinewCatchInfo *out_info,
-                                        uint32_t struct_size);
-
-// Makes a creature let go of what it holds, if anything. Its next frame sends SINEW_EVENT_CATCH_RELEASED. Shared.
-SinewStatus sinew_object_release_catch(SinewWorld world, SinewObject object);
-
-// =====================================================================================================================
-// IK and foot placement
-//
-// Both are components, loaded from JSON of the kinds `ik_rig` and `foot_placement`, that run in the adjust phase.
-// Feet need nothing more: the curves `foot_ik`, `foot_lock`, `foot_contact_l` and `foot_contact_r` overrule them.
-// =====================================================================================================================
-
-// Where one target of an object's rig is, in the world. It holds until it is set again.
-typedef struct SinewIkTarget {
-    // Whose rig.
-    SinewObject object;
-    // The id of the target's name in the rig.
-    uint64_t name;
-    // Where to reach, or what to aim at.
-    SinewPosition position;
-    // The rotation that the joint should have. An aiming joint takes only its roll. Ignored at a rotation weight of 0.
-    SinewQuat rotation;
-    // The direction in which a knee or elbow should point, or zero for the rig's own.
-    SinewVec3 pole;
-    // From 0, which leaves the animation alone, to 1.
-    float weight;
-    // How much `rotation` counts, from 0 to 1.
-    float rotation_weight;
-    // Seconds in which the weight in effect would go all the way from 0 to 1. With 0 it is `weight` at once.
-    float fade;
-} SinewIkTarget;
-
-// A capsule in the world. A sphere has both ends in one place.
-typedef struct SinewObstacle {
-    // The centre of one cap.
-    SinewPosition from;
-    // The centre of the other.
-    SinewPosition to;
-    // A length.
-    float radius;
-    // Must be 0.
-    uint32_t reserved;
-} SinewObstacle;
-
-// Sets targets of any objects' rigs. Shared.
-SinewStatus sinew_objects_set_ik_targets(SinewWorld world,
-                                         const SinewIkTarget *targets,
-                                         uint32_t count,
-                                         uint32_t stride);
-
-// Gives a target as it was last set. Shared.
-SinewStatus sinew_object_get_ik_target(SinewWorld world,
-                                       SinewObject object,
-                                       uint64_t name,
-                                       SinewIkTarget *out_target);
-
-// Replaces the obstacles, at most 32, that an object's `ccd` and `jacobian` chains steer around. Shared.
-SinewStatus sinew_object_set_ik_obstacles(SinewWorld world,
-                                          SinewObject object,
-                                          const SinewObstacle *obstacles,
-                                          uint32_t count,
-                                          uint32_t stride);
-
-// =====================================================================================================================
-// Flocks
-//
-// A flock is a component, loaded from JSON of the kind `flock`. The object that has it, which may be a prop, holds the
-// agents. They move in the decide phase.
-// =====================================================================================================================
-
-// A flock goes where it likes.
-#define SINEW_FLOCK_GOAL_NONE 0
-
-// It goes one way.
-#define SINEW_FLOCK_GOAL_DIRECTION 1
-
-// It goes to a place, and mills about there.
-#define SINEW_FLOCK_GOAL_POSITION 2
-
-// One member of a flock.
-typedef struct SinewAgent {
-    // The host's number for it, which is unique in its flock.
-    uint64_t id;
-    // The character that it drives, or null. Such an agent is where its character is, and ends with it.
-    SinewObject object;
-    // On the ground, its feet's; in the air, its centre's. Ignored where an agent with a character is set.
-    SinewPosition position;
-    // That of a base which faces the way that it goes. Where an agent is set, it counts only with no character and no
-    // velocity, and may be all zero.
-    SinewQuat rotation;
-    // A length in a second.
-    SinewVec3 velocity;
-    // Must be 0.
-    uint32_t reserved;
-} SinewAgent;
-
-// Adds agents to a flock, each in the place of any with its id. Shared.
-SinewStatus sinew_flock_set_agents(SinewWorld world,
-                                   SinewObject flock,
-                                   const SinewAgent *agents,
-                                   uint32_t count,
-                                   uint32_t stride);
-
-// Takes agents out of a flock by their ids. Their characters stay. Shared.
-SinewStatus sinew_flock_remove_agents(SinewWorld world,
-                                      SinewObject flock,
-                                      const uint64_t *ids,
-                                      uint32_t count,
-                                      uint32_t stride);
-
-// Gives a flock's agents, in the order of their ids. Shared.
-SinewStatus sinew_flock_get_agents(SinewWorld world,
-                                   SinewObject flock,
-                                   SinewAgent *out_agents,
-                                   uint32_t capacity,
-                                   uint32_t stride,
-                                   uint32_t *out_count);
-
-// Sets a flock's general direction. `kind` is a `SINEW_FLOCK_GOAL_` constant, and `target` the direction or the place,
-// or null for no goal. Shared.
-SinewStatus sinew_flock_set_goal(SinewWorld world, SinewObject flock, uint32_t kind, const SinewPosition *target);
-
-// Replaces the obstacles, at most 4,096, that a flock's agents steer around and never enter. Shared.
-SinewStatus sinew_flock_set_obstacles(SinewWorld world,
-                                      SinewObject flock,
-                                      const SinewObstacle *obstacles,
-                                      uint32_t count,
-                                      uint32_t stride);
-
-// Replaces what a flock's agents flee, at most 4,096 things. Each is feared as far as its radius. Shared.
-SinewStatus sinew_flock_set_threats(SinewWorld world,
-                                    SinewObject flock,
-                                    const SinewObstacle *threats,
-                                    uint32_t count,
-                                    uint32_t stride);
-
-// =====================================================================================================================
-// Interactions
-//
-// Load an asset of the kind "interactions", and add it to each character as a component. Names are name ids.
-// =====================================================================================================================
-
-// The most roles in an interaction.
-#define SINEW_MAX_ROLES 6
-
-// The interaction is chosen but not started, as for a button prompt.
-#define SINEW_REQUEST_PREVIEW 1
-
-// The request is dropped once it has started something.
-#define SINEW_REQUEST_ONCE 2
-
-// No interaction is chosen.
-#define SINEW_STAGE_NONE 0
-
-// It would start now, but somebody's request is only a preview.
-#define SINEW_STAGE_OFFERED 1
-
-// It is chosen for a moment ahead.
-#define SINEW_STAGE_APPROACHING 2
-
-// It is playing.
-#define SINEW_STAGE_PLAYING 3
-
-// It has ended, and is blending out.
-#define SINEW_STAGE_LEAVING 4
-
-// There is no such role.
-#define SINEW_MEMBER_NONE 0
-
-// A character, active or a ghost.
-#define SINEW_MEMBER_CHARACTER 1
-
-// One of the world's locators.
-#define SINEW_MEMBER_LOCATOR 2
-
-// Rejected: it is too near or too far.
-#define SINEW_REASON_DISTANCE 0
-
-// Rejected: it is not on the right side of the master.
-#define SINEW_REASON_ANGLE 1
-
-// Rejected: it is turned the wrong way.
-#define SINEW_REASON_FACING 2
-
-// Rejected: it is too slow or too fast.
-#define SINEW_REASON_SPEED 3
-
-// Rejected: the clip leads away from where its player is heading.
-#define SINEW_REASON_PATH 4
-
-// Rejected: it is too high or too low.
-#define SINEW_REASON_HEIGHT 5
-
-// Rejected: it is due too soon or too late.
-#define SINEW_REASON_TIME 6
-
-// Rejected: it lacks a tag.
-#define SINEW_REASON_MISSING_TAG 7
-
-// Rejected: it has a tag that it must not.
-#define SINEW_REASON_FORBIDDEN_TAG 8
-
-// Rejected: a value of it is out of range.
-#define SINEW_REASON_VALUE 9
-
-// Rejected: it has not asked for the role.
-#define SINEW_REASON_UNWILLING 10
-
-// Rejected: it is claimed, paused, or has only just ended an interaction.
-#define SINEW_REASON_BUSY 11
-
-// Rejected: it cannot play the role's clip.
-#define SINEW_REASON_SKELETON 12
-
-// Rejected: there is nothing of the role's sort.
-#define SINEW_REASON_NOBODY 13
-
-// Rejected: the host has vetoed the interaction.
-#define SINEW_REASON_VETOED 14
-
-// Rejected: the line ends before the point at which it would be met.
-#define SINEW_REASON_PAST_THE_END 15
-
-// Rejected: a request names a partner that has no part in it.
-#define SINEW_REASON_PARTNER 16
-
-// Rejected: every rule passes, but it is not what was chosen.
-#define SINEW_REASON_OUTRANKED 17
-
-// Something that a character is willing to do.
-typedef struct SinewInteractionRequest {
-    // The type of interaction.
-    uint64_t kind;
-    // The role to take, or 0 for any.
-    uint64_t role;
-    // A character that must take part, or null for anybody.
-    SinewObject partner;
-    // SINEW_REQUEST_* bits.
-    uint32_t flags;
-} SinewInteractionRequest;
-
-// The velocity that a character's player asks for.
-typedef struct SinewIntent {
-    // Whose.
-    SinewObject object;
-    // In the world's axes and unit, a second.
-    SinewVec3 velocity;
-    // With 0 the intent is cleared, and the character is taken to go on as it moves.
-    uint32_t known;
-} SinewIntent;
-
-// A point or a line of the world that can fill a role.
-typedef struct SinewLocator {
-    // The point, or where the line starts.
-    SinewPosition position;
-    // From the start of the line to its end. It is zero for a point.
-    SinewVec3 line;
-    // The way that it faces. With zero, a point is met from any side and a line from both.
-    SinewVec3 facing;
-    // What it is. Unused places hold 0.
-    uint64_t tags[4];
-    // 1 if it is the place of a moving object at one moment.
-    uint32_t timed;
-    // The seconds from now to that moment.
-    float due;
-} SinewLocator;
-
-// One character's part in an interaction.
-typedef struct SinewInteraction {
-    // Its stable id, which is that of its name.
-    uint64_t id;
-    // SINEW_STAGE_*.
-    uint32_t stage;
-    // The entry frame.
-    uint32_t frame;
-    // The index of this character's role.
-    uint32_t role;
-    // Seconds into the clips.
-    float time;
-    // Seconds until it is expected to start, while it is approached.
-    float wait;
-    // Its share of the pose, from 0 to 1.
-    float weight;
-    // Its share of the character's movement. If you move the base yourself, scale your own by the rest.
-    float control;
-    // Where it wants the base: now, or at the entry if it has not started.
-    SinewWorldTransform place;
-    // Where the origin of its takes lies.
-    SinewWorldTransform origin;
-} SinewInteraction;
-
-// What fills a role.
-typedef struct SinewMember {
-    // A character's handle.
-    SinewObject object;
-    // Your id of a locator.
-    uint64_t locator;
-    // SINEW_MEMBER_*: which of the two it is.
-    uint32_t kind;
-} SinewMember;
-
-// An interaction's nearest miss.
-typedef struct SinewRejection {
-    // The interaction's stable id.
-    uint64_t interaction;
-    // The character that was tried as its master.
-    SinewObject master;
-    // What came nearest to filling the role.
-    SinewMember member;
-    // The tag or the value concerned.
-    uint64_t name;
-    // The index of the role that could not be filled.
-    uint32_t role;
-    // SINEW_REASON_*.
-    uint32_t reason;
-    // What was measured, in metres, radians and seconds whatever the world's axes, with angles to the master's left.
-    float value;
-    // The least that would pass.
-    float min;
-    // The most that would pass.
-    float max;
-} SinewRejection;
-
-// Replaces what an object is willing to do. Requests stand until they are replaced, beside its graph's. Shared.
-SinewStatus sinew_object_set_interaction_requests(SinewWorld world,
-                                                  SinewObject object,
-                                                  const SinewInteractionRequest *requests,
-                                                  uint32_t count,
-                                                  uint32_t stride);
-
-// Replaces an object's tags, each of which its interaction set must declare. Shared.
-SinewStatus sinew_object_set_interaction_tags(SinewWorld world,
-                                              SinewObject object,
-                                              const uint64_t *tags,
-                                              uint32_t count,
-                                              uint32_t stride);
-
-// Sets one of the values that an object's interaction set declares. Shared.
-SinewStatus sinew_object_set_interaction_value(SinewWorld world, SinewObject object, uint64_t name, float value);
-
-// Sets where any objects' players are heading, which the path rule, approaches and exits go by. Shared.
-SinewStatus sinew_objects_set_intents(SinewWorld world,
-                                      const SinewIntent *intents,
-                                      uint32_t count,
-                                      uint32_t stride);
-
-// Replaces the locators that carry one of your ids: one for a fixed thing, a row of timed ones along the arc of a
-// moving one, or none to remove it. Exclusive.
-SinewStatus sinew_world_set_locators(SinewWorld world,
-                                     uint64_t id,
-                                     const SinewLocator *locators,
-                                     uint32_t count,
-                                     uint32_t stride);
-
-// Gives each object's part in what it is playing, or else in what it is offered or approaching. Shared.
-SinewStatus sinew_objects_get_interactions(SinewWorld world,
-                                           const SinewObject *objects,
-                                           uint32_t count,
-                                           uint32_t stride,
-                                           SinewInteraction *interactions,
-                                           uint32_t interaction_stride);
-
-// Gives what fills each role of an object's interaction, in the order of the roles. Shared.
-SinewStatus sinew_object_get_interaction_members(SinewWorld world,
-                                                 SinewObject object,
-                                                 SinewMember *members,
-                                                 uint32_t capacity,
-                                                 uint32_t stride,
-                                                 uint32_t *out_count);
-
-// Aborts what an object is playing, if anything. All of its characters blend out. Exclusive.
-SinewStatus sinew_object_cancel_interaction(SinewWorld world, SinewObject object);
-
-// Drops what an object has chosen or started, and keeps its characters from leading that interaction for some
-// seconds. Between the match and the animate phase, a start that is vetoed never shows. Exclusive.
-SinewStatus sinew_object_veto_interaction(SinewWorld world, SinewObject object, float seconds);
-
-// Starts an interaction by its id, entry frame and members, whatever its rules say. With a null `origin`, its place
-// follows from where the members stand. Exclusive.
-SinewStatus sinew_world_force_interaction(SinewWorld world,
-                                          uint64_t id,
-                                          uint32_t frame,
-                                          const SinewMember *members,
-                                          uint32_t count,
-                                          uint32_t stride,
-                                          const SinewWorldTransform *origin);
-
-// Says why each interaction that an object asks for would not start now. It allocates: it is for debugging. Shared.
-SinewStatus sinew_object_get_interaction_rejections(SinewWorld world,
-                                                    SinewObject object,
-                                                    SinewRejection *rejections,
-                                                    uint32_t capacity,
-                                                    uint32_t stride,
-                                                    uint32_t *out_count);
-
-// Counts, for each cell of a polar map around the master, the interactions of a name or type that can start with a
-// role there. `counts` takes `rings` rows of `sectors`, from the inside; sectors begin behind the master and pass its
-// right first. `out_radius` is in metres. A null `role` is each interaction's first after the master. `facing`, if not
-// null, is that role's turn to the master's left in radians. Any thread.
-SinewStatus sinew_interactions_get_coverage(SinewAsset set,
-                                            const char *name,
-                                            const char *role,
-                                            const float *facing,
-                                            uint32_t rings,
-                                            uint32_t sectors,
-                                            uint32_t *counts,
-                                            float *out_radius);
-
-// =====================================================================================================================
-// Motion matching
-//
-// A database is JSON of the kind "motion_database", which `sinew_file_load` builds from the loaded clips. An object
-// whose graph has a `match` node follows its goal.
+// A goal says where a character is heading. A graph's `match` node follows it, and interactions plan by one of
+// SINEW_GOAL_VELOCITY. Its object must have such a node or an interaction set.
 // =====================================================================================================================
 
 // Eases to `velocity` and `facing`.
@@ -2587,8 +1795,8 @@ SinewStatus sinew_interactions_get_coverage(SinewAsset set,
 // Takes the waypoints as your own prediction. Times may be negative, and at 0 is where your game has the character.
 #define SINEW_GOAL_TRAJECTORY 3
 
-// Stands for no frame of a database.
-#define SINEW_NO_FRAME 4294967295
+// No wish: motion matching comes to a stop, and interactions take the character to go on as it moves.
+#define SINEW_GOAL_NONE 4
 
 // Where one object should go.
 typedef struct SinewGoal {
@@ -2617,6 +1825,25 @@ typedef struct SinewWaypoint {
     // Seconds from now. They must rise.
     float time;
 } SinewWaypoint;
+
+// Gives objects new goals, which hold until the next. Goals and waypoints are copied. Shared.
+SinewStatus sinew_objects_set_goals(SinewWorld world,
+                                    const SinewGoal *goals,
+                                    uint32_t count,
+                                    uint32_t stride,
+                                    const SinewWaypoint *waypoints,
+                                    uint32_t waypoint_count,
+                                    uint32_t waypoints_stride);
+
+// =====================================================================================================================
+// Motion matching
+//
+// A database is JSON of the kind "motion_database", which `sinew_file_load` builds from the loaded clips. An object
+// whose graph has a `match` node follows its goal.
+// =====================================================================================================================
+
+// Stands for no frame of a database.
+#define SINEW_NO_FRAME 4294967295
 
 // A frame of a motion database.
 typedef struct SinewMotionFrame {
@@ -2649,15 +1876,6 @@ typedef struct SinewMotionQueryDesc {
     // Tags that it must not have.
     uint64_t forbidden_tags;
 } SinewMotionQueryDesc;
-
-// Gives objects new goals, which hold until the next. Goals and waypoints are copied. Shared.
-SinewStatus sinew_objects_set_goals(SinewWorld world,
-                                    const SinewGoal *goals,
-                                    uint32_t count,
-                                    uint32_t stride,
-                                    const SinewWaypoint *waypoints,
-                                    uint32_t waypoint_count,
-                                    uint32_t waypoints_stride);
 
 // Gives the frame that an object's `match` node is playing. It is SINEW_NO_FRAME if no such node is live, or no frame
 // passes its tags. This allocates. Shared.
@@ -2692,617 +1910,9 @@ SinewStatus sinew_motion_database_get_tag(SinewAsset database, const char *name,
 // Writes, as UTF-8, which speeds, turns and directions the frames with all of some tags have and lack. Any thread.
 SinewStatus sinew_motion_database_get_coverage(SinewAsset database,
                                                uint64_t required_tags,
-                                               char *buffer,
+                                               char *text,
                                                uint32_t capacity,
                                                uint32_t *out_size);
-
-// =====================================================================================================================
-// Minds and navmeshes
-//
-// A mind is a component, authored as JSON. It notices objects that have a lure, walks to them and acts there. Its
-// steps are offered as root motion, so you keep the last word on where it stands.
-// =====================================================================================================================
-
-// The tag of the ray by which a mind finds the ground.
-#define SINEW_QUERY_TAG_MIND_GROUND 458752
-
-// The first tag of a mind's checks of the space for an action.
-#define SINEW_QUERY_TAG_MIND_SPACE 524288
-
-// Nothing is worth going to, or it was told to wait.
-#define SINEW_MIND_IDLE 0
-
-// It has somewhere to go, but has no path yet or finds its way blocked.
-#define SINEW_MIND_WAITING 1
-
-// It is on its way.
-#define SINEW_MIND_MOVING 2
-
-// It has arrived, and is checking the space for its actions.
-#define SINEW_MIND_CHOOSING 3
-
-// It is doing an action.
-#define SINEW_MIND_ACTING 4
-
-// It stands for something that flies at it, or that it has caught.
-#define SINEW_MIND_CATCHING 5
-
-// Nothing has happened yet.
-#define SINEW_MIND_REASON_NONE 0
-
-// The target's level was the highest.
-#define SINEW_MIND_REASON_HIGHEST 1
-
-// Its level was well above the last target's for a while.
-#define SINEW_MIND_REASON_OUTDONE 2
-
-// Something was thrown.
-#define SINEW_MIND_REASON_THROWN 3
-
-// You said so.
-#define SINEW_MIND_REASON_ORDERED 4
-
-// It got there, and did what it came for.
-#define SINEW_MIND_REASON_DONE 5
-
-// No path leads there, or you gave none in time.
-#define SINEW_MIND_REASON_NO_PATH 6
-
-// A path leads there, but no curve along it fits the body.
-#define SINEW_MIND_REASON_NO_ROOM 7
-
-// Something stood in the way for too long.
-#define SINEW_MIND_REASON_BLOCKED 8
-
-// The pursuit took too long.
-#define SINEW_MIND_REASON_TOOK_TOO_LONG 9
-
-// The target was destroyed, lost its lure, or went out of range.
-#define SINEW_MIND_REASON_LOST 10
-
-// A wall is between it and the target.
-#define SINEW_MIND_REASON_HIDDEN 11
-
-// None of the target's actions can be done there.
-#define SINEW_MIND_REASON_NO_ACTION 12
-
-// The character is not on its navmesh.
-#define SINEW_MIND_REASON_OFF_MESH 13
-
-// Its navmesh was baked for a smaller body.
-#define SINEW_MIND_REASON_TOO_LARGE 14
-
-// The action has not been checked, or a better one was clear.
-#define SINEW_VERDICT_UNTRIED 0
-
-// It has room, and was chosen.
-#define SINEW_VERDICT_CLEAR 1
-
-// Its motion would touch the surroundings.
-#define SINEW_VERDICT_TOUCHES 2
-
-// Nobody answered its queries. It is done only if no other is clear.
-#define SINEW_VERDICT_UNANSWERED 3
-
-// The character has no layer or graph with its clip.
-#define SINEW_VERDICT_NO_CLIP 4
-
-// Withdraws every order.
-#define SINEW_ORDER_RELEASE 0
-
-// Sets the `urge` for `target`, and ends any shunning of it.
-#define SINEW_ORDER_URGE 1
-
-// Makes `target` the target, until it has been acted on or given up.
-#define SINEW_ORDER_ATTEND 2
-
-// Sends it to `place`.
-#define SINEW_ORDER_GO_TO 3
-
-// Gives the `path` to its target or place. With neither, the path's end is the place.
-#define SINEW_ORDER_FOLLOW 4
-
-// Gives the `action` to do on arrival, with no space check. With nowhere to go, it is done at once.
-#define SINEW_ORDER_ACT 5
-
-// Makes it give up its target or place.
-#define SINEW_ORDER_GIVE_UP 6
-
-// Makes it stand until another order sends it off or releases it. It still looks and catches.
-#define SINEW_ORDER_WAIT 7
-
-// A level, and the body to bake a navmesh for. Lengths are in the unit of `axes`.
-typedef struct SinewNavmeshDesc {
-    // Set by `sinew_navmesh_desc_init`.
-    uint32_t struct_size;
-    // The SINEW_AXES_* of the numbers. The default is SINEW_AXES_GLTF.
-    uint32_t axes;
-    // The name by which it is found.
-    const char *name;
-    // SinewVec3: the corners.
-    SinewArray positions;
-    // uint32_t: three to a triangle, which counts from both sides.
-    SinewArray indices;
-    // The body's width.
-    float width;
-    // Its height when it crouches.
-    float height;
-    // The highest step that it takes, or 0 for a quarter of its height.
-    float step;
-    // The steepest ground that it walks on in radians, or 0 for 40 degrees.
-    float slope;
-    // The side of a voxel, or 0 for a sixth of its width.
-    float cell;
-    // Must be 0.
-    uint32_t reserved;
-} SinewNavmeshDesc;
-
-// Makes an object something that minds notice, and walk around.
-typedef struct SinewLureDesc {
-    // Set by `sinew_lure_desc_init`.
-    uint32_t struct_size;
-    // The joint that is looked at. The default, -1, is the base.
-    int32_t joint;
-    // Its key in a mind's `interests`.
-    uint64_t kind;
-    // Your id of its body in scene queries, or 0. An action may touch that body.
-    uint64_t body;
-    // From the joint to the point that is looked at, in the base's frame.
-    SinewVec3 offset;
-    // Its size about that point. With 0 nobody walks around it.
-    float radius;
-    // Multiplies the interest in it. The default is 1.
-    float weight;
-    // Must be 0.
-    uint32_t reserved;
-} SinewLureDesc;
-
-// Your word, in place of one step of a mind's own. Only the fields that its kind names are read.
-typedef struct SinewOrderDesc {
-    // Set by `sinew_order_desc_init`.
-    uint32_t struct_size;
-    // A SINEW_ORDER_* kind.
-    uint32_t kind;
-    // An object with a lure.
-    SinewObject target;
-    // One of the mind's actions.
-    uint64_t action;
-    // In the world.
-    SinewPosition place;
-    // SinewPosition: points in the world.
-    SinewArray path;
-    // 0 or more.
-    float urge;
-    // Must be 0.
-    uint32_t reserved;
-} SinewOrderDesc;
-
-// What a mind is doing, as of the last decide phase.
-typedef struct SinewMindStatus {
-    // What it attends to, or null.
-    SinewObject target;
-    // The action that it is doing, or 0.
-    uint64_t action;
-    // A SINEW_MIND_* stage.
-    uint32_t stage;
-    // A SINEW_MIND_REASON_*: why it took up its target, or if it has none, why it left the last.
-    uint32_t reason;
-    // The length of the path that is left.
-    float remaining;
-    // How fast it is going.
-    float speed;
-} SinewMindStatus;
-
-// A mind's interest in one thing.
-typedef struct SinewInterestLevel {
-    // The thing.
-    SinewObject object;
-    // Its lure's kind.
-    uint64_t kind;
-    // The urge, times the lure's weight, times how near it is. The highest wins.
-    float level;
-    // It rises with time, and is spent once acted on.
-    float urge;
-    // How far it is.
-    float distance;
-    // The seconds for which it is still ignored, after it was given up.
-    float shunned;
-    // A SINEW_MIND_REASON_*: how the last visit to it ended.
-    uint32_t outcome;
-    // 0.
-    uint32_t reserved;
-} SinewInterestLevel;
-
-// One candidate action at the last target that a mind reached.
-typedef struct SinewActionChoice {
-    // Its name.
-    uint64_t action;
-    // Its authored score, lessened if it was done lately.
-    float score;
-    // A SINEW_VERDICT_*.
-    uint32_t verdict;
-} SinewActionChoice;
-
-// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewNavmeshDesc)`. Any thread.
-SinewStatus sinew_navmesh_desc_init(SinewNavmeshDesc *desc, uint32_t struct_size);
-
-// Bakes a navmesh, which you release. A library that was built without `navmesh` refuses, and loads only those in
-// packages. Any thread.
-SinewStatus sinew_navmesh_bake(const SinewNavmeshDesc *desc, SinewAsset *out_navmesh);
-
-// Gives an object's mind the navmesh to walk on, with the place of its level, which must be upright and of scale 1.
-// Giving the same one again moves the mind's plans with it. Shared.
-SinewStatus sinew_object_set_navmesh(SinewWorld world,
-                                     SinewObject object,
-                                     SinewAsset navmesh,
-                                     const SinewWorldTransform *place);
-
-// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewLureDesc)`. Any thread.
-SinewStatus sinew_lure_desc_init(SinewLureDesc *desc, uint32_t struct_size);
-
-// Makes an object something that minds notice and walk around, or with a null `desc` ends that. Shared.
-SinewStatus sinew_object_set_lure(SinewWorld world, SinewObject object, const SinewLureDesc *desc);
-
-// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewOrderDesc)`. Any thread.
-SinewStatus sinew_order_desc_init(SinewOrderDesc *desc, uint32_t struct_size);
-
-// Overrules one step of an object's mind, from the next decide phase on. Shared.
-SinewStatus sinew_object_order(SinewWorld world, SinewObject object, const SinewOrderDesc *desc);
-
-// Gives what each object's mind is doing, and why. Shared.
-SinewStatus sinew_objects_get_mind_status(SinewWorld world,
-                                          const SinewObject *objects,
-                                          uint32_t count,
-                                          uint32_t stride,
-                                          SinewMindStatus *statuses,
-                                          uint32_t status_stride);
-
-// Gives the interest of an object's mind in each thing that it has noticed. Shared.
-SinewStatus sinew_object_get_interest_levels(SinewWorld world,
-                                             SinewObject object,
-                                             SinewInterestLevel *levels,
-                                             uint32_t capacity,
-                                             uint32_t stride,
-                                             uint32_t *out_count);
-
-// Gives the candidate actions at the last target that an object's mind reached, best first. Shared.
-SinewStatus sinew_object_get_action_choices(SinewWorld world,
-                                            SinewObject object,
-                                            SinewActionChoice *choices,
-                                            uint32_t capacity,
-                                            uint32_t stride,
-                                            uint32_t *out_count);
-
-// Gives four control points for each Bezier curve that an object's mind has planned and not yet walked. Shared.
-SinewStatus sinew_object_get_planned_curves(SinewWorld world,
-                                            SinewObject object,
-                                            SinewPosition *points,
-                                            uint32_t capacity,
-                                            uint32_t stride,
-                                            uint32_t *out_count);
-
-// =====================================================================================================================
-// Ragdolls
-//
-// A ragdoll and its controllers are components, loaded from JSON of the kinds `ragdoll` and `ragdoll_controller`.
-// The built-in physics needs only a behaviour. With the host's, build the bodies from `sinew_object_get_ragdoll_description`.
-// Then, between the adjust and the physics phase, surround each of your steps with `sinew_object_drive_ragdoll` and
-// `sinew_object_set_ragdoll_bodies`.
-//
-// A body's frame is its shape's, at its centre of mass. A joint twists or hinges about its frame's sideways axis, which
-// is X, or Y in Unreal's axes. Masses are kilograms, and all other units follow from the world's unit of length.
-// =====================================================================================================================
-
-// The animation plays. Only parts that are let go, or that were just hit, are simulated.
-#define SINEW_RAGDOLL_ANIMATED 0
-
-// The muscles are slack.
-#define SINEW_RAGDOLL_LIMP 1
-
-// The muscles track the animation's joint angles.
-#define SINEW_RAGDOLL_POWERED 2
-
-// It keeps its balance with its feet in place.
-#define SINEW_RAGDOLL_BALANCE 3
-
-// It keeps its balance, and steps when it must.
-#define SINEW_RAGDOLL_STAGGER 4
-
-// It breaks a fall with its arms and legs.
-#define SINEW_RAGDOLL_BRACE 5
-
-// It curls up with its arms around its head.
-#define SINEW_RAGDOLL_PROTECT_HEAD 6
-
-// It plays the get-up clip that suits how it lies, and then is animated.
-#define SINEW_RAGDOLL_GET_UP 7
-
-// Sinew's own rigid bodies, against the built-in scene. It is the default in a build that has them.
-#define SINEW_PHYSICS_BUILT_IN 0
-
-// The host's.
-#define SINEW_PHYSICS_HOST 1
-
-// The ragdoll is not simulated. Take the body out of the physics world.
-#define SINEW_BODY_OFF 0
-
-// The animation moves the body, whatever it meets.
-#define SINEW_BODY_KINEMATIC 1
-
-// Forces move the body.
-#define SINEW_BODY_DYNAMIC 2
-
-// It changes the pose, or is about to.
-#define SINEW_SENSED_ACTIVE 1
-
-// Its bodies are in a physics world.
-#define SINEW_SENSED_SIMULATED 2
-
-// A foot is in the air for a step.
-#define SINEW_SENSED_STEPPING 4
-
-// It stands calmly on both feet, ready to be animated again.
-#define SINEW_SENSED_STEADY 8
-
-// It is past saving itself by a step, or has fallen.
-#define SINEW_SENSED_FALLING 16
-
-// Its trunk or head is on the ground.
-#define SINEW_SENSED_DOWN 32
-
-// Its chest faces up rather than down.
-#define SINEW_SENSED_FACE_UP 64
-
-// Settings for some of a ragdoll's bodies.
-typedef struct SinewRagdollPart {
-    // How much of physics shows while the rest is animated, from 0, as at first, to 1.
-    float physics;
-    // A factor on the muscles' strength, from 0, which is limp, to 100. It is 1 at first.
-    float strength;
-    // The same for their stiffness.
-    float stiffness;
-    // The same for their damping.
-    float damping;
-} SinewRagdollPart;
-
-// What a ragdoll is doing, and what it senses. All but `behavior`, `flags` and `hit` are 0 unless it is simulated.
-typedef struct SinewRagdollState {
-    // Its centre of mass, while it is simulated.
-    SinewPosition center;
-    // The velocity of that.
-    SinewVec3 velocity;
-    // A `SINEW_RAGDOLL_*`. After getting up it is `SINEW_RAGDOLL_ANIMATED`.
-    uint32_t behavior;
-    // `SINEW_SENSED_*` bits.
-    uint32_t flags;
-    // The speed that pushes have just given the whole body. It holds for two frames.
-    float hit;
-    // How far from its feet it would have to press the ground to stop. It is 0 while it is in balance.
-    float imbalance;
-    // The radians by which its chest leans from upright.
-    float tilt;
-    // The seconds for which no body has moved faster than 0.3 m/s.
-    float still;
-    // It is 0.
-    uint32_t reserved;
-} SinewRagdollState;
-
-// One body of a ragdoll, and the joint that it hangs by.
-typedef struct SinewBody {
-    // A bit for each body of the same ragdoll that it must not collide with.
-    uint64_t ignores;
-    // The skeleton's joint that it moves.
-    uint32_t joint;
-    // The earlier body that it hangs from. The first has -1, and no joint.
-    int32_t parent;
-    // Kilograms.
-    float mass;
-    // Its moments of inertia about its own axes.
-    SinewVec3 inertia;
-    // The coefficient of friction of its contacts.
-    float friction;
-    // A capsule's radius, or 0 for a box.
-    float radius;
-    // Half the length of a capsule's segment, which lies along the body's up axis.
-    float half_length;
-    // Half a box's extent along each axis.
-    SinewVec3 half_size;
-    // Its frame, from the position and rotation of the skeleton's joint.
-    SinewTransform in_joint;
-    // The joint's frame in its own. At angles of 0 it meets `anchor_in_parent`.
-    SinewTransform anchor;
-    // The joint's frame in the parent's.
-    SinewTransform anchor_in_parent;
-    // The lowest radians about each of the joint's axes: the twist, and the parts of the swing's rotation vector.
-    SinewVec3 lowest;
-    // The highest.
-    SinewVec3 highest;
-    // 1 if the joint only twists.
-    uint32_t is_hinge;
-    // It is 0.
-    uint32_t reserved;
-} SinewBody;
-
-// Where a body is in the world, and how it moves.
-typedef struct SinewBodyState {
-    // Of its centre of mass.
-    SinewPosition position;
-    // Of its shape.
-    SinewQuat rotation;
-    // Of its centre of mass.
-    SinewVec3 velocity;
-    // Its angular velocity, in radians a second about the world's axes.
-    SinewVec3 spin;
-    // 1 if it presses on anything but its own ragdoll, and otherwise 0.
-    uint32_t touching;
-    // Must be 0.
-    uint32_t reserved;
-} SinewBodyState;
-
-// The muscles and limits of a joint for one step, as three motors about `axes`. A hinge has only the sideways one.
-//
-// Each gives the body `stiffness * (error - angle) + damping * (velocity - speed)`, up to `max_torque` either way, and
-// its parent the opposite. The angle counts from the start of the step.
-typedef struct SinewMotor {
-    // The rotation in the world that the body is pulled to, for engines whose drives take a rotation.
-    SinewQuat target;
-    // The motors' axes in the world. They are fixed in the parent for the step.
-    SinewQuat axes;
-    // Radians to the target.
-    SinewVec3 error;
-    // The wanted angular velocity relative to the parent.
-    SinewVec3 velocity;
-    // What the muscles can give at the present angle and speed.
-    SinewVec3 max_torque;
-    // Radians to the lower limits. They are 0 or less while the limits hold.
-    SinewVec3 lowest;
-    // Radians to the upper limits.
-    SinewVec3 highest;
-    // Torque for each radian.
-    float stiffness;
-    // Torque for each radian a second.
-    float damping;
-} SinewMotor;
-
-// What a physics engine is to do with one body in its next step.
-typedef struct SinewBodyDrive {
-    // The body at the start of the step.
-    SinewBodyState state;
-    // Its joint, if it is dynamic and has a parent.
-    SinewMotor motor;
-    // A `SINEW_BODY_*`.
-    uint32_t mode;
-    // 1 if your body must be given `state` first: at the start, after a push or a teleport, and in every step of a
-    // kinematic body.
-    uint32_t reset;
-    // It is 0.
-    uint32_t reserved;
-} SinewBodyDrive;
-
-// Writes a ragdoll's JSON with its generated bodies written out, to edit. `out_size` counts the closing zero. Any thread.
-SinewStatus sinew_ragdoll_get_json(SinewAsset ragdoll,
-                                   char *text,
-                                   uint32_t capacity,
-                                   uint32_t *out_size);
-
-// Sets what an object's ragdoll does, as a `SINEW_RAGDOLL_*`, until this call or its graph next changes that. An
-// animated ragdoll watches the animation for one frame before it starts, to take over its velocities. Shared.
-SinewStatus sinew_object_set_ragdoll_behavior(SinewWorld world, SinewObject object, uint32_t behavior);
-
-// Sets the bodies at and below a joint. Shared.
-SinewStatus sinew_object_set_ragdoll_part(SinewWorld world,
-                                          SinewObject object,
-                                          uint32_t joint,
-                                          const SinewRagdollPart *part);
-
-// Gives the body that carries a joint an impulse, at a point in the world or with null at its centre. If the ragdoll
-// is animated, that part reacts to the hit and recovers. Shared.
-SinewStatus sinew_object_push_ragdoll(SinewWorld world,
-                                      SinewObject object,
-                                      uint32_t joint,
-                                      const SinewVec3 *impulse,
-                                      const SinewPosition *point);
-
-// Gives what each object's ragdoll is doing, and what it senses. Shared.
-SinewStatus sinew_objects_get_ragdoll_states(SinewWorld world,
-                                             const SinewObject *objects,
-                                             uint32_t count,
-                                             uint32_t object_stride,
-                                             SinewRagdollState *out_states,
-                                             uint32_t state_stride);
-
-// Chooses the `SINEW_PHYSICS_*` that moves an object's ragdoll. A build without the `physics` feature answers
-// `SINEW_ERROR_UNSUPPORTED` for the built-in one. Shared.
-SinewStatus sinew_object_set_ragdoll_physics(SinewWorld world, SinewObject object, uint32_t physics);
-
-// Gives an object's ragdoll at the object's scale, each body after its parent. Shared.
-SinewStatus sinew_object_get_ragdoll_description(SinewWorld world,
-                                                 SinewObject object,
-                                                 SinewBody *out_bodies,
-                                                 uint32_t capacity,
-                                                 uint32_t stride,
-                                                 uint32_t *out_count);
-
-// Runs the ragdoll's behaviour for your next physics step, which lasts `seconds` (at most 0.1), and gives a drive for
-// each body. Call it after the adjust phase, once before each step. With too small a buffer it runs nothing. Shared.
-SinewStatus sinew_object_drive_ragdoll(SinewWorld world,
-                                       SinewObject object,
-                                       float seconds,
-                                       SinewBodyDrive *out_drives,
-                                       uint32_t capacity,
-                                       uint32_t stride,
-                                       uint32_t *out_count);
-
-// Hands back every body after a step of your physics. They are ignored while the ragdoll is off. Shared.
-SinewStatus sinew_object_set_ragdoll_bodies(SinewWorld world,
-                                            SinewObject object,
-                                            const SinewBodyState *bodies,
-                                            uint32_t count,
-                                            uint32_t stride);
-
-// Gives the bodies of an object's ragdoll, or none if it is not simulated. Shared.
-SinewStatus sinew_object_get_ragdoll_bodies(SinewWorld world,
-                                            SinewObject object,
-                                            SinewBodyState *out_bodies,
-                                            uint32_t capacity,
-                                            uint32_t stride,
-                                            uint32_t *out_count);
-
-// =====================================================================================================================
-// Recording
-//
-// Records any stretch of your own game for `sinew view`: poses, meshes, cloth, fur, the built-in scene, debug lines,
-// events and decisions. A world has at most one recording under way. It changes no result, and these calls allocate.
-// =====================================================================================================================
-
-// What a recording keeps.
-typedef struct SinewRecordingDesc {
-    // Set by `sinew_recording_desc_init`.
-    uint32_t struct_size;
-    // Frames kept in a second, whatever your own rate. The default is 30.
-    float fps;
-    // Only the latest so many seconds are kept. The default is 60.
-    float seconds;
-    // Old frames are also dropped when all take about so many MiB. The default is 256.
-    uint32_t max_megabytes;
-    // The SINEW_OVERLAY_* whose debug lines are kept. The default is SINEW_OVERLAY_ALL.
-    uint32_t overlays;
-    // How many objects are recorded without `sinew_recording_add_object`, the oldest first. The default is 64.
-    uint32_t untracked_count;
-    // The page's heading, or null.
-    const char *title;
-} SinewRecordingDesc;
-
-// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewRecordingDesc)`. Any thread.
-SinewStatus sinew_recording_desc_init(SinewRecordingDesc *desc, uint32_t struct_size);
-
-// Begins a recording. It is refused while one is under way. Shared.
-SinewStatus sinew_recording_begin(SinewWorld world, const SinewRecordingDesc *desc);
-
-// Records an object from now on under a name, with whatever it carries. With `followed` 1 the camera follows it. Shared.
-SinewStatus sinew_recording_add_object(SinewWorld world,
-                                       SinewObject object,
-                                       const char *name,
-                                       uint32_t followed);
-
-// Adds a mesh that never moves, such as a piece of a level that only your own physics knows. Shared.
-SinewStatus sinew_recording_add_scenery(SinewWorld world, SinewAsset mesh, const SinewWorldTransform *place);
-
-// Marks the timeline with a text of yours, about a recorded object or, with the null handle, about none. Shared.
-SinewStatus sinew_recording_add_note(SinewWorld world, SinewObject object, const char *note);
-
-// Looks at the world. Call it after each frame, with the seconds since the last call. Shared.
-SinewStatus sinew_recording_capture(SinewWorld world, float dt);
-
-// Gives the bytes of a file of what is kept so far, and goes on recording. `capacity` and `out_size` count bytes.
-// Asking for the size costs as much as the bytes. Shared.
-SinewStatus sinew_recording_write(SinewWorld world, void *bytes, uint32_t capacity, uint32_t *out_size);
-
-// Writes that file, and goes on recording. If it fails, the file that was there is left whole. Shared.
-SinewStatus sinew_recording_save(SinewWorld world, const char *path);
-
-// Ends the recording, if there is one, and frees what it kept. Destroying the world does so too. Shared.
-SinewStatus sinew_recording_end(SinewWorld world);
 
 // =====================================================================================================================
 // Retargeting: one rig's motion on another
@@ -3323,7 +1933,7 @@ typedef struct SinewRetargeterInfo {
     uint32_t humanoid;
 } SinewRetargeterInfo;
 
-// Describes a retargeter. Any thread.
+// Describes a retargeter. `struct_size` is `sizeof(SinewRetargeterInfo)`. Any thread.
 SinewStatus sinew_retargeter_get_info(SinewAsset retargeter,
                                       SinewRetargeterInfo *out_info,
                                       uint32_t struct_size);
@@ -3345,6 +1955,104 @@ SinewStatus sinew_clip_retarget(SinewAsset clip,
                                 SinewAsset *out_clip);
 
 // =====================================================================================================================
+// Gait synthesis
+//
+// A space of walkers comes from a package, or from JSON of the kind "gait_space", which `sinew_file_load` fits to the
+// loaded clips. A graph's `gait` node plays it. The node's formulas read parameters, so
+// `sinew_objects_set_parameters` changes one character's walk, or a whole crowd's mood in one call.
+// =====================================================================================================================
+
+// What a space of walkers holds.
+typedef struct SinewGaitSpaceInfo {
+    // The walks that it was built from.
+    uint32_t walker_count;
+    // Its measured attributes, labels and groups.
+    uint32_t axis_count;
+    // The principal components that it keeps.
+    uint32_t component_count;
+    // The share of the differences between its walkers that those hold.
+    float variance_kept;
+} SinewGaitSpaceInfo;
+
+// The scale of an axis, in its attribute's own units. Measured lengths are metres in a world of any axes.
+typedef struct SinewGaitAxis {
+    // The attribute's value for the mean walker.
+    float mean;
+    // How much of it one step along the axis adds: a standard deviation or, for a group, 1.
+    float step;
+} SinewGaitAxis;
+
+// Describes a space of walkers. `struct_size` is `sizeof(SinewGaitSpaceInfo)`. Any thread.
+SinewStatus sinew_gait_space_get_info(SinewAsset space, SinewGaitSpaceInfo *out_info, uint32_t struct_size);
+
+// Gives each axis's scale. `sinew_asset_get_text` gives the names of the axes and the walkers. Any thread.
+SinewStatus sinew_gait_space_get_axes(SinewAsset space,
+                                      SinewGaitAxis *axes,
+                                      uint32_t capacity,
+                                      uint32_t stride,
+                                      uint32_t *out_count);
+
+// =====================================================================================================================
+// IK and foot placement
+//
+// Both are components, loaded from JSON of the kinds `ik_rig` and `foot_placement`, that run in the adjust phase.
+// Feet need nothing more: the curves `foot_ik`, `foot_lock`, `foot_contact_l` and `foot_contact_r` overrule them.
+// =====================================================================================================================
+
+// Where one target of an object's rig is, in the world. It holds until it is set again.
+typedef struct SinewIkTarget {
+    // Whose rig.
+    SinewObject object;
+    // The id of the target's name in the rig.
+    uint64_t name;
+    // Where to reach, or what to aim at.
+    SinewPosition position;
+    // The rotation that the joint should have. An aiming joint takes only its roll. Ignored at a rotation weight of 0.
+    SinewQuat rotation;
+    // The direction in which a knee or elbow should point, or zero for the rig's own.
+    SinewVec3 pole;
+    // From 0, which leaves the animation alone, to 1.
+    float weight;
+    // How much `rotation` counts, from 0 to 1.
+    float rotation_weight;
+    // Seconds in which the weight in effect would go all the way from 0 to 1. With 0 it is `weight` at once.
+    float fade;
+    // Must be 0.
+    uint32_t reserved[2];
+} SinewIkTarget;
+
+// A capsule in the world. A sphere has both ends in one place.
+typedef struct SinewObstacle {
+    // The centre of one cap.
+    SinewPosition from;
+    // The centre of the other.
+    SinewPosition to;
+    // A length.
+    float radius;
+    // Must be 0.
+    uint32_t reserved;
+} SinewObstacle;
+
+// Sets targets of any objects' rigs. Shared.
+SinewStatus sinew_objects_set_ik_targets(SinewWorld world,
+                                         const SinewIkTarget *targets,
+                                         uint32_t count,
+                                         uint32_t stride);
+
+// Gives a target as it was last set. Shared.
+SinewStatus sinew_object_get_ik_target(SinewWorld world,
+                                       SinewObject object,
+                                       uint64_t name,
+                                       SinewIkTarget *out_target);
+
+// Replaces the obstacles, at most 32, that an object's `ccd` and `jacobian` chains steer around. Shared.
+SinewStatus sinew_object_set_ik_obstacles(SinewWorld world,
+                                          SinewObject object,
+                                          const SinewObstacle *obstacles,
+                                          uint32_t count,
+                                          uint32_t stride);
+
+// =====================================================================================================================
 // Scene queries
 //
 // Phases ask about your scene, and you answer with your own physics. The built-in scene answers what you leave open.
@@ -3359,11 +2067,29 @@ SinewStatus sinew_clip_retarget(SinewAsset clip,
 // What a sphere or capsule is deepest in.
 #define SINEW_QUERY_OVERLAP 2
 
-// The first tag of the ground probes of feet.
-#define SINEW_QUERY_TAG_FEET 65536
+// It is your own.
+#define SINEW_QUERY_PURPOSE_HOST 0
 
-// The first tag of a creature's probes for footholds.
-#define SINEW_QUERY_TAG_CREATURE_LEGS 655360
+// The ground under a placed foot.
+#define SINEW_QUERY_PURPOSE_FEET 1
+
+// The ground under a flock's agent.
+#define SINEW_QUERY_PURPOSE_FLOCK_GROUND 2
+
+// A wall ahead of a flock's agent.
+#define SINEW_QUERY_PURPOSE_FLOCK_WALL 3
+
+// The ground on which a mind walks.
+#define SINEW_QUERY_PURPOSE_MIND_GROUND 4
+
+// The space that a mind's action needs.
+#define SINEW_QUERY_PURPOSE_MIND_SPACE 5
+
+// Footholds, and the ground under a creature's body and tail.
+#define SINEW_QUERY_PURPOSE_CREATURE_BODY 6
+
+// Ceilings, and walls near a creature's head.
+#define SINEW_QUERY_PURPOSE_CREATURE_HEAD 7
 
 // A filled box around the origin.
 #define SINEW_SHAPE_BOX 0
@@ -3380,7 +2106,7 @@ typedef struct SinewSceneQuery {
     SinewObject object;
     // The index of the frame that asked.
     uint64_t frame;
-    // What for: a SINEW_QUERY_TAG_* in the upper 16 bits, and that system's own number in the lower.
+    // Tells it from the object's other queries of that frame. It means nothing else to you.
     uint32_t tag;
     // A SINEW_QUERY_* kind.
     uint32_t kind;
@@ -3398,8 +2124,10 @@ typedef struct SinewSceneQuery {
     uint64_t ignore;
     // Only what is on one of these layers counts.
     uint32_t layers;
-    // 0.
-    uint32_t reserved;
+    // A SINEW_QUERY_PURPOSE_*, by which you may choose what it can hit. `sinew_world_cast` ignores it.
+    uint32_t purpose;
+    // Must be 0.
+    uint32_t reserved[2];
 } SinewSceneQuery;
 
 // The reply to one query. With `hit` at 0, the fields after it are not read.
@@ -3434,8 +2162,8 @@ typedef struct SinewShapeDesc {
     const char *name;
     // A SINEW_SHAPE_* kind. Only that kind's fields are read.
     uint32_t kind;
-    // Box: its full extent along each axis.
-    SinewVec3 size;
+    // Box: half its extent along each axis.
+    SinewVec3 half_size;
     // Triangles, SinewVec3: the corners.
     SinewArray positions;
     // Triangles, uint32_t: three to a triangle.
@@ -3493,9 +2221,447 @@ SinewStatus sinew_world_remove_solid(SinewWorld world, uint64_t id);
 SinewStatus sinew_world_cast(SinewWorld world,
                              const SinewSceneQuery *queries,
                              uint32_t count,
-                             uint32_t stride,
+                             uint32_t queries_stride,
                              SinewSceneAnswer *answers,
-                             uint32_t answer_stride);
+                             uint32_t answers_stride);
+
+// =====================================================================================================================
+// Interactions
+//
+// Load an asset of the kind "interactions", and add it to each character as a component. Names cross as their
+// `sinew_name_hash`. Say where a player is heading with `sinew_objects_set_goals`.
+// =====================================================================================================================
+
+// The most roles in an interaction.
+#define SINEW_MAX_ROLES 6
+
+// The interaction is chosen but not started, as for a button prompt.
+#define SINEW_REQUEST_PREVIEW 1
+
+// The request is dropped once it has started something.
+#define SINEW_REQUEST_ONCE 2
+
+// No interaction is chosen.
+#define SINEW_INTERACTION_STAGE_NONE 0
+
+// It would start now, but somebody's request is only a preview.
+#define SINEW_INTERACTION_STAGE_OFFERED 1
+
+// It is chosen for a moment ahead.
+#define SINEW_INTERACTION_STAGE_APPROACHING 2
+
+// It is playing.
+#define SINEW_INTERACTION_STAGE_PLAYING 3
+
+// It has ended, and is blending out.
+#define SINEW_INTERACTION_STAGE_LEAVING 4
+
+// There is no such role.
+#define SINEW_MEMBER_NONE 0
+
+// A character, active or a ghost.
+#define SINEW_MEMBER_CHARACTER 1
+
+// One of the world's locators.
+#define SINEW_MEMBER_LOCATOR 2
+
+// Something that a character is willing to do.
+typedef struct SinewInteractionRequest {
+    // The type of interaction.
+    uint64_t kind;
+    // The role to take, or 0 for any.
+    uint64_t role;
+    // A character that must take part, or null for anybody.
+    SinewObject partner;
+    // SINEW_REQUEST_* bits.
+    uint32_t flags;
+    // Must be 0.
+    uint32_t reserved;
+} SinewInteractionRequest;
+
+// A point or a line of the world that can fill a role.
+typedef struct SinewLocator {
+    // The point, or where the line starts.
+    SinewPosition position;
+    // From the start of the line to its end. It is zero for a point.
+    SinewVec3 line;
+    // The way that it faces. With zero, a point is met from any side and a line from both.
+    SinewVec3 facing;
+    // What it is. Unused places hold 0.
+    uint64_t tags[4];
+    // 1 if it is the place of a moving object at one moment.
+    uint32_t timed;
+    // The seconds from now to that moment.
+    float due;
+} SinewLocator;
+
+// One character's part in an interaction.
+typedef struct SinewInteractionStatus {
+    // Its stable id, which is that of its name.
+    uint64_t id;
+    // SINEW_INTERACTION_STAGE_*.
+    uint32_t stage;
+    // The entry frame.
+    uint32_t frame;
+    // The index of this character's role.
+    uint32_t role;
+    // Seconds into the clips.
+    float time;
+    // Seconds until it is expected to start, while it is approached.
+    float wait;
+    // Its share of the pose, from 0 to 1.
+    float weight;
+    // Its share of the character's movement. If you move the base yourself, scale your own by the rest.
+    float control;
+    // Kept for later releases.
+    uint32_t reserved[3];
+    // Where it wants the base: now, or at the entry if it has not started.
+    SinewWorldTransform place;
+    // Where the origin of its takes lies.
+    SinewWorldTransform origin;
+} SinewInteractionStatus;
+
+// What fills a role.
+typedef struct SinewMember {
+    // A character's handle.
+    SinewObject object;
+    // Your id of a locator.
+    uint64_t locator;
+    // SINEW_MEMBER_*: which of the two it is.
+    uint32_t kind;
+    // Must be 0.
+    uint32_t reserved;
+} SinewMember;
+
+// Replaces what an object is willing to do. Requests stand until they are replaced, beside its graph's. Shared.
+SinewStatus sinew_object_set_interaction_requests(SinewWorld world,
+                                                  SinewObject object,
+                                                  const SinewInteractionRequest *requests,
+                                                  uint32_t count,
+                                                  uint32_t stride);
+
+// Replaces an object's tags, each of which its interaction set must declare. Shared.
+SinewStatus sinew_object_set_interaction_tags(SinewWorld world,
+                                              SinewObject object,
+                                              const uint64_t *tags,
+                                              uint32_t count,
+                                              uint32_t stride);
+
+// Sets one of the values that an object's interaction set declares. Shared.
+SinewStatus sinew_object_set_interaction_value(SinewWorld world, SinewObject object, uint64_t name, float value);
+
+// Replaces the locators that carry one of your ids: one for a fixed thing, a row of timed ones along the arc of a
+// moving one, or none to remove it. Exclusive.
+SinewStatus sinew_world_set_locators(SinewWorld world,
+                                     uint64_t id,
+                                     const SinewLocator *locators,
+                                     uint32_t count,
+                                     uint32_t stride);
+
+// Gives each object's part in what it is playing, or else in what it is offered or approaching. Shared.
+SinewStatus sinew_objects_get_interaction_statuses(SinewWorld world,
+                                                   const SinewObject *objects,
+                                                   uint32_t count,
+                                                   uint32_t objects_stride,
+                                                   SinewInteractionStatus *interactions,
+                                                   uint32_t interactions_stride);
+
+// Gives what fills each role of an object's interaction, in the order of the roles. Shared.
+SinewStatus sinew_object_get_interaction_members(SinewWorld world,
+                                                 SinewObject object,
+                                                 SinewMember *members,
+                                                 uint32_t capacity,
+                                                 uint32_t stride,
+                                                 uint32_t *out_count);
+
+// Aborts what an object is playing, if anything. All of its characters blend out. Exclusive.
+SinewStatus sinew_object_cancel_interaction(SinewWorld world, SinewObject object);
+
+// Drops what an object has chosen or started, and keeps its characters from leading that interaction for some
+// seconds. Between the match and the animate phase, a start that is vetoed never shows. Exclusive.
+SinewStatus sinew_object_veto_interaction(SinewWorld world, SinewObject object, float seconds);
+
+// Starts an interaction by its id, entry frame and members, whatever its rules say. With a null `origin`, its place
+// follows from where the members stand. Exclusive.
+SinewStatus sinew_world_force_interaction(SinewWorld world,
+                                          uint64_t id,
+                                          uint32_t frame,
+                                          const SinewMember *members,
+                                          uint32_t count,
+                                          uint32_t stride,
+                                          const SinewWorldTransform *origin);
+
+// =====================================================================================================================
+// Why an interaction does not start
+//
+// These calls are for debugging and tuning, and allocate.
+// =====================================================================================================================
+
+// Rejected: it is too near or too far.
+#define SINEW_REJECTION_REASON_DISTANCE 0
+
+// Rejected: it is not on the right side of the master.
+#define SINEW_REJECTION_REASON_ANGLE 1
+
+// Rejected: it is turned the wrong way.
+#define SINEW_REJECTION_REASON_FACING 2
+
+// Rejected: it is too slow or too fast.
+#define SINEW_REJECTION_REASON_SPEED 3
+
+// Rejected: the clip leads away from where its player is heading.
+#define SINEW_REJECTION_REASON_PATH 4
+
+// Rejected: it is too high or too low.
+#define SINEW_REJECTION_REASON_HEIGHT 5
+
+// Rejected: it is due too soon or too late.
+#define SINEW_REJECTION_REASON_TIME 6
+
+// Rejected: it lacks a tag.
+#define SINEW_REJECTION_REASON_MISSING_TAG 7
+
+// Rejected: it has a tag that it must not.
+#define SINEW_REJECTION_REASON_FORBIDDEN_TAG 8
+
+// Rejected: a value of it is out of range.
+#define SINEW_REJECTION_REASON_VALUE 9
+
+// Rejected: it has not asked for the role.
+#define SINEW_REJECTION_REASON_UNWILLING 10
+
+// Rejected: it is claimed, paused, or has only just ended an interaction.
+#define SINEW_REJECTION_REASON_BUSY 11
+
+// Rejected: it cannot play the role's clip.
+#define SINEW_REJECTION_REASON_SKELETON 12
+
+// Rejected: there is nothing of the role's sort.
+#define SINEW_REJECTION_REASON_NOBODY 13
+
+// Rejected: the host has vetoed the interaction.
+#define SINEW_REJECTION_REASON_VETOED 14
+
+// Rejected: the line ends before the point at which it would be met.
+#define SINEW_REJECTION_REASON_PAST_THE_END 15
+
+// Rejected: a request names a partner that has no part in it.
+#define SINEW_REJECTION_REASON_PARTNER 16
+
+// Rejected: every rule passes, but it is not what was chosen.
+#define SINEW_REJECTION_REASON_OUTRANKED 17
+
+// An interaction's nearest miss.
+typedef struct SinewRejection {
+    // The interaction's stable id.
+    uint64_t interaction;
+    // The character that was tried as its master.
+    SinewObject master;
+    // What came nearest to filling the role.
+    SinewMember member;
+    // The tag or the value concerned.
+    uint64_t name;
+    // The index of the role that could not be filled.
+    uint32_t role;
+    // SINEW_REJECTION_REASON_*.
+    uint32_t reason;
+    // What was measured, in metres, radians and seconds whatever the world's axes, with angles to the master's left.
+    float value;
+    // The least that would pass.
+    float min;
+    // The most that would pass.
+    float max;
+    // Kept for later releases.
+    uint32_t reserved;
+} SinewRejection;
+
+// Says why each interaction that an object asks for would not start now. It allocates: it is for debugging. Shared.
+SinewStatus sinew_object_get_interaction_rejections(SinewWorld world,
+                                                    SinewObject object,
+                                                    SinewRejection *rejections,
+                                                    uint32_t capacity,
+                                                    uint32_t stride,
+                                                    uint32_t *out_count);
+
+// Counts, for each cell of a polar map around the master, the interactions of a name or type that can start with a
+// role there. `counts` takes `rings` rows of `sectors`, from the inside; sectors begin behind the master and pass its
+// right first. `out_radius` is in metres. A null `role` is each interaction's first after the master. `facing`, if not
+// null, is that role's turn to the master's left in radians. Any thread.
+SinewStatus sinew_interactions_get_coverage(SinewAsset set,
+                                            const char *name,
+                                            const char *role,
+                                            const float *facing,
+                                            uint32_t rings,
+                                            uint32_t sectors,
+                                            uint32_t *counts,
+                                            float *out_radius);
+
+// =====================================================================================================================
+// Shared colliders
+//
+// Collider assets and tag tables are JSON of the kinds `colliders` and `tag_table`. A collider asset is a component.
+// Its shapes are shared through every attachment that has such a component too, and chains and cloth collide with them.
+// =====================================================================================================================
+
+// Spheres at `position` and `to`, and everything between them. With both in one place it is a sphere.
+#define SINEW_COLLIDER_CAPSULE 0
+
+// A box about `position`.
+#define SINEW_COLLIDER_BOX 1
+
+// Everything behind a plane through `position`.
+#define SINEW_COLLIDER_PLANE 2
+
+// One shape that an object sees, in that object's base space, as of the last output phase.
+typedef struct SinewCollider {
+    // The object whose component holds it.
+    SinewObject owner;
+    // An object whose shapes of this tag have a higher priority, or null. Nothing collides with an overridden shape.
+    SinewObject overridden_by;
+    // The id of its tag, or 0.
+    uint64_t tag;
+    // Its place in its asset's `shapes`.
+    uint32_t index;
+    // Its owner's priority.
+    int32_t priority;
+    // 1 if it comes from terrain or a mount, and not from the object's own group.
+    uint32_t lent;
+    // SINEW_COLLIDER_*.
+    uint32_t kind;
+    // A capsule's first end, a box's middle, or a point on a plane.
+    SinewVec3 position;
+    // A capsule's second end, half a box's size, or a plane's normal.
+    SinewVec3 to;
+    // A box's rotation.
+    SinewQuat rotation;
+    // A capsule's radius at `position`.
+    float radius;
+    // A capsule's radius at `to`.
+    float to_radius;
+} SinewCollider;
+
+// Gives an object's collider component a priority in place of its asset's, until the component is replaced. Shared.
+SinewStatus sinew_object_set_collider_priority(SinewWorld world, SinewObject object, int32_t priority);
+
+// Lets an object's group use the shapes of `lender`, such as a terrain or a ship, without being attached to it. Both
+// need a collider component. A null `lender` ends the loan. Shared.
+SinewStatus sinew_object_borrow_colliders(SinewWorld world, SinewObject object, SinewObject lender);
+
+// Lists the shapes that an object sees, overridden ones included: its group's, then those that are lent to it. Shared.
+SinewStatus sinew_object_get_colliders(SinewWorld world,
+                                       SinewObject object,
+                                       SinewCollider *colliders,
+                                       uint32_t capacity,
+                                       uint32_t stride,
+                                       uint32_t *out_count);
+
+// =====================================================================================================================
+// Cloth
+//
+// A cloth is loaded as JSON of the kind "cloth" and added as a component. Draw its mesh with the vertices that
+// `sinew_object_deform` gives for the cloth itself. The curve "cloth_weight" blends them with the skinned ones.
+// =====================================================================================================================
+
+// Gives the mesh to draw a cloth with, which you release: its render mesh, or else the simulated one after any
+// splitting. It always has normals. Any thread.
+SinewStatus sinew_cloth_create_mesh(SinewAsset cloth, SinewAsset *out_mesh);
+
+// Makes a copy of a cloth with limits from your arrays, which you release. Each array is empty, which keeps what the
+// JSON says, or has lengths in the unit of `axes`, a SINEW_AXES_*: one for each vertex of the simulated
+// mesh before any splitting. A maximum distance of 0 pins a vertex. Any thread.
+SinewStatus sinew_cloth_create_painted(SinewAsset cloth,
+                                       const float *max_distances,
+                                       uint32_t max_distance_count,
+                                       uint32_t max_distances_stride,
+                                       const float *backstops,
+                                       uint32_t backstop_count,
+                                       uint32_t backstops_stride,
+                                       uint32_t axes,
+                                       SinewAsset *out_cloth);
+
+// =====================================================================================================================
+// Feathers and shell fur
+//
+// Load a `fur` asset and add it as a component. Its emotions and `fur_weight` are curves. Results are in base space, on
+// the skin of the last output phase, and have the layouts of `shaders/sinew.glsl`.
+// =====================================================================================================================
+
+// What a renderer must know of a fur.
+typedef struct SinewFurInfo {
+    // The feathers that each object gives.
+    uint32_t feather_count;
+    // The width of a feather's card, as a share of its length.
+    float feather_width;
+    // How many copies of the mesh to stack, or 0 if it has no shells.
+    uint32_t shell_count;
+    // The offsets that each object gives: one for each vertex of the mesh, or none if it has no shells.
+    uint32_t shell_offset_count;
+} SinewFurInfo;
+
+// The skin where a feather grows, which never changes.
+typedef struct SinewFeatherRoot {
+    // The mesh's vertex colour, or white.
+    float color[4];
+    // The mesh's texture coordinates, or zeros.
+    float uv[2];
+    // The shares of the second and third of `vertices`. The first has the rest.
+    float shares[2];
+    // The corners of its triangle, to mix any other attribute.
+    uint32_t vertices[3];
+    // From 0 to 1, to vary its look.
+    float random;
+} SinewFeatherRoot;
+
+// Where one feather is. Its card has its hinge at the origin and a length of 1 along the forward axis, and its outer
+// face looks up.
+typedef struct SinewFeatherInstance {
+    // The hinge.
+    SinewVec3 position;
+    // The card's scale.
+    float length;
+    // The card's rotation.
+    SinewQuat rotation;
+} SinewFeatherInstance;
+
+// The hair at one vertex.
+typedef struct SinewShellOffset {
+    // From the vertex to the hair's tip.
+    SinewVec3 tip;
+    // That vector's length, which is 0 where the skin is bare.
+    float length;
+} SinewShellOffset;
+
+// Describes a fur. `struct_size` is `sizeof(SinewFurInfo)`. Any thread.
+SinewStatus sinew_fur_get_info(SinewAsset fur, SinewFurInfo *out_info, uint32_t struct_size);
+
+// Gives the skin where each feather grows, in the order of the instances. Any thread.
+SinewStatus sinew_fur_get_feather_roots(SinewAsset fur,
+                                        SinewFeatherRoot *roots,
+                                        uint32_t capacity,
+                                        uint32_t stride,
+                                        uint32_t *out_count);
+
+// Gives the feathers of a fur that each object has. Shared.
+SinewStatus sinew_objects_get_feathers(SinewWorld world,
+                                       const SinewObject *objects,
+                                       uint32_t count,
+                                       uint32_t objects_stride,
+                                       SinewAsset fur,
+                                       SinewFeatherInstance *feathers,
+                                       uint32_t capacity,
+                                       uint32_t stride,
+                                       uint32_t *out_count);
+
+// Gives the hair at each vertex of a fur that each object has. Shared.
+SinewStatus sinew_objects_get_shell_offsets(SinewWorld world,
+                                            const SinewObject *objects,
+                                            uint32_t count,
+                                            uint32_t objects_stride,
+                                            SinewAsset fur,
+                                            SinewShellOffset *offsets,
+                                            uint32_t capacity,
+                                            uint32_t stride,
+                                            uint32_t *out_count);
 
 // =====================================================================================================================
 // Wind
@@ -3557,9 +2723,983 @@ SinewStatus sinew_world_remove_wind_source(SinewWorld world, uint64_t id);
 SinewStatus sinew_world_sample_wind(SinewWorld world,
                                     const SinewPosition *positions,
                                     uint32_t count,
-                                    uint32_t stride,
+                                    uint32_t positions_stride,
                                     SinewVec3 *velocities,
-                                    uint32_t velocity_stride);
+                                    uint32_t velocities_stride);
+
+// =====================================================================================================================
+// Minds
+//
+// A mind is a component, authored as JSON. It notices objects that have a lure, walks to them and acts there. Its
+// steps are offered as root motion, so you keep the last word on where it stands.
+// =====================================================================================================================
+
+// Withdraws every order.
+#define SINEW_ORDER_RELEASE 0
+
+// Sets the `urge` for `target`, and ends any shunning of it.
+#define SINEW_ORDER_URGE 1
+
+// Makes `target` the target, until it has been acted on or given up.
+#define SINEW_ORDER_ATTEND 2
+
+// Sends it to `place`.
+#define SINEW_ORDER_GO_TO 3
+
+// Gives the `path` to its target or place. With neither, the path's end is the place.
+#define SINEW_ORDER_FOLLOW 4
+
+// Gives the `action` to do on arrival, with no space check. With nowhere to go, it is done at once.
+#define SINEW_ORDER_ACT 5
+
+// Makes it give up its target or place.
+#define SINEW_ORDER_GIVE_UP 6
+
+// Makes it stand until another order sends it off or releases it. It still looks and catches.
+#define SINEW_ORDER_WAIT 7
+
+// Makes an object something that minds notice, and walk around.
+typedef struct SinewLureDesc {
+    // Set by `sinew_lure_desc_init`.
+    uint32_t struct_size;
+    // The joint that is looked at. The default, -1, is the base.
+    int32_t joint;
+    // Its key in a mind's `interests`.
+    uint64_t kind;
+    // Your id of its body in scene queries, or 0. An action may touch that body.
+    uint64_t body;
+    // From the joint to the point that is looked at, in the base's frame.
+    SinewVec3 offset;
+    // Its size about that point. With 0 nobody walks around it.
+    float radius;
+    // Multiplies the interest in it. The default is 1.
+    float weight;
+    // Must be 0.
+    uint32_t reserved;
+} SinewLureDesc;
+
+// Your word, in place of one step of a mind's own. Only the fields that its kind names are read.
+typedef struct SinewOrderDesc {
+    // Set by `sinew_order_desc_init`.
+    uint32_t struct_size;
+    // A SINEW_ORDER_* kind.
+    uint32_t kind;
+    // An object with a lure.
+    SinewObject target;
+    // One of the mind's actions.
+    uint64_t action;
+    // In the world.
+    SinewPosition place;
+    // SinewPosition: points in the world.
+    SinewArray path;
+    // 0 or more.
+    float urge;
+    // Must be 0.
+    uint32_t reserved;
+} SinewOrderDesc;
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewLureDesc)`. Any thread.
+SinewStatus sinew_lure_desc_init(SinewLureDesc *desc, uint32_t struct_size);
+
+// Makes an object something that minds notice and walk around, or with a null `desc` ends that. Shared.
+SinewStatus sinew_object_set_lure(SinewWorld world, SinewObject object, const SinewLureDesc *desc);
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewOrderDesc)`. Any thread.
+SinewStatus sinew_order_desc_init(SinewOrderDesc *desc, uint32_t struct_size);
+
+// Overrules one step of an object's mind, from the next decide phase on. Shared.
+SinewStatus sinew_object_order(SinewWorld world, SinewObject object, const SinewOrderDesc *desc);
+
+// =====================================================================================================================
+// Navmeshes
+//
+// A mind plans its paths on a navmesh, which you bake from a level or load from a package.
+// =====================================================================================================================
+
+// A level, and the body to bake a navmesh for. Lengths are in the unit of `axes`.
+typedef struct SinewNavmeshDesc {
+    // Set by `sinew_navmesh_desc_init`.
+    uint32_t struct_size;
+    // The SINEW_AXES_* of the numbers. The default is SINEW_AXES_GLTF.
+    uint32_t axes;
+    // The name by which it is found.
+    const char *name;
+    // SinewVec3: the corners.
+    SinewArray positions;
+    // uint32_t: three to a triangle, which counts from both sides.
+    SinewArray indices;
+    // The body's width.
+    float width;
+    // Its height when it crouches.
+    float height;
+    // The highest step that it takes, or 0 for a quarter of its height.
+    float step;
+    // The steepest ground that it walks on in radians, or 0 for 40 degrees.
+    float slope;
+    // The side of a voxel, or 0 for a sixth of its width.
+    float cell;
+    // Must be 0.
+    uint32_t reserved;
+} SinewNavmeshDesc;
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewNavmeshDesc)`. Any thread.
+SinewStatus sinew_navmesh_desc_init(SinewNavmeshDesc *desc, uint32_t struct_size);
+
+// Bakes a navmesh, which you release. A library that was built without `navmesh` refuses, and loads only those in
+// packages. Any thread.
+SinewStatus sinew_navmesh_bake(const SinewNavmeshDesc *desc, SinewAsset *out_navmesh);
+
+// Gives an object's mind the navmesh to walk on, with the place of its level, which must be upright and of scale 1.
+// Giving the same one again moves the mind's plans with it. Shared.
+SinewStatus sinew_object_set_navmesh(SinewWorld world,
+                                     SinewObject object,
+                                     SinewAsset navmesh,
+                                     const SinewWorldTransform *place);
+
+// =====================================================================================================================
+// What a mind is doing, and why
+// =====================================================================================================================
+
+// Nothing is worth going to, or it was told to wait.
+#define SINEW_MIND_STAGE_IDLE 0
+
+// It has somewhere to go, but has no path yet or finds its way blocked.
+#define SINEW_MIND_STAGE_WAITING 1
+
+// It is on its way.
+#define SINEW_MIND_STAGE_MOVING 2
+
+// It has arrived, and is checking the space for its actions.
+#define SINEW_MIND_STAGE_CHOOSING 3
+
+// It is doing an action.
+#define SINEW_MIND_STAGE_ACTING 4
+
+// It stands for something that flies at it, or that it has caught.
+#define SINEW_MIND_STAGE_CATCHING 5
+
+// Nothing has happened yet.
+#define SINEW_MIND_REASON_NONE 0
+
+// The target's level was the highest.
+#define SINEW_MIND_REASON_HIGHEST 1
+
+// Its level was well above the last target's for a while.
+#define SINEW_MIND_REASON_OUTDONE 2
+
+// Something was thrown.
+#define SINEW_MIND_REASON_THROWN 3
+
+// You said so.
+#define SINEW_MIND_REASON_ORDERED 4
+
+// It got there, and did what it came for.
+#define SINEW_MIND_REASON_DONE 5
+
+// No path leads there, or you gave none in time.
+#define SINEW_MIND_REASON_NO_PATH 6
+
+// A path leads there, but no curve along it fits the body.
+#define SINEW_MIND_REASON_NO_ROOM 7
+
+// Something stood in the way for too long.
+#define SINEW_MIND_REASON_BLOCKED 8
+
+// The pursuit took too long.
+#define SINEW_MIND_REASON_TOOK_TOO_LONG 9
+
+// The target was destroyed, lost its lure, or went out of range.
+#define SINEW_MIND_REASON_LOST 10
+
+// A wall is between it and the target.
+#define SINEW_MIND_REASON_HIDDEN 11
+
+// None of the target's actions can be done there.
+#define SINEW_MIND_REASON_NO_ACTION 12
+
+// The character is not on its navmesh.
+#define SINEW_MIND_REASON_OFF_MESH 13
+
+// Its navmesh was baked for a smaller body.
+#define SINEW_MIND_REASON_TOO_LARGE 14
+
+// The action has not been checked, or a better one was clear.
+#define SINEW_VERDICT_UNTRIED 0
+
+// It has room, and was chosen.
+#define SINEW_VERDICT_CLEAR 1
+
+// Its motion would touch the surroundings.
+#define SINEW_VERDICT_TOUCHES 2
+
+// Nobody answered its queries. It is done only if no other is clear.
+#define SINEW_VERDICT_UNANSWERED 3
+
+// The character has no layer or graph with its clip.
+#define SINEW_VERDICT_NO_CLIP 4
+
+// What a mind is doing, as of the last decide phase.
+typedef struct SinewMindStatus {
+    // What it attends to, or null.
+    SinewObject target;
+    // The action that it is doing, or 0.
+    uint64_t action;
+    // A SINEW_MIND_STAGE_*.
+    uint32_t stage;
+    // A SINEW_MIND_REASON_*: why it took up its target, or if it has none, why it left the last.
+    uint32_t reason;
+    // The length of the path that is left.
+    float remaining;
+    // How fast it is going.
+    float speed;
+    // Kept for later releases.
+    uint32_t reserved[2];
+} SinewMindStatus;
+
+// A mind's interest in one thing.
+typedef struct SinewInterestLevel {
+    // The thing.
+    SinewObject object;
+    // Its lure's kind.
+    uint64_t kind;
+    // The urge, times the lure's weight, times how near it is. The highest wins.
+    float level;
+    // It rises with time, and is spent once acted on.
+    float urge;
+    // How far it is.
+    float distance;
+    // The seconds for which it is still ignored, after it was given up.
+    float shunned;
+    // A SINEW_MIND_REASON_*: how the last visit to it ended.
+    uint32_t outcome;
+    // Kept for later releases.
+    uint32_t reserved;
+} SinewInterestLevel;
+
+// One candidate action at the last target that a mind reached.
+typedef struct SinewActionChoice {
+    // Its name.
+    uint64_t action;
+    // Its authored score, lessened if it was done lately.
+    float score;
+    // A SINEW_VERDICT_*.
+    uint32_t verdict;
+} SinewActionChoice;
+
+// Gives what each object's mind is doing, and why. Shared.
+SinewStatus sinew_objects_get_mind_statuses(SinewWorld world,
+                                            const SinewObject *objects,
+                                            uint32_t count,
+                                            uint32_t objects_stride,
+                                            SinewMindStatus *statuses,
+                                            uint32_t statuses_stride);
+
+// Gives the interest of an object's mind in each thing that it has noticed. Shared.
+SinewStatus sinew_object_get_interest_levels(SinewWorld world,
+                                             SinewObject object,
+                                             SinewInterestLevel *levels,
+                                             uint32_t capacity,
+                                             uint32_t stride,
+                                             uint32_t *out_count);
+
+// Gives the candidate actions at the last target that an object's mind reached, best first. Shared.
+SinewStatus sinew_object_get_action_choices(SinewWorld world,
+                                            SinewObject object,
+                                            SinewActionChoice *choices,
+                                            uint32_t capacity,
+                                            uint32_t stride,
+                                            uint32_t *out_count);
+
+// Gives four control points for each Bezier curve that an object's mind has planned and not yet walked. Shared.
+SinewStatus sinew_object_get_planned_curves(SinewWorld world,
+                                            SinewObject object,
+                                            SinewPosition *points,
+                                            uint32_t capacity,
+                                            uint32_t stride,
+                                            uint32_t *out_count);
+
+// =====================================================================================================================
+// Creatures: looking and catching
+//
+// These calls are for objects with a `creature_rig` that has a `head`. A mind, while it has a target, sets both targets
+// itself. The SINEW_EVENT_CATCH_* events say when your physics should hand a body over, and take it back.
+// =====================================================================================================================
+
+// It will catch what comes within reach.
+#define SINEW_CATCH_STAGE_READY 0
+
+// Its mouth is on the way.
+#define SINEW_CATCH_STAGE_REACHING 1
+
+// It has something in its jaws.
+#define SINEW_CATCH_STAGE_HOLDING 2
+
+// It has missed or let go, and its head is coming back.
+#define SINEW_CATCH_STAGE_RECOVERING 3
+
+// What one creature looks at. It holds until it is set again.
+typedef struct SinewLookTarget {
+    // The creature.
+    SinewObject object;
+    // A point in the world.
+    SinewPosition position;
+    // 1 looks at it, and 0 at nothing.
+    uint32_t active;
+    // Must be 0.
+    uint32_t reserved;
+} SinewLookTarget;
+
+// What one creature should catch if it comes within reach. One that is not renewed flies on under gravity.
+typedef struct SinewCatchTarget {
+    // The creature.
+    SinewObject object;
+    // The object that is thrown, which the creature then carries. With null you move your own.
+    SinewObject thrown;
+    // Its centre, as the coming frame will show it.
+    SinewPosition position;
+    // Its velocity there, in lengths a second.
+    SinewVec3 velocity;
+    // Half its thickness between the jaws.
+    float radius;
+    // 1 sets it, and 0 takes the creature's target away.
+    uint32_t active;
+    // Must be 0.
+    uint32_t reserved;
+} SinewCatchTarget;
+
+// A creature's catching as of the last frame, and where it can catch: part of a shell about its neck's root.
+typedef struct SinewCatchInfo {
+    // What it reaches for, holds or has just let go of, or null.
+    SinewObject object;
+    // While it reaches, where the jaws will close. While it holds, and just after, the centre of its catch.
+    SinewPosition position;
+    // The shell's centre.
+    SinewPosition region_origin;
+    // The held object's rotation. If the catch is no object, how it has turned since it was gripped.
+    SinewQuat rotation;
+    // Turns the world's forward and up into the region's.
+    SinewQuat region_rotation;
+    // The velocity of its catch, for handing that back to physics.
+    SinewVec3 velocity;
+    // SINEW_CATCH_STAGE_*.
+    uint32_t stage;
+    // While it reaches, the seconds until the jaws close.
+    float seconds;
+    // The region's least distance from its origin.
+    float region_near;
+    // Its greatest.
+    float region_far;
+    // How far it goes to either side of forward, in radians.
+    float region_yaw;
+    // Its lowest angle above forward.
+    float region_low;
+    // Its highest.
+    float region_high;
+} SinewCatchInfo;
+
+// Sets what any creatures look at. Shared.
+SinewStatus sinew_objects_set_look_targets(SinewWorld world,
+                                           const SinewLookTarget *targets,
+                                           uint32_t count,
+                                           uint32_t stride);
+
+// Sets what any creatures should catch. Call it in every frame of a flight. Shared.
+SinewStatus sinew_objects_set_catch_targets(SinewWorld world,
+                                            const SinewCatchTarget *targets,
+                                            uint32_t count,
+                                            uint32_t stride);
+
+// Describes a creature's catching. `struct_size` is `sizeof(SinewCatchInfo)`. Shared.
+SinewStatus sinew_object_get_catch_info(SinewWorld world,
+                                        SinewObject object,
+                                        SinewCatchInfo *out_info,
+                                        uint32_t struct_size);
+
+// Makes a creature let go of what it holds, if anything. Its next frame sends SINEW_EVENT_CATCH_RELEASED. Shared.
+SinewStatus sinew_object_release_catch(SinewWorld world, SinewObject object);
+
+// =====================================================================================================================
+// Ragdolls
+//
+// A ragdoll and its controllers are components, loaded from JSON of the kinds `ragdoll` and `ragdoll_controller`.
+// With the built-in physics, they need only a behaviour.
+// =====================================================================================================================
+
+// The animation plays. Only parts that are let go, or that were just hit, are simulated.
+#define SINEW_RAGDOLL_BEHAVIOR_ANIMATED 0
+
+// The muscles are slack.
+#define SINEW_RAGDOLL_BEHAVIOR_LIMP 1
+
+// The muscles track the animation's joint angles.
+#define SINEW_RAGDOLL_BEHAVIOR_POWERED 2
+
+// It keeps its balance with its feet in place.
+#define SINEW_RAGDOLL_BEHAVIOR_BALANCE 3
+
+// It keeps its balance, and steps when it must.
+#define SINEW_RAGDOLL_BEHAVIOR_STAGGER 4
+
+// It breaks a fall with its arms and legs.
+#define SINEW_RAGDOLL_BEHAVIOR_BRACE 5
+
+// It curls up with its arms around its head.
+#define SINEW_RAGDOLL_BEHAVIOR_PROTECT_HEAD 6
+
+// It plays the get-up clip that suits how it lies, and then is animated.
+#define SINEW_RAGDOLL_BEHAVIOR_GET_UP 7
+
+// It changes the pose, or is about to.
+#define SINEW_SENSED_ACTIVE 1
+
+// Its bodies are in a physics world.
+#define SINEW_SENSED_SIMULATED 2
+
+// A foot is in the air for a step.
+#define SINEW_SENSED_STEPPING 4
+
+// It stands calmly on both feet, ready to be animated again.
+#define SINEW_SENSED_STEADY 8
+
+// It is past saving itself by a step, or has fallen.
+#define SINEW_SENSED_FALLING 16
+
+// Its trunk or head is on the ground.
+#define SINEW_SENSED_DOWN 32
+
+// Its chest faces up rather than down.
+#define SINEW_SENSED_FACE_UP 64
+
+// Settings for some of a ragdoll's bodies.
+typedef struct SinewRagdollPartDesc {
+    // Set by `sinew_ragdoll_part_desc_init`.
+    uint32_t struct_size;
+    // How much of physics shows while the rest is animated, from 0 (the default) to 1.
+    float physics;
+    // A factor on the muscles' strength, from 0, which is limp, to 100. The default is 1.
+    float strength;
+    // The same for their stiffness.
+    float stiffness;
+    // The same for their damping.
+    float damping;
+} SinewRagdollPartDesc;
+
+// What a ragdoll is doing, and what it senses. All but `behavior`, `flags` and `hit` are 0 unless it is simulated.
+typedef struct SinewRagdollState {
+    // Its centre of mass, while it is simulated.
+    SinewPosition center;
+    // The velocity of that.
+    SinewVec3 velocity;
+    // A `SINEW_RAGDOLL_BEHAVIOR_*`. After getting up it is `SINEW_RAGDOLL_BEHAVIOR_ANIMATED`.
+    uint32_t behavior;
+    // `SINEW_SENSED_*` bits.
+    uint32_t flags;
+    // The speed that pushes have just given the whole body. It holds for two frames.
+    float hit;
+    // How far from its feet it would have to press the ground to stop. It is 0 while it is in balance.
+    float imbalance;
+    // The radians by which its chest leans from upright.
+    float tilt;
+    // The seconds for which no body has moved faster than 0.3 m/s.
+    float still;
+    // Kept for later releases.
+    uint32_t reserved[3];
+} SinewRagdollState;
+
+// Writes a ragdoll's JSON with its generated bodies written out, to edit. `out_size` counts the closing zero. Any thread.
+SinewStatus sinew_ragdoll_get_json(SinewAsset ragdoll,
+                                   char *text,
+                                   uint32_t capacity,
+                                   uint32_t *out_size);
+
+// Sets what an object's ragdoll does, as a `SINEW_RAGDOLL_BEHAVIOR_*`, until this call or its graph next changes that. An
+// animated ragdoll watches the animation for one frame before it starts, to take over its velocities. Shared.
+SinewStatus sinew_object_set_ragdoll_behavior(SinewWorld world,
+                                              SinewObject object,
+                                              uint32_t behavior);
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewRagdollPartDesc)`. Any thread.
+SinewStatus sinew_ragdoll_part_desc_init(SinewRagdollPartDesc *desc, uint32_t struct_size);
+
+// Sets the bodies at and below a joint. Shared.
+SinewStatus sinew_object_set_ragdoll_part(SinewWorld world,
+                                          SinewObject object,
+                                          uint32_t joint,
+                                          const SinewRagdollPartDesc *desc);
+
+// Gives the body that carries a joint an impulse. It acts at a `point` in the world or, with null, at its centre. If
+// the ragdoll is animated, that part reacts to the hit and recovers. Shared.
+SinewStatus sinew_object_push_ragdoll(SinewWorld world,
+                                      SinewObject object,
+                                      uint32_t joint,
+                                      const SinewVec3 *impulse,
+                                      const SinewPosition *point);
+
+// Gives what each object's ragdoll is doing, and what it senses. Shared.
+SinewStatus sinew_objects_get_ragdoll_states(SinewWorld world,
+                                             const SinewObject *objects,
+                                             uint32_t count,
+                                             uint32_t objects_stride,
+                                             SinewRagdollState *states,
+                                             uint32_t states_stride);
+
+// =====================================================================================================================
+// Ragdolls in your own physics
+//
+// Choose SINEW_PHYSICS_HOST, and build the bodies from `sinew_object_get_ragdoll_description`. Then, between the adjust
+// and the physics phase, surround each of your steps with `sinew_object_drive_ragdoll` and
+// `sinew_object_set_ragdoll_bodies`.
+//
+// A body's frame is its shape's, at its centre of mass. A joint twists or hinges about its frame's sideways axis, which
+// is X, or Y in Unreal's axes. Masses are kilograms, and all other units follow from the world's unit of length.
+// =====================================================================================================================
+
+// Sinew's own rigid bodies, against the built-in scene. It is the default in a build that has them.
+#define SINEW_PHYSICS_BUILT_IN 0
+
+// The host's.
+#define SINEW_PHYSICS_HOST 1
+
+// The ragdoll is not simulated. Take the body out of the physics world.
+#define SINEW_BODY_MODE_OFF 0
+
+// The animation moves the body, whatever it meets.
+#define SINEW_BODY_MODE_KINEMATIC 1
+
+// Forces move the body.
+#define SINEW_BODY_MODE_DYNAMIC 2
+
+// One body of a ragdoll, and the joint that it hangs by.
+typedef struct SinewBody {
+    // A bit for each body of the same ragdoll that it must not collide with.
+    uint64_t ignores;
+    // The skeleton's joint that it moves.
+    uint32_t joint;
+    // The earlier body that it hangs from. The first has -1, and no joint.
+    int32_t parent;
+    // Kilograms.
+    float mass;
+    // Its moments of inertia about its own axes.
+    SinewVec3 inertia;
+    // The coefficient of friction of its contacts.
+    float friction;
+    // A capsule's radius, or 0 for a box.
+    float radius;
+    // Half the length of a capsule's segment, which lies along the body's up axis.
+    float half_length;
+    // Half a box's extent along each axis.
+    SinewVec3 half_size;
+    // Its frame, from the position and rotation of the skeleton's joint.
+    SinewTransform in_joint;
+    // The joint's frame in its own. At angles of 0 it meets `anchor_in_parent`.
+    SinewTransform anchor;
+    // The joint's frame in the parent's.
+    SinewTransform anchor_in_parent;
+    // The lowest radians about each of the joint's axes: the twist, and the parts of the swing's rotation vector.
+    SinewVec3 lowest;
+    // The highest.
+    SinewVec3 highest;
+    // 1 if the joint only twists.
+    uint32_t hinge;
+    // Kept for later releases.
+    uint32_t reserved;
+} SinewBody;
+
+// Where a body is in the world, and how it moves.
+typedef struct SinewBodyState {
+    // Of its centre of mass.
+    SinewPosition position;
+    // Of its shape.
+    SinewQuat rotation;
+    // Of its centre of mass.
+    SinewVec3 velocity;
+    // Its angular velocity, in radians a second about the world's axes.
+    SinewVec3 spin;
+    // 1 if it presses on anything but its own ragdoll, and otherwise 0.
+    uint32_t touching;
+    // Must be 0.
+    uint32_t reserved;
+} SinewBodyState;
+
+// The muscles and limits of a joint for one step, as three motors about `axes`. A hinge has only the sideways one.
+//
+// Each gives the body `stiffness * (error - angle) + damping * (spin - speed)`, up to `max_torque` either way, and
+// its parent the opposite. The angle counts from the start of the step.
+typedef struct SinewMotor {
+    // The rotation in the world that the body is pulled to, for engines whose drives take a rotation.
+    SinewQuat target;
+    // The motors' axes in the world. They are fixed in the parent for the step.
+    SinewQuat axes;
+    // Radians to the target.
+    SinewVec3 error;
+    // The wanted angular velocity relative to the parent.
+    SinewVec3 spin;
+    // What the muscles can give at the present angle and speed.
+    SinewVec3 max_torque;
+    // Radians from the present angles to the lower limits. They are 0 or less while the limits hold.
+    SinewVec3 to_lowest;
+    // Radians to the upper limits.
+    SinewVec3 to_highest;
+    // Torque for each radian.
+    float stiffness;
+    // Torque for each radian a second.
+    float damping;
+} SinewMotor;
+
+// What a physics engine is to do with one body in its next step.
+typedef struct SinewBodyDrive {
+    // The body at the start of the step.
+    SinewBodyState state;
+    // Its joint, if it is dynamic and has a parent.
+    SinewMotor motor;
+    // A `SINEW_BODY_MODE_*`.
+    uint32_t mode;
+    // 1 if your body must be given `state` first: at the start, after a push or a teleport, and in every step of a
+    // kinematic body.
+    uint32_t reset;
+    // Kept for later releases.
+    uint32_t reserved;
+} SinewBodyDrive;
+
+// Chooses the `SINEW_PHYSICS_*` that moves an object's ragdoll. A build without the `physics` feature answers
+// `SINEW_ERROR_UNSUPPORTED` for the built-in one. Shared.
+SinewStatus sinew_object_set_ragdoll_physics(SinewWorld world, SinewObject object, uint32_t physics);
+
+// Gives an object's ragdoll at the object's scale, each body after its parent. Shared.
+SinewStatus sinew_object_get_ragdoll_description(SinewWorld world,
+                                                 SinewObject object,
+                                                 SinewBody *bodies,
+                                                 uint32_t capacity,
+                                                 uint32_t stride,
+                                                 uint32_t *out_count);
+
+// Runs the ragdoll's behaviour for your next physics step, which lasts `seconds` (at most 0.1), and gives a drive for
+// each body. Call it after the adjust phase, once before each step. With too small a buffer it runs nothing. Shared.
+SinewStatus sinew_object_drive_ragdoll(SinewWorld world,
+                                       SinewObject object,
+                                       float seconds,
+                                       SinewBodyDrive *drives,
+                                       uint32_t capacity,
+                                       uint32_t stride,
+                                       uint32_t *out_count);
+
+// Hands back every body after a step of your physics. They are ignored while the ragdoll is off. Shared.
+SinewStatus sinew_object_set_ragdoll_bodies(SinewWorld world,
+                                            SinewObject object,
+                                            const SinewBodyState *bodies,
+                                            uint32_t count,
+                                            uint32_t stride);
+
+// Gives the bodies of an object's ragdoll, or none if it is not simulated. Shared.
+SinewStatus sinew_object_get_ragdoll_bodies(SinewWorld world,
+                                            SinewObject object,
+                                            SinewBodyState *bodies,
+                                            uint32_t capacity,
+                                            uint32_t stride,
+                                            uint32_t *out_count);
+
+// =====================================================================================================================
+// Levels of detail
+//
+// They are a component, loaded from JSON of the kind `detail_levels`. An object has the first level until it is given
+// an importance. Its events and root motion are the same at every level.
+// =====================================================================================================================
+
+// How much one object matters.
+typedef struct SinewImportance {
+    // An object with levels of detail.
+    SinewObject object;
+    // 0 or more, on the scale of its asset's thresholds, such as its share of the screen's height.
+    float importance;
+    // Must be 0.
+    uint32_t reserved;
+} SinewImportance;
+
+// Sets importances, which hold until they are set again. Shared.
+SinewStatus sinew_objects_set_importances(SinewWorld world,
+                                          const SinewImportance *importances,
+                                          uint32_t count,
+                                          uint32_t stride);
+
+// Coarsens the least important objects until the work of all levels is within a budget, in which a character at full
+// detail counts 1. It gives that work, which is over budget only if all are at their last level. The choice holds until
+// the next call. Exclusive.
+SinewStatus sinew_world_fit_detail(SinewWorld world, float budget, float *out_work);
+
+// Gives an object's level as of the last frame, from 0. It has a fraction while it changes. Shared.
+SinewStatus sinew_object_get_detail_level(SinewWorld world, SinewObject object, float *out_level);
+
+// =====================================================================================================================
+// Flocks
+//
+// A flock is a component, loaded from JSON of the kind `flock`. The object that has it, which may be a prop, holds the
+// agents. They move in the decide phase.
+// =====================================================================================================================
+
+// A flock goes where it likes.
+#define SINEW_FLOCK_GOAL_NONE 0
+
+// It goes one way.
+#define SINEW_FLOCK_GOAL_DIRECTION 1
+
+// It goes to a place, and mills about there.
+#define SINEW_FLOCK_GOAL_POSITION 2
+
+// One member of a flock.
+typedef struct SinewAgent {
+    // The host's number for it, which is unique in its flock.
+    uint64_t id;
+    // The character that it drives, or null. Such an agent is where its character is, and ends with it.
+    SinewObject object;
+    // On the ground, its feet's; in the air, its centre's. Ignored where an agent with a character is set.
+    SinewPosition position;
+    // That of a base which faces the way that it goes. Where an agent is set, it counts only with no character and no
+    // velocity, and may be all zero.
+    SinewQuat rotation;
+    // A length in a second.
+    SinewVec3 velocity;
+    // Must be 0.
+    uint32_t reserved;
+} SinewAgent;
+
+// Adds agents to a flock, each in the place of any with its id. Shared.
+SinewStatus sinew_flock_set_agents(SinewWorld world,
+                                   SinewObject flock,
+                                   const SinewAgent *agents,
+                                   uint32_t count,
+                                   uint32_t stride);
+
+// Takes agents out of a flock by their ids. Their characters stay. Shared.
+SinewStatus sinew_flock_remove_agents(SinewWorld world,
+                                      SinewObject flock,
+                                      const uint64_t *ids,
+                                      uint32_t count,
+                                      uint32_t stride);
+
+// Gives a flock's agents, in the order of their ids. Shared.
+SinewStatus sinew_flock_get_agents(SinewWorld world,
+                                   SinewObject flock,
+                                   SinewAgent *agents,
+                                   uint32_t capacity,
+                                   uint32_t stride,
+                                   uint32_t *out_count);
+
+// Sets a flock's general direction. `kind` is a `SINEW_FLOCK_GOAL_` constant, and `target` the direction or the place,
+// or null for no goal. Shared.
+SinewStatus sinew_flock_set_goal(SinewWorld world, SinewObject flock, uint32_t kind, const SinewPosition *target);
+
+// Replaces the obstacles, at most 4,096, that a flock's agents steer around and never enter. Shared.
+SinewStatus sinew_flock_set_obstacles(SinewWorld world,
+                                      SinewObject flock,
+                                      const SinewObstacle *obstacles,
+                                      uint32_t count,
+                                      uint32_t stride);
+
+// Replaces what a flock's agents flee, at most 4,096 things. Each is feared as far as its radius. Shared.
+SinewStatus sinew_flock_set_threats(SinewWorld world,
+                                    SinewObject flock,
+                                    const SinewObstacle *threats,
+                                    uint32_t count,
+                                    uint32_t stride);
+
+// =====================================================================================================================
+// Aids for an editor
+//
+// These calls propose JSON to show, edit and load, and measure clips. They allocate, and need no world.
+// =====================================================================================================================
+
+// What to fit colliders to.
+typedef struct SinewFitDesc {
+    // Set by `sinew_fit_desc_init`.
+    uint32_t struct_size;
+    // The asset's priority. The default is 0.
+    int32_t priority;
+    // The asset's name.
+    const char *name;
+    // The skeleton whose joints carry the capsules.
+    SinewAsset skeleton;
+    // SinewAsset: skinned or rigid meshes of that skeleton.
+    SinewArray meshes;
+    // SinewFitPart, optional. With none, every joint that carries a hundredth of the skin gets one capsule.
+    SinewArray parts;
+    // The name of the table of the parts' tags. May be null.
+    const char *tag_table;
+    // About what share of each joint's skin ends up inside, from 0.05 to 0.99. The default is 0.8.
+    float coverage;
+    // Must be 0.
+    uint32_t reserved;
+} SinewFitDesc;
+
+// A joint to fit capsules to. Its skin is every vertex on which it has the most weight.
+typedef struct SinewFitPart {
+    // Its name.
+    const char *joint;
+    // Its capsules' tag, which is needed if there is a `tag_table`. May be null.
+    const char *tag;
+    // How many capsules it gets, from 1 to 4. A flat trunk takes two.
+    uint32_t pieces;
+    // Must be 0.
+    uint32_t reserved;
+} SinewFitPart;
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewFitDesc)`. Any thread.
+SinewStatus sinew_fit_desc_init(SinewFitDesc *desc, uint32_t struct_size);
+
+// Fits tapered capsules to meshes, and gives the JSON of a collider asset. `capacity` and `out_size` count bytes, with
+// the closing zero. Any thread.
+SinewStatus sinew_colliders_fit(const SinewFitDesc *desc, char *json, uint32_t capacity, uint32_t *out_size);
+
+// Finds the spine, legs, neck and tail of a skeleton by its shape, and gives the JSON of a creature rig. At rest it
+// must stand on the ground and face forward. `capacity` and `out_size` count bytes, with the closing zero. Any thread.
+SinewStatus sinew_creature_rig_propose(SinewAsset skeleton, char *json, uint32_t capacity, uint32_t *out_size);
+
+// Gives the velocity, in `axes`, at which a creature's feet slide least in a clip. Any thread.
+SinewStatus sinew_creature_rig_get_clip_velocity(SinewAsset rig,
+                                                 SinewAsset clip,
+                                                 uint32_t axes,
+                                                 SinewVec3 *out_velocity);
+
+// Gives the velocity, in `axes`, at which the feet do not slide in one of a graph's `clips`, whether it travels or
+// stays in place. Any thread.
+SinewStatus sinew_graph_get_clip_velocity(SinewAsset graph, const char *name, uint32_t axes, SinewVec3 *out_velocity);
+
+// =====================================================================================================================
+// Cooking
+//
+// For a pipeline of your own: clean and encode clips from your arrays, and pack any assets as the bytes of a `.sinew`
+// package, which `sinew_file_load` reads. These calls allocate, and need no importer.
+// =====================================================================================================================
+
+// The steps between a take's keys and its encoding, in the order of the fields. By default none is taken.
+typedef struct SinewCookDesc {
+    // Set by `sinew_cook_desc_init`.
+    uint32_t struct_size;
+    // 1 drops a first frame that the motion jumps away from.
+    uint32_t drop_t_pose;
+    // 1 mends frames at which a joint leaps away and returns at once.
+    uint32_t mend_spikes;
+    // 1 raises or lowers the clip to `floor`.
+    uint32_t has_floor;
+    // The height that a toe on the ground should have, in metres.
+    float floor;
+    // 1 swaps left and right.
+    uint32_t mirror;
+    // How many times as fast it plays, or 0 to leave it.
+    float speed;
+    // The seconds over which its end is bent into its start, which makes it a loop, or 0.
+    float loop_blend;
+    // The frames in a second to re-key it to, or 0.
+    float fps;
+    // Must be 0.
+    uint32_t reserved;
+    // A retargeter from the clip's skeleton to the one that the result is for, or null.
+    SinewAsset retargeter;
+} SinewCookDesc;
+
+// What cooking did to a clip.
+typedef struct SinewCookInfo {
+    // A few words on each step that changed it, joined by "; ".
+    char notes[512];
+} SinewCookInfo;
+
+// What goes into a package.
+typedef struct SinewPackageDesc {
+    // Set by `sinew_package_desc_init`.
+    uint32_t struct_size;
+    // Must be 0.
+    uint32_t reserved;
+    // SinewAsset: skeletons, clips, meshes, masks, or whole loaded files. A clip or a mask brings its skeleton.
+    SinewArray assets;
+    // SinewDocument, optional. Their names must resolve among `assets` or in the library.
+    SinewArray documents;
+} SinewPackageDesc;
+
+// The text of an authored asset.
+typedef struct SinewDocument {
+    // Its file's name, which names the asset unless the text does.
+    const char *file;
+    // Its JSON, closed with a zero.
+    const char *text;
+} SinewDocument;
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewCookDesc)`. Any thread.
+SinewStatus sinew_cook_desc_init(SinewCookDesc *desc, uint32_t struct_size);
+
+// Cleans, retargets and encodes a clip, which you release. `out_info` may be null; `struct_size` is
+// `sizeof(SinewCookInfo)`. Any thread.
+SinewStatus sinew_clip_cook(const SinewClipDesc *desc,
+                            const SinewCookDesc *steps,
+                            SinewAsset *out_clip,
+                            SinewCookInfo *out_info,
+                            uint32_t struct_size);
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewPackageDesc)`. Any thread.
+SinewStatus sinew_package_desc_init(SinewPackageDesc *desc, uint32_t struct_size);
+
+// Gives a package's bytes, which are the same for the same content. `capacity` and `out_size` count bytes. Any thread.
+SinewStatus sinew_package_write(const SinewPackageDesc *desc,
+                                void *bytes,
+                                uint32_t capacity,
+                                uint32_t *out_size);
+
+// Writes a package to a file. If that fails, the file that was there is left whole. Any thread.
+SinewStatus sinew_package_save(const SinewPackageDesc *desc, const char *path);
+
+// =====================================================================================================================
+// Recording
+//
+// Records any stretch of your own game for `sinew view`: poses, meshes, cloth, fur, the built-in scene, debug lines,
+// events and decisions. A world has at most one recording under way. It changes no result, and these calls allocate.
+// =====================================================================================================================
+
+// What a recording keeps.
+typedef struct SinewRecordingDesc {
+    // Set by `sinew_recording_desc_init`.
+    uint32_t struct_size;
+    // Frames kept in a second, whatever your own rate. The default is 30.
+    float fps;
+    // Only the latest so many seconds are kept. The default is 60.
+    float seconds;
+    // Old frames are also dropped when all take about so many MiB. The default is 256.
+    uint32_t max_megabytes;
+    // The SINEW_OVERLAY_* whose debug lines are kept. The default is SINEW_OVERLAY_ALL.
+    uint32_t overlays;
+    // How many objects are recorded without `sinew_recording_add_object`, the oldest first. The default is 64.
+    uint32_t untracked_count;
+    // The page's heading, or null.
+    const char *title;
+} SinewRecordingDesc;
+
+// Fills a descriptor with its defaults. `struct_size` is `sizeof(SinewRecordingDesc)`. Any thread.
+SinewStatus sinew_recording_desc_init(SinewRecordingDesc *desc, uint32_t struct_size);
+
+// Begins a recording. It is refused while one is under way. Shared.
+SinewStatus sinew_recording_begin(SinewWorld world, const SinewRecordingDesc *desc);
+
+// Records an object from now on under a name, with whatever it carries. With `followed` 1 the camera follows it. Shared.
+SinewStatus sinew_recording_add_object(SinewWorld world,
+                                       SinewObject object,
+                                       const char *name,
+                                       uint32_t followed);
+
+// Adds a mesh that never moves, such as a piece of a level that only your own physics knows. Shared.
+SinewStatus sinew_recording_add_scenery(SinewWorld world, SinewAsset mesh, const SinewWorldTransform *place);
+
+// Marks the timeline with a text of yours, about a recorded object or, with the null handle, about none. Shared.
+SinewStatus sinew_recording_add_note(SinewWorld world, SinewObject object, const char *note);
+
+// Looks at the world. Call it after each frame, with the seconds since the last call. Shared.
+SinewStatus sinew_recording_capture(SinewWorld world, float dt);
+
+// Gives the bytes of a file of what is kept so far, and goes on recording. `capacity` and `out_size` count bytes.
+// Asking for the size costs as much as the bytes. Shared.
+SinewStatus sinew_recording_write(SinewWorld world, void *bytes, uint32_t capacity, uint32_t *out_size);
+
+// Writes that file, and goes on recording. If it fails, the file that was there is left whole. Shared.
+SinewStatus sinew_recording_save(SinewWorld world, const char *path);
+
+// Ends the recording, if there is one, and frees what it kept. Destroying the world does so too. Shared.
+SinewStatus sinew_recording_end(SinewWorld world);
 
 #ifdef __cplusplus
 } // extern "C"

@@ -66,7 +66,8 @@ namespace Sinew
     /// <summary>SINEW_AXES_*</summary>
     public enum SinewAxes : uint
     {
-        /// <summary>glTF's, Godot's and Sinew's own axes: right-handed, Y up, +Z forward, metres.</summary>
+        /// <summary>glTF's, Godot's and Sinew's own axes: right-handed, Y up, +Z forward, metres. Front faces are counter-clockwise, so
+        /// swap two corners of each triangle for Godot, whose own are clockwise.</summary>
         Gltf = 0,
         /// <summary>Unity's axes: left-handed, Y up, +Z forward, metres.</summary>
         Unity = 1,
@@ -74,8 +75,8 @@ namespace Sinew
         Unreal = 2,
     }
 
-    /// <summary>SINEW_BODY_*</summary>
-    public enum SinewBodyKind : uint
+    /// <summary>SINEW_BODY_MODE_*</summary>
+    public enum SinewBodyMode : uint
     {
         /// <summary>The ragdoll is not simulated. Take the body out of the physics world.</summary>
         Off = 0,
@@ -85,8 +86,8 @@ namespace Sinew
         Dynamic = 2,
     }
 
-    /// <summary>SINEW_CATCH_*</summary>
-    public enum SinewCatch : uint
+    /// <summary>SINEW_CATCH_STAGE_*</summary>
+    public enum SinewCatchStage : uint
     {
         /// <summary>It will catch what comes within reach.</summary>
         Ready = 0,
@@ -239,6 +240,23 @@ namespace Sinew
         Arrive = 2,
         /// <summary>Takes the waypoints as your own prediction. Times may be negative, and at 0 is where your game has the character.</summary>
         Trajectory = 3,
+        /// <summary>No wish: motion matching comes to a stop, and interactions take the character to go on as it moves.</summary>
+        None = 4,
+    }
+
+    /// <summary>SINEW_INTERACTION_STAGE_*</summary>
+    public enum SinewInteractionStage : uint
+    {
+        /// <summary>No interaction is chosen.</summary>
+        None = 0,
+        /// <summary>It would start now, but somebody's request is only a preview.</summary>
+        Offered = 1,
+        /// <summary>It is chosen for a moment ahead.</summary>
+        Approaching = 2,
+        /// <summary>It is playing.</summary>
+        Playing = 3,
+        /// <summary>It has ended, and is blending out.</summary>
+        Leaving = 4,
     }
 
     /// <summary>SINEW_INTERPOLATION_*</summary>
@@ -250,6 +268,15 @@ namespace Sinew
         Step = 1,
         /// <summary>A Hermite spline, with a slope on either side of each key.</summary>
         Cubic = 2,
+    }
+
+    /// <summary>SINEW_LAYER_FIELD_*</summary>
+    public enum SinewLayerField : uint
+    {
+        /// <summary>Applies `SinewLayerUpdate.time`.</summary>
+        Time = 1,
+        /// <summary>Applies `SinewLayerUpdate.weight`.</summary>
+        Weight = 2,
     }
 
     /// <summary>SINEW_LOOPING_*</summary>
@@ -272,23 +299,6 @@ namespace Sinew
         Character = 1,
         /// <summary>One of the world's locators.</summary>
         Locator = 2,
-    }
-
-    /// <summary>SINEW_MIND_*</summary>
-    public enum SinewMind : uint
-    {
-        /// <summary>Nothing is worth going to, or it was told to wait.</summary>
-        Idle = 0,
-        /// <summary>It has somewhere to go, but has no path yet or finds its way blocked.</summary>
-        Waiting = 1,
-        /// <summary>It is on its way.</summary>
-        Moving = 2,
-        /// <summary>It has arrived, and is checking the space for its actions.</summary>
-        Choosing = 3,
-        /// <summary>It is doing an action.</summary>
-        Acting = 4,
-        /// <summary>It stands for something that flies at it, or that it has caught.</summary>
-        Catching = 5,
     }
 
     /// <summary>SINEW_MIND_REASON_*</summary>
@@ -324,6 +334,23 @@ namespace Sinew
         OffMesh = 13,
         /// <summary>Its navmesh was baked for a smaller body.</summary>
         TooLarge = 14,
+    }
+
+    /// <summary>SINEW_MIND_STAGE_*</summary>
+    public enum SinewMindStage : uint
+    {
+        /// <summary>Nothing is worth going to, or it was told to wait.</summary>
+        Idle = 0,
+        /// <summary>It has somewhere to go, but has no path yet or finds its way blocked.</summary>
+        Waiting = 1,
+        /// <summary>It is on its way.</summary>
+        Moving = 2,
+        /// <summary>It has arrived, and is checking the space for its actions.</summary>
+        Choosing = 3,
+        /// <summary>It is doing an action.</summary>
+        Acting = 4,
+        /// <summary>It stands for something that flies at it, or that it has caught.</summary>
+        Catching = 5,
     }
 
     /// <summary>SINEW_ORDER_*</summary>
@@ -392,7 +419,7 @@ namespace Sinew
         Secondary = 6,
         /// <summary>Attachments are placed, and model matrices and palettes are computed.</summary>
         Output = 7,
-        /// <summary>The number of phases.</summary>
+        /// <summary>The number of phases, which later releases keep.</summary>
         Count = 8,
     }
 
@@ -416,21 +443,29 @@ namespace Sinew
         Overlap = 2,
     }
 
-    /// <summary>SINEW_QUERY_TAG_*</summary>
-    public enum SinewQueryTag : uint
+    /// <summary>SINEW_QUERY_PURPOSE_*</summary>
+    public enum SinewQueryPurpose : uint
     {
-        /// <summary>The tag of the ray by which a mind finds the ground.</summary>
-        MindGround = 458752,
-        /// <summary>The first tag of a mind's checks of the space for an action.</summary>
-        MindSpace = 524288,
-        /// <summary>The first tag of the ground probes of feet.</summary>
-        Feet = 65536,
-        /// <summary>The first tag of a creature's probes for footholds.</summary>
-        CreatureLegs = 655360,
+        /// <summary>It is your own.</summary>
+        Host = 0,
+        /// <summary>The ground under a placed foot.</summary>
+        Feet = 1,
+        /// <summary>The ground under a flock's agent.</summary>
+        FlockGround = 2,
+        /// <summary>A wall ahead of a flock's agent.</summary>
+        FlockWall = 3,
+        /// <summary>The ground on which a mind walks.</summary>
+        MindGround = 4,
+        /// <summary>The space that a mind's action needs.</summary>
+        MindSpace = 5,
+        /// <summary>Footholds, and the ground under a creature's body and tail.</summary>
+        CreatureBody = 6,
+        /// <summary>Ceilings, and walls near a creature's head.</summary>
+        CreatureHead = 7,
     }
 
-    /// <summary>SINEW_RAGDOLL_*</summary>
-    public enum SinewRagdoll : uint
+    /// <summary>SINEW_RAGDOLL_BEHAVIOR_*</summary>
+    public enum SinewRagdollBehavior : uint
     {
         /// <summary>The animation plays. Only parts that are let go, or that were just hit, are simulated.</summary>
         Animated = 0,
@@ -450,8 +485,8 @@ namespace Sinew
         GetUp = 7,
     }
 
-    /// <summary>SINEW_REASON_*</summary>
-    public enum SinewReason : uint
+    /// <summary>SINEW_REJECTION_REASON_*</summary>
+    public enum SinewRejectionReason : uint
     {
         /// <summary>Rejected: it is too near or too far.</summary>
         Distance = 0,
@@ -551,21 +586,6 @@ namespace Sinew
         Blended = 2,
     }
 
-    /// <summary>SINEW_STAGE_*</summary>
-    public enum SinewStage : uint
-    {
-        /// <summary>No interaction is chosen.</summary>
-        None = 0,
-        /// <summary>It would start now, but somebody's request is only a preview.</summary>
-        Offered = 1,
-        /// <summary>It is chosen for a moment ahead.</summary>
-        Approaching = 2,
-        /// <summary>It is playing.</summary>
-        Playing = 3,
-        /// <summary>It has ended, and is blending out.</summary>
-        Leaving = 4,
-    }
-
     /// <summary>SINEW_TEXT_*</summary>
     public enum SinewText : uint
     {
@@ -633,16 +653,6 @@ namespace Sinew
         Inertialize = 2,
     }
 
-    /// <summary>SINEW_UPDATE_*</summary>
-    [Flags]
-    public enum SinewUpdate : uint
-    {
-        /// <summary>Applies `SinewLayerUpdate.time`.</summary>
-        Time = 1,
-        /// <summary>Applies `SinewLayerUpdate.weight`.</summary>
-        Weight = 2,
-    }
-
     /// <summary>SINEW_UP_*</summary>
     public enum SinewUp : uint
     {
@@ -691,10 +701,10 @@ namespace Sinew
         public const int Ok = 0;
         /// <summary>This header's version: major * 1000000 + minor * 1000 + patch.</summary>
         public const uint Version = 1000;
-        /// <summary>The most roles in an interaction.</summary>
-        public const uint MaxRoles = 6;
         /// <summary>Stands for no frame of a database.</summary>
         public const uint NoFrame = 4294967295;
+        /// <summary>The most roles in an interaction.</summary>
+        public const uint MaxRoles = 6;
     }
 
     /// <summary>What Sinew holds, in all worlds and assets together. Bytes are those asked of the allocator.</summary>
@@ -868,7 +878,7 @@ namespace Sinew
     {
         /// <summary>SINEW_UP_*. The default is SINEW_UP_AUTO.</summary>
         public SinewUp Up { get; set; }
-        /// <summary>A file to read. Files that it names are read only from its own folder.</summary>
+        /// <summary>A file to read. Files that it names are read only from its own folder, unless `allow_outside_files` is 1.</summary>
         public string Path { get; set; }
         /// <summary>A whole file in memory. Nothing else is read, so a glTF must carry its buffers inside it.</summary>
         public byte[] Bytes { get; set; }
@@ -891,6 +901,9 @@ namespace Sinew
         public bool DualQuaternions { get; set; }
         /// <summary>The SINEW_ENCODING_* of imported clips. The default is SINEW_ENCODING_FAST.</summary>
         public SinewEncoding Encoding { get; set; }
+        /// <summary>1 lets the model at `path` name buffers and images outside its own folder. URLs and network paths are never
+        /// read. The default is 0, which is the one for a model that you do not trust.</summary>
+        public bool AllowOutsideFiles { get; set; }
 
         /// <summary>Starts from the defaults.</summary>
         public LoadDesc()
@@ -904,6 +917,7 @@ namespace Sinew
             Looping = native.Looping;
             DualQuaternions = native.DualQuaternions;
             Encoding = native.Encoding;
+            AllowOutsideFiles = native.AllowOutsideFiles;
         }
 
         internal SinewLoadDesc Pin(Pins pins)
@@ -922,6 +936,7 @@ namespace Sinew
             native.Looping = Looping;
             native.DualQuaternions = DualQuaternions;
             native.Encoding = Encoding;
+            native.AllowOutsideFiles = AllowOutsideFiles;
             return native;
         }
     }
@@ -1401,6 +1416,10 @@ namespace Sinew
         private uint _looping;
         /// <summary>1 wraps at the clip's ends, and 0 holds there.</summary>
         public bool Looping { get => _looping != 0; set => _looping = value ? 1u : 0u; }
+        private fixed uint _reserved[3];
+        /// <summary>Must be 0.</summary>
+        public uint GetReserved(int index) => _reserved[Check.Index(index, 3)];
+        public void SetReserved(int index, uint value) => _reserved[Check.Index(index, 3)] = value;
     }
 
     /// <summary>A new time or weight for one layer of one object.</summary>
@@ -1411,12 +1430,16 @@ namespace Sinew
         public SinewObject Object;
         /// <summary>Which layer, from 0 at the bottom.</summary>
         public uint Layer;
-        /// <summary>SINEW_UPDATE_* bits: which of the values below to apply.</summary>
-        public SinewUpdate Fields;
+        /// <summary>SINEW_LAYER_FIELD_* bits: which of the values below to apply.</summary>
+        public SinewLayerField Fields;
         /// <summary>Seconds into the clip.</summary>
         public float Time;
         /// <summary>As `SinewLayer.weight`.</summary>
         public float Weight;
+        private fixed uint _reserved[2];
+        /// <summary>Must be 0.</summary>
+        public uint GetReserved(int index) => _reserved[Check.Index(index, 2)];
+        public void SetReserved(int index, uint value) => _reserved[Check.Index(index, 2)] = value;
     }
 
     /// <summary>An axis-aligned box.</summary>
@@ -1469,6 +1492,10 @@ namespace Sinew
         public uint Index;
         /// <summary>A number that goes with it.</summary>
         public float Value;
+        private fixed uint _reserved[3];
+        /// <summary>Kept for later releases.</summary>
+        public uint GetReserved(int index) => _reserved[Check.Index(index, 3)];
+        public void SetReserved(int index, uint value) => _reserved[Check.Index(index, 3)] = value;
     }
 
     /// <summary>Something that a frame had to work around.</summary>
@@ -1513,6 +1540,470 @@ namespace Sinew
         public string Detail { get { fixed (byte* text = _detail) { return Utf8.Read(text, 256); } } }
     }
 
+    /// <summary>A parameter's value. Numbers are not converted between axes or units.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewValue
+    {
+        /// <summary>SINEW_VALUE_*, which says which field is read.</summary>
+        public SinewValueKind Kind;
+        /// <summary>A float.</summary>
+        public float Number;
+        /// <summary>An int or a bool.</summary>
+        public int Integer;
+        private uint _reserved;
+        /// <summary>A name's hash.</summary>
+        public ulong Name;
+    }
+
+    /// <summary>A new value for one parameter of one object.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewParameterUpdate
+    {
+        /// <summary>Whose parameter.</summary>
+        public SinewObject Object;
+        /// <summary>The hash of its name.</summary>
+        public ulong Name;
+        /// <summary>It must suit the parameter's type.</summary>
+        public SinewValue Value;
+    }
+
+    /// <summary>A change from one pose to another. All zero is the clip's own.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewTransition
+    {
+        /// <summary>SINEW_TRANSITION_*.</summary>
+        public SinewTransitionKind Mode;
+        /// <summary>Its length. With 0 it is a cut.</summary>
+        public float Seconds;
+        /// <summary>SINEW_EASE_*, for a fade.</summary>
+        public SinewEase Ease;
+    }
+
+    /// <summary>What to play, and how.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewPlayDesc
+    {
+        private uint _struct_size;
+        /// <summary>SINEW_LOOPING_*.</summary>
+        public SinewLooping Looping;
+        /// <summary>A clip or a move, which the object keeps alive. Leave it null to play `name`.</summary>
+        public SinewAsset Asset;
+        /// <summary>One of the `clips` of the object's graph.</summary>
+        public ulong Name;
+        /// <summary>A slot of the object's graph. The default, 0, is its first, and the only one of an object with no graph.</summary>
+        public ulong Slot;
+        /// <summary>The way in.</summary>
+        public SinewTransition Transition;
+        /// <summary>How far into the clip to start, from its end if it plays backwards.</summary>
+        public float Start;
+        /// <summary>Multiplies the clip's own speed. The default is 1, and negative plays backwards.</summary>
+        public float Speed;
+        private uint _hold;
+        /// <summary>1 keeps a clip that has ended in its slot, and 0 has it leave at its cut. With no graph it always stays.</summary>
+        public bool Hold { get => _hold != 0; set => _hold = value ? 1u : 0u; }
+
+        /// <summary>The defaults, from which to start.</summary>
+        public static SinewPlayDesc Default
+        {
+            get
+            {
+                SinewPlayDesc desc;
+                Check.Status(Native.sinew_play_desc_init(&desc, (uint)sizeof(SinewPlayDesc)));
+                return desc;
+            }
+        }
+    }
+
+    /// <summary>How far a base moves in one frame, in world space and the world's unit.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewRootMotion
+    {
+        /// <summary>Added to the base's position.</summary>
+        public SinewVec3 Translation;
+        /// <summary>Multiplies the base's rotation from the left.</summary>
+        public SinewQuat Rotation;
+    }
+
+    /// <summary>A place to be at a time.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewWaypoint
+    {
+        /// <summary>In world space. Its height is ignored.</summary>
+        public SinewPosition Position;
+        /// <summary>The direction to face there. Zero faces the way of travel.</summary>
+        public SinewVec3 Facing;
+        /// <summary>Seconds from now. They must rise.</summary>
+        public float Time;
+    }
+
+    /// <summary>Where one object should go.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewGoal
+    {
+        /// <summary>Whose goal.</summary>
+        public SinewObject Object;
+        /// <summary>A SINEW_GOAL_* constant.</summary>
+        public SinewGoalKind Kind;
+        /// <summary>In world space, per second.</summary>
+        public SinewVec3 Velocity;
+        /// <summary>For SINEW_GOAL_VELOCITY, the direction to face. Zero faces the way of travel.</summary>
+        public SinewVec3 Facing;
+        /// <summary>Where its waypoints start among those of the call.</summary>
+        public uint FirstWaypoint;
+        /// <summary>How many it has.</summary>
+        public uint WaypointCount;
+        private uint _reserved;
+    }
+
+    /// <summary>A frame of a motion database.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewMotionFrame
+    {
+        /// <summary>Its clip, which is null if that was released.</summary>
+        public SinewAsset Clip;
+        /// <summary>Its index, or SINEW_NO_FRAME for no match.</summary>
+        public uint Frame;
+        /// <summary>Seconds into the clip.</summary>
+        public float Time;
+        private uint _mirrored;
+        /// <summary>1 if it is of the mirrored copy.</summary>
+        public bool Mirrored { get => _mirrored != 0; set => _mirrored = value ? 1u : 0u; }
+        /// <summary>What the search counted for it, or 0 outside a search.</summary>
+        public float Cost;
+    }
+
+    /// <summary>What to look for in a motion database.</summary>
+    public sealed unsafe class MotionQueryDesc
+    {
+        /// <summary>1 tries only `frames`, even if there are none.</summary>
+        public bool OnlyListed { get; set; }
+        /// <summary>Floats: the wanted features, always in Sinew's own axes and metres.</summary>
+        public float[] Features { get; set; }
+        /// <summary>Floats: a factor on each channel's cooked weight, or none.</summary>
+        public float[] Weights { get; set; }
+        /// <summary>uint32_t: the frames to try.</summary>
+        public uint[] Frames { get; set; }
+        /// <summary>Tags that a frame must all have, from `sinew_motion_database_get_tag`.</summary>
+        public ulong RequiredTags { get; set; }
+        /// <summary>Tags that it must not have.</summary>
+        public ulong ForbiddenTags { get; set; }
+
+        /// <summary>Starts from the defaults.</summary>
+        public MotionQueryDesc()
+        {
+            var native = SinewMotionQueryDesc.Default;
+            OnlyListed = native.OnlyListed;
+            RequiredTags = native.RequiredTags;
+            ForbiddenTags = native.ForbiddenTags;
+        }
+
+        internal SinewMotionQueryDesc Pin(Pins pins)
+        {
+            var native = SinewMotionQueryDesc.Default;
+            native.OnlyListed = OnlyListed;
+            native.Features = pins.Array(Features);
+            native.Weights = pins.Array(Weights);
+            native.Frames = pins.Array(Frames);
+            native.RequiredTags = RequiredTags;
+            native.ForbiddenTags = ForbiddenTags;
+            return native;
+        }
+    }
+
+    /// <summary>What a retargeter maps.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewRetargeterInfo
+    {
+        /// <summary>The skeleton whose motion it takes, or null if you hold no handle to it.</summary>
+        public SinewAsset Source;
+        /// <summary>The skeleton that it animates, or null if you hold no handle to it.</summary>
+        public SinewAsset Target;
+        /// <summary>The target's size over the source's, by which travel is scaled.</summary>
+        public float Scale;
+        private uint _humanoid;
+        /// <summary>1 if both were mapped as humanoids, and 0 if they were mapped by joint names.</summary>
+        public bool Humanoid { get => _humanoid != 0; set => _humanoid = value ? 1u : 0u; }
+    }
+
+    /// <summary>What a space of walkers holds.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewGaitSpaceInfo
+    {
+        /// <summary>The walks that it was built from.</summary>
+        public uint WalkerCount;
+        /// <summary>Its measured attributes, labels and groups.</summary>
+        public uint AxisCount;
+        /// <summary>The principal components that it keeps.</summary>
+        public uint ComponentCount;
+        /// <summary>The share of the differences between its walkers that those hold.</summary>
+        public float VarianceKept;
+    }
+
+    /// <summary>The scale of an axis, in its attribute's own units. Measured lengths are metres in a world of any axes.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewGaitAxis
+    {
+        /// <summary>The attribute's value for the mean walker.</summary>
+        public float Mean;
+        /// <summary>How much of it one step along the axis adds: a standard deviation or, for a group, 1.</summary>
+        public float Step;
+    }
+
+    /// <summary>Where one target of an object's rig is, in the world. It holds until it is set again.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewIkTarget
+    {
+        /// <summary>Whose rig.</summary>
+        public SinewObject Object;
+        /// <summary>The id of the target's name in the rig.</summary>
+        public ulong Name;
+        /// <summary>Where to reach, or what to aim at.</summary>
+        public SinewPosition Position;
+        /// <summary>The rotation that the joint should have. An aiming joint takes only its roll. Ignored at a rotation weight of 0.</summary>
+        public SinewQuat Rotation;
+        /// <summary>The direction in which a knee or elbow should point, or zero for the rig's own.</summary>
+        public SinewVec3 Pole;
+        /// <summary>From 0, which leaves the animation alone, to 1.</summary>
+        public float Weight;
+        /// <summary>How much `rotation` counts, from 0 to 1.</summary>
+        public float RotationWeight;
+        /// <summary>Seconds in which the weight in effect would go all the way from 0 to 1. With 0 it is `weight` at once.</summary>
+        public float Fade;
+        private fixed uint _reserved[2];
+        /// <summary>Must be 0.</summary>
+        public uint GetReserved(int index) => _reserved[Check.Index(index, 2)];
+        public void SetReserved(int index, uint value) => _reserved[Check.Index(index, 2)] = value;
+    }
+
+    /// <summary>A capsule in the world. A sphere has both ends in one place.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewObstacle
+    {
+        /// <summary>The centre of one cap.</summary>
+        public SinewPosition From;
+        /// <summary>The centre of the other.</summary>
+        public SinewPosition To;
+        /// <summary>A length.</summary>
+        public float Radius;
+        private uint _reserved;
+    }
+
+    /// <summary>A ray, sweep or overlap in the world.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewSceneQuery
+    {
+        /// <summary>Who asks.</summary>
+        public SinewObject Object;
+        /// <summary>The index of the frame that asked.</summary>
+        public ulong Frame;
+        /// <summary>Tells it from the object's other queries of that frame. It means nothing else to you.</summary>
+        public uint Tag;
+        /// <summary>A SINEW_QUERY_* kind.</summary>
+        public SinewQuery Kind;
+        /// <summary>Where the ray or the shape's centre starts.</summary>
+        public SinewPosition Origin;
+        /// <summary>A unit vector, or zero for an overlap.</summary>
+        public SinewVec3 Direction;
+        /// <summary>How far to look.</summary>
+        public float Distance;
+        /// <summary>From a capsule's centre to the centre of one cap, or zero for a sphere or a ray.</summary>
+        public SinewVec3 HalfAxis;
+        /// <summary>The shape's radius, or 0 for a ray.</summary>
+        public float Radius;
+        /// <summary>Your id of a body that does not count, or 0.</summary>
+        public ulong Ignore;
+        /// <summary>Only what is on one of these layers counts.</summary>
+        public uint Layers;
+        /// <summary>A SINEW_QUERY_PURPOSE_*, by which you may choose what it can hit. `sinew_world_cast` ignores it.</summary>
+        public SinewQueryPurpose Purpose;
+        private fixed uint _reserved[2];
+        /// <summary>Must be 0.</summary>
+        public uint GetReserved(int index) => _reserved[Check.Index(index, 2)];
+        public void SetReserved(int index, uint value) => _reserved[Check.Index(index, 2)] = value;
+    }
+
+    /// <summary>The reply to one query. With `hit` at 0, the fields after it are not read.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewSceneAnswer
+    {
+        /// <summary>As in the query.</summary>
+        public SinewObject Object;
+        /// <summary>As in the query.</summary>
+        public ulong Frame;
+        /// <summary>As in the query.</summary>
+        public uint Tag;
+        private uint _hit;
+        /// <summary>1 for a hit. 0 says that nothing is there, which is not the same as giving no answer.</summary>
+        public bool Hit { get => _hit != 0; set => _hit = value ? 1u : 0u; }
+        /// <summary>The point on the surface.</summary>
+        public SinewPosition Position;
+        /// <summary>The surface's normal, on the query's side.</summary>
+        public SinewVec3 Normal;
+        /// <summary>How far the ray or the shape went, or how deep an overlap is.</summary>
+        public float Distance;
+        /// <summary>Your id of the body. With 0 it is taken to stand still, and `transform` is not read.</summary>
+        public ulong Id;
+        /// <summary>Where that body is. What stands on it follows the changes.</summary>
+        public SinewWorldTransform Transform;
+    }
+
+    /// <summary>A shape for the built-in scene.</summary>
+    public sealed unsafe class ShapeDesc
+    {
+        /// <summary>The SINEW_AXES_* of the numbers. The default is SINEW_AXES_GLTF.</summary>
+        public SinewAxes Axes { get; set; }
+        /// <summary>The name by which it is found.</summary>
+        public string Name { get; set; }
+        /// <summary>A SINEW_SHAPE_* kind. Only that kind's fields are read.</summary>
+        public SinewShape Kind { get; set; }
+        /// <summary>Box: half its extent along each axis.</summary>
+        public SinewVec3 HalfSize { get; set; }
+        /// <summary>Triangles, SinewVec3: the corners.</summary>
+        public SinewVec3[] Positions { get; set; }
+        /// <summary>Triangles, uint32_t: three to a triangle.</summary>
+        public uint[] Indices { get; set; }
+        /// <summary>Height field, float: row after row. A row runs along X, and rows follow each other along the other level axis.</summary>
+        public float[] Heights { get; set; }
+        /// <summary>Height field: heights in a row.</summary>
+        public uint Columns { get; set; }
+        /// <summary>Height field: the distance between neighbours in a row.</summary>
+        public float ColumnSpacing { get; set; }
+        /// <summary>Height field: the distance between rows.</summary>
+        public float RowSpacing { get; set; }
+
+        /// <summary>Starts from the defaults.</summary>
+        public ShapeDesc()
+        {
+            var native = SinewShapeDesc.Default;
+            Axes = native.Axes;
+            Kind = native.Kind;
+            HalfSize = native.HalfSize;
+            Columns = native.Columns;
+            ColumnSpacing = native.ColumnSpacing;
+            RowSpacing = native.RowSpacing;
+        }
+
+        internal SinewShapeDesc Pin(Pins pins)
+        {
+            var native = SinewShapeDesc.Default;
+            native.Axes = Axes;
+            native.Name = pins.Text(Name);
+            native.Kind = Kind;
+            native.HalfSize = HalfSize;
+            native.Positions = pins.Array(Positions);
+            native.Indices = pins.Array(Indices);
+            native.Heights = pins.Array(Heights);
+            native.Columns = Columns;
+            native.ColumnSpacing = ColumnSpacing;
+            native.RowSpacing = RowSpacing;
+            return native;
+        }
+    }
+
+    /// <summary>Something that a character is willing to do.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewInteractionRequest
+    {
+        /// <summary>The type of interaction.</summary>
+        public ulong Kind;
+        /// <summary>The role to take, or 0 for any.</summary>
+        public ulong Role;
+        /// <summary>A character that must take part, or null for anybody.</summary>
+        public SinewObject Partner;
+        /// <summary>SINEW_REQUEST_* bits.</summary>
+        public SinewRequest Flags;
+        private uint _reserved;
+    }
+
+    /// <summary>A point or a line of the world that can fill a role.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewLocator
+    {
+        /// <summary>The point, or where the line starts.</summary>
+        public SinewPosition Position;
+        /// <summary>From the start of the line to its end. It is zero for a point.</summary>
+        public SinewVec3 Line;
+        /// <summary>The way that it faces. With zero, a point is met from any side and a line from both.</summary>
+        public SinewVec3 Facing;
+        private fixed ulong _tags[4];
+        /// <summary>What it is. Unused places hold 0.</summary>
+        public ulong GetTags(int index) => _tags[Check.Index(index, 4)];
+        public void SetTags(int index, ulong value) => _tags[Check.Index(index, 4)] = value;
+        private uint _timed;
+        /// <summary>1 if it is the place of a moving object at one moment.</summary>
+        public bool Timed { get => _timed != 0; set => _timed = value ? 1u : 0u; }
+        /// <summary>The seconds from now to that moment.</summary>
+        public float Due;
+    }
+
+    /// <summary>What fills a role.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewMember
+    {
+        /// <summary>A character's handle.</summary>
+        public SinewObject Object;
+        /// <summary>Your id of a locator.</summary>
+        public ulong Locator;
+        /// <summary>SINEW_MEMBER_*: which of the two it is.</summary>
+        public SinewMemberKind Kind;
+        private uint _reserved;
+    }
+
+    /// <summary>One character's part in an interaction.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewInteractionStatus
+    {
+        /// <summary>Its stable id, which is that of its name.</summary>
+        public ulong Id;
+        /// <summary>SINEW_INTERACTION_STAGE_*.</summary>
+        public SinewInteractionStage Stage;
+        /// <summary>The entry frame.</summary>
+        public uint Frame;
+        /// <summary>The index of this character's role.</summary>
+        public uint Role;
+        /// <summary>Seconds into the clips.</summary>
+        public float Time;
+        /// <summary>Seconds until it is expected to start, while it is approached.</summary>
+        public float Wait;
+        /// <summary>Its share of the pose, from 0 to 1.</summary>
+        public float Weight;
+        /// <summary>Its share of the character's movement. If you move the base yourself, scale your own by the rest.</summary>
+        public float Control;
+        private fixed uint _reserved[3];
+        /// <summary>Kept for later releases.</summary>
+        public uint GetReserved(int index) => _reserved[Check.Index(index, 3)];
+        public void SetReserved(int index, uint value) => _reserved[Check.Index(index, 3)] = value;
+        /// <summary>Where it wants the base: now, or at the entry if it has not started.</summary>
+        public SinewWorldTransform Place;
+        /// <summary>Where the origin of its takes lies.</summary>
+        public SinewWorldTransform Origin;
+    }
+
+    /// <summary>An interaction's nearest miss.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewRejection
+    {
+        /// <summary>The interaction's stable id.</summary>
+        public ulong Interaction;
+        /// <summary>The character that was tried as its master.</summary>
+        public SinewObject Master;
+        /// <summary>What came nearest to filling the role.</summary>
+        public SinewMember Member;
+        /// <summary>The tag or the value concerned.</summary>
+        public ulong Name;
+        /// <summary>The index of the role that could not be filled.</summary>
+        public uint Role;
+        /// <summary>SINEW_REJECTION_REASON_*.</summary>
+        public SinewRejectionReason Reason;
+        /// <summary>What was measured, in metres, radians and seconds whatever the world's axes, with angles to the master's left.</summary>
+        public float Value;
+        /// <summary>The least that would pass.</summary>
+        public float Min;
+        /// <summary>The most that would pass.</summary>
+        public float Max;
+        private uint _reserved;
+    }
+
     /// <summary>One shape that an object sees, in that object's base space, as of the last output phase.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SinewCollider
@@ -1534,7 +2025,7 @@ namespace Sinew
         public SinewColliderKind Kind;
         /// <summary>A capsule's first end, a box's middle, or a point on a plane.</summary>
         public SinewVec3 Position;
-        /// <summary>A capsule's second end, a box's half extents, or a plane's normal.</summary>
+        /// <summary>A capsule's second end, half a box's size, or a plane's normal.</summary>
         public SinewVec3 To;
         /// <summary>A box's rotation.</summary>
         public SinewQuat Rotation;
@@ -1542,6 +2033,607 @@ namespace Sinew
         public float Radius;
         /// <summary>A capsule's radius at `to`.</summary>
         public float ToRadius;
+    }
+
+    /// <summary>Where one feather is. Its card has its hinge at the origin and a length of 1 along the forward axis, and its outer
+    /// face looks up.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewFeatherInstance
+    {
+        /// <summary>The hinge.</summary>
+        public SinewVec3 Position;
+        /// <summary>The card's scale.</summary>
+        public float Length;
+        /// <summary>The card's rotation.</summary>
+        public SinewQuat Rotation;
+    }
+
+    /// <summary>The skin where a feather grows, which never changes.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewFeatherRoot
+    {
+        private fixed float _color[4];
+        /// <summary>The mesh's vertex colour, or white.</summary>
+        public float GetColor(int index) => _color[Check.Index(index, 4)];
+        public void SetColor(int index, float value) => _color[Check.Index(index, 4)] = value;
+        private fixed float _uv[2];
+        /// <summary>The mesh's texture coordinates, or zeros.</summary>
+        public float GetUv(int index) => _uv[Check.Index(index, 2)];
+        public void SetUv(int index, float value) => _uv[Check.Index(index, 2)] = value;
+        private fixed float _shares[2];
+        /// <summary>The shares of the second and third of `vertices`. The first has the rest.</summary>
+        public float GetShares(int index) => _shares[Check.Index(index, 2)];
+        public void SetShares(int index, float value) => _shares[Check.Index(index, 2)] = value;
+        private fixed uint _vertices[3];
+        /// <summary>The corners of its triangle, to mix any other attribute.</summary>
+        public uint GetVertices(int index) => _vertices[Check.Index(index, 3)];
+        public void SetVertices(int index, uint value) => _vertices[Check.Index(index, 3)] = value;
+        /// <summary>From 0 to 1, to vary its look.</summary>
+        public float Random;
+    }
+
+    /// <summary>The hair at one vertex.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewShellOffset
+    {
+        /// <summary>From the vertex to the hair's tip.</summary>
+        public SinewVec3 Tip;
+        /// <summary>That vector's length, which is 0 where the skin is bare.</summary>
+        public float Length;
+    }
+
+    /// <summary>What a renderer must know of a fur.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewFurInfo
+    {
+        /// <summary>The feathers that each object gives.</summary>
+        public uint FeatherCount;
+        /// <summary>The width of a feather's card, as a share of its length.</summary>
+        public float FeatherWidth;
+        /// <summary>How many copies of the mesh to stack, or 0 if it has no shells.</summary>
+        public uint ShellCount;
+        /// <summary>The offsets that each object gives: one for each vertex of the mesh, or none if it has no shells.</summary>
+        public uint ShellOffsetCount;
+    }
+
+    /// <summary>The wind that blows everywhere.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewWindDesc
+    {
+        private uint _struct_size;
+        /// <summary>Where the air goes on average, and how fast.</summary>
+        public SinewVec3 Velocity;
+        /// <summary>How far gusts stray from that, as a share of its speed, from 0 to 2.</summary>
+        public float Gusts;
+        /// <summary>The distance from one gust to the next. 0 stands for 8 m.</summary>
+        public float GustSize;
+
+        /// <summary>The defaults, from which to start.</summary>
+        public static SinewWindDesc Default
+        {
+            get
+            {
+                SinewWindDesc desc;
+                Check.Status(Native.sinew_wind_desc_init(&desc, (uint)sizeof(SinewWindDesc)));
+                return desc;
+            }
+        }
+    }
+
+    /// <summary>A ball of moving air, such as a blast, a breath or a fan. It fades to nothing at its radius.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewWindSourceDesc
+    {
+        private uint _struct_size;
+        /// <summary>How far it reaches. It must be set.</summary>
+        public float Radius;
+        /// <summary>Its centre.</summary>
+        public SinewPosition Position;
+        /// <summary>How fast the air spreads from the centre. Below 0 it gathers there, and the waves travel inward too.</summary>
+        public float Speed;
+        /// <summary>Air that moves one way throughout, as from a fan.</summary>
+        public SinewVec3 Velocity;
+        /// <summary>The distance between its waves. With 0 it blows steadily.</summary>
+        public float Wavelength;
+        /// <summary>The waves that pass a point in a second.</summary>
+        public float Frequency;
+        /// <summary>It swells, dies away and is removed within this many seconds. With 0 it stays.</summary>
+        public float Seconds;
+        private uint _reserved;
+
+        /// <summary>The defaults, from which to start.</summary>
+        public static SinewWindSourceDesc Default
+        {
+            get
+            {
+                SinewWindSourceDesc desc;
+                Check.Status(Native.sinew_wind_source_desc_init(&desc, (uint)sizeof(SinewWindSourceDesc)));
+                return desc;
+            }
+        }
+    }
+
+    /// <summary>Makes an object something that minds notice, and walk around.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewLureDesc
+    {
+        private uint _struct_size;
+        /// <summary>The joint that is looked at. The default, -1, is the base.</summary>
+        public int Joint;
+        /// <summary>Its key in a mind's `interests`.</summary>
+        public ulong Kind;
+        /// <summary>Your id of its body in scene queries, or 0. An action may touch that body.</summary>
+        public ulong Body;
+        /// <summary>From the joint to the point that is looked at, in the base's frame.</summary>
+        public SinewVec3 Offset;
+        /// <summary>Its size about that point. With 0 nobody walks around it.</summary>
+        public float Radius;
+        /// <summary>Multiplies the interest in it. The default is 1.</summary>
+        public float Weight;
+        private uint _reserved;
+
+        /// <summary>The defaults, from which to start.</summary>
+        public static SinewLureDesc Default
+        {
+            get
+            {
+                SinewLureDesc desc;
+                Check.Status(Native.sinew_lure_desc_init(&desc, (uint)sizeof(SinewLureDesc)));
+                return desc;
+            }
+        }
+    }
+
+    /// <summary>Your word, in place of one step of a mind's own. Only the fields that its kind names are read.</summary>
+    public sealed unsafe class OrderDesc
+    {
+        /// <summary>A SINEW_ORDER_* kind.</summary>
+        public SinewOrder Kind { get; set; }
+        /// <summary>An object with a lure.</summary>
+        public SinewObject Target { get; set; }
+        /// <summary>One of the mind's actions.</summary>
+        public ulong Action { get; set; }
+        /// <summary>In the world.</summary>
+        public SinewPosition Place { get; set; }
+        /// <summary>SinewPosition: points in the world.</summary>
+        public SinewPosition[] Path { get; set; }
+        /// <summary>0 or more.</summary>
+        public float Urge { get; set; }
+
+        /// <summary>Starts from the defaults.</summary>
+        public OrderDesc()
+        {
+            var native = SinewOrderDesc.Default;
+            Kind = native.Kind;
+            Target = native.Target;
+            Action = native.Action;
+            Place = native.Place;
+            Urge = native.Urge;
+        }
+
+        internal SinewOrderDesc Pin(Pins pins)
+        {
+            var native = SinewOrderDesc.Default;
+            native.Kind = Kind;
+            native.Target = Target;
+            native.Action = Action;
+            native.Place = Place;
+            native.Path = pins.Array(Path);
+            native.Urge = Urge;
+            return native;
+        }
+    }
+
+    /// <summary>A level, and the body to bake a navmesh for. Lengths are in the unit of `axes`.</summary>
+    public sealed unsafe class NavmeshDesc
+    {
+        /// <summary>The SINEW_AXES_* of the numbers. The default is SINEW_AXES_GLTF.</summary>
+        public SinewAxes Axes { get; set; }
+        /// <summary>The name by which it is found.</summary>
+        public string Name { get; set; }
+        /// <summary>SinewVec3: the corners.</summary>
+        public SinewVec3[] Positions { get; set; }
+        /// <summary>uint32_t: three to a triangle, which counts from both sides.</summary>
+        public uint[] Indices { get; set; }
+        /// <summary>The body's width.</summary>
+        public float Width { get; set; }
+        /// <summary>Its height when it crouches.</summary>
+        public float Height { get; set; }
+        /// <summary>The highest step that it takes, or 0 for a quarter of its height.</summary>
+        public float Step { get; set; }
+        /// <summary>The steepest ground that it walks on in radians, or 0 for 40 degrees.</summary>
+        public float Slope { get; set; }
+        /// <summary>The side of a voxel, or 0 for a sixth of its width.</summary>
+        public float Cell { get; set; }
+
+        /// <summary>Starts from the defaults.</summary>
+        public NavmeshDesc()
+        {
+            var native = SinewNavmeshDesc.Default;
+            Axes = native.Axes;
+            Width = native.Width;
+            Height = native.Height;
+            Step = native.Step;
+            Slope = native.Slope;
+            Cell = native.Cell;
+        }
+
+        internal SinewNavmeshDesc Pin(Pins pins)
+        {
+            var native = SinewNavmeshDesc.Default;
+            native.Axes = Axes;
+            native.Name = pins.Text(Name);
+            native.Positions = pins.Array(Positions);
+            native.Indices = pins.Array(Indices);
+            native.Width = Width;
+            native.Height = Height;
+            native.Step = Step;
+            native.Slope = Slope;
+            native.Cell = Cell;
+            return native;
+        }
+    }
+
+    /// <summary>What a mind is doing, as of the last decide phase.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewMindStatus
+    {
+        /// <summary>What it attends to, or null.</summary>
+        public SinewObject Target;
+        /// <summary>The action that it is doing, or 0.</summary>
+        public ulong Action;
+        /// <summary>A SINEW_MIND_STAGE_*.</summary>
+        public SinewMindStage Stage;
+        /// <summary>A SINEW_MIND_REASON_*: why it took up its target, or if it has none, why it left the last.</summary>
+        public SinewMindReason Reason;
+        /// <summary>The length of the path that is left.</summary>
+        public float Remaining;
+        /// <summary>How fast it is going.</summary>
+        public float Speed;
+        private fixed uint _reserved[2];
+        /// <summary>Kept for later releases.</summary>
+        public uint GetReserved(int index) => _reserved[Check.Index(index, 2)];
+        public void SetReserved(int index, uint value) => _reserved[Check.Index(index, 2)] = value;
+    }
+
+    /// <summary>A mind's interest in one thing.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewInterestLevel
+    {
+        /// <summary>The thing.</summary>
+        public SinewObject Object;
+        /// <summary>Its lure's kind.</summary>
+        public ulong Kind;
+        /// <summary>The urge, times the lure's weight, times how near it is. The highest wins.</summary>
+        public float Level;
+        /// <summary>It rises with time, and is spent once acted on.</summary>
+        public float Urge;
+        /// <summary>How far it is.</summary>
+        public float Distance;
+        /// <summary>The seconds for which it is still ignored, after it was given up.</summary>
+        public float Shunned;
+        /// <summary>A SINEW_MIND_REASON_*: how the last visit to it ended.</summary>
+        public SinewMindReason Outcome;
+        private uint _reserved;
+    }
+
+    /// <summary>One candidate action at the last target that a mind reached.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewActionChoice
+    {
+        /// <summary>Its name.</summary>
+        public ulong Action;
+        /// <summary>Its authored score, lessened if it was done lately.</summary>
+        public float Score;
+        /// <summary>A SINEW_VERDICT_*.</summary>
+        public SinewVerdict Verdict;
+    }
+
+    /// <summary>What one creature looks at. It holds until it is set again.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewLookTarget
+    {
+        /// <summary>The creature.</summary>
+        public SinewObject Object;
+        /// <summary>A point in the world.</summary>
+        public SinewPosition Position;
+        private uint _active;
+        /// <summary>1 looks at it, and 0 at nothing.</summary>
+        public bool Active { get => _active != 0; set => _active = value ? 1u : 0u; }
+        private uint _reserved;
+    }
+
+    /// <summary>What one creature should catch if it comes within reach. One that is not renewed flies on under gravity.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewCatchTarget
+    {
+        /// <summary>The creature.</summary>
+        public SinewObject Object;
+        /// <summary>The object that is thrown, which the creature then carries. With null you move your own.</summary>
+        public SinewObject Thrown;
+        /// <summary>Its centre, as the coming frame will show it.</summary>
+        public SinewPosition Position;
+        /// <summary>Its velocity there, in lengths a second.</summary>
+        public SinewVec3 Velocity;
+        /// <summary>Half its thickness between the jaws.</summary>
+        public float Radius;
+        private uint _active;
+        /// <summary>1 sets it, and 0 takes the creature's target away.</summary>
+        public bool Active { get => _active != 0; set => _active = value ? 1u : 0u; }
+        private uint _reserved;
+    }
+
+    /// <summary>A creature's catching as of the last frame, and where it can catch: part of a shell about its neck's root.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewCatchInfo
+    {
+        /// <summary>What it reaches for, holds or has just let go of, or null.</summary>
+        public SinewObject Object;
+        /// <summary>While it reaches, where the jaws will close. While it holds, and just after, the centre of its catch.</summary>
+        public SinewPosition Position;
+        /// <summary>The shell's centre.</summary>
+        public SinewPosition RegionOrigin;
+        /// <summary>The held object's rotation. If the catch is no object, how it has turned since it was gripped.</summary>
+        public SinewQuat Rotation;
+        /// <summary>Turns the world's forward and up into the region's.</summary>
+        public SinewQuat RegionRotation;
+        /// <summary>The velocity of its catch, for handing that back to physics.</summary>
+        public SinewVec3 Velocity;
+        /// <summary>SINEW_CATCH_STAGE_*.</summary>
+        public SinewCatchStage Stage;
+        /// <summary>While it reaches, the seconds until the jaws close.</summary>
+        public float Seconds;
+        /// <summary>The region's least distance from its origin.</summary>
+        public float RegionNear;
+        /// <summary>Its greatest.</summary>
+        public float RegionFar;
+        /// <summary>How far it goes to either side of forward, in radians.</summary>
+        public float RegionYaw;
+        /// <summary>Its lowest angle above forward.</summary>
+        public float RegionLow;
+        /// <summary>Its highest.</summary>
+        public float RegionHigh;
+    }
+
+    /// <summary>Settings for some of a ragdoll's bodies.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewRagdollPartDesc
+    {
+        private uint _struct_size;
+        /// <summary>How much of physics shows while the rest is animated, from 0 (the default) to 1.</summary>
+        public float Physics;
+        /// <summary>A factor on the muscles' strength, from 0, which is limp, to 100. The default is 1.</summary>
+        public float Strength;
+        /// <summary>The same for their stiffness.</summary>
+        public float Stiffness;
+        /// <summary>The same for their damping.</summary>
+        public float Damping;
+
+        /// <summary>The defaults, from which to start.</summary>
+        public static SinewRagdollPartDesc Default
+        {
+            get
+            {
+                SinewRagdollPartDesc desc;
+                Check.Status(Native.sinew_ragdoll_part_desc_init(&desc, (uint)sizeof(SinewRagdollPartDesc)));
+                return desc;
+            }
+        }
+    }
+
+    /// <summary>What a ragdoll is doing, and what it senses. All but `behavior`, `flags` and `hit` are 0 unless it is simulated.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewRagdollState
+    {
+        /// <summary>Its centre of mass, while it is simulated.</summary>
+        public SinewPosition Center;
+        /// <summary>The velocity of that.</summary>
+        public SinewVec3 Velocity;
+        /// <summary>A `SINEW_RAGDOLL_BEHAVIOR_*`. After getting up it is `SINEW_RAGDOLL_BEHAVIOR_ANIMATED`.</summary>
+        public SinewRagdollBehavior Behavior;
+        /// <summary>`SINEW_SENSED_*` bits.</summary>
+        public SinewSensed Flags;
+        /// <summary>The speed that pushes have just given the whole body. It holds for two frames.</summary>
+        public float Hit;
+        /// <summary>How far from its feet it would have to press the ground to stop. It is 0 while it is in balance.</summary>
+        public float Imbalance;
+        /// <summary>The radians by which its chest leans from upright.</summary>
+        public float Tilt;
+        /// <summary>The seconds for which no body has moved faster than 0.3 m/s.</summary>
+        public float Still;
+        private fixed uint _reserved[3];
+        /// <summary>Kept for later releases.</summary>
+        public uint GetReserved(int index) => _reserved[Check.Index(index, 3)];
+        public void SetReserved(int index, uint value) => _reserved[Check.Index(index, 3)] = value;
+    }
+
+    /// <summary>One body of a ragdoll, and the joint that it hangs by.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewBody
+    {
+        /// <summary>A bit for each body of the same ragdoll that it must not collide with.</summary>
+        public ulong Ignores;
+        /// <summary>The skeleton's joint that it moves.</summary>
+        public uint Joint;
+        /// <summary>The earlier body that it hangs from. The first has -1, and no joint.</summary>
+        public int Parent;
+        /// <summary>Kilograms.</summary>
+        public float Mass;
+        /// <summary>Its moments of inertia about its own axes.</summary>
+        public SinewVec3 Inertia;
+        /// <summary>The coefficient of friction of its contacts.</summary>
+        public float Friction;
+        /// <summary>A capsule's radius, or 0 for a box.</summary>
+        public float Radius;
+        /// <summary>Half the length of a capsule's segment, which lies along the body's up axis.</summary>
+        public float HalfLength;
+        /// <summary>Half a box's extent along each axis.</summary>
+        public SinewVec3 HalfSize;
+        /// <summary>Its frame, from the position and rotation of the skeleton's joint.</summary>
+        public SinewTransform InJoint;
+        /// <summary>The joint's frame in its own. At angles of 0 it meets `anchor_in_parent`.</summary>
+        public SinewTransform Anchor;
+        /// <summary>The joint's frame in the parent's.</summary>
+        public SinewTransform AnchorInParent;
+        /// <summary>The lowest radians about each of the joint's axes: the twist, and the parts of the swing's rotation vector.</summary>
+        public SinewVec3 Lowest;
+        /// <summary>The highest.</summary>
+        public SinewVec3 Highest;
+        private uint _hinge;
+        /// <summary>1 if the joint only twists.</summary>
+        public bool Hinge { get => _hinge != 0; set => _hinge = value ? 1u : 0u; }
+        private uint _reserved;
+    }
+
+    /// <summary>Where a body is in the world, and how it moves.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewBodyState
+    {
+        /// <summary>Of its centre of mass.</summary>
+        public SinewPosition Position;
+        /// <summary>Of its shape.</summary>
+        public SinewQuat Rotation;
+        /// <summary>Of its centre of mass.</summary>
+        public SinewVec3 Velocity;
+        /// <summary>Its angular velocity, in radians a second about the world's axes.</summary>
+        public SinewVec3 Spin;
+        private uint _touching;
+        /// <summary>1 if it presses on anything but its own ragdoll, and otherwise 0.</summary>
+        public bool Touching { get => _touching != 0; set => _touching = value ? 1u : 0u; }
+        private uint _reserved;
+    }
+
+    /// <summary>The muscles and limits of a joint for one step, as three motors about `axes`. A hinge has only the sideways one.
+    /// Each gives the body `stiffness * (error - angle) + damping * (spin - speed)`, up to `max_torque` either way, and
+    /// its parent the opposite. The angle counts from the start of the step.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewMotor
+    {
+        /// <summary>The rotation in the world that the body is pulled to, for engines whose drives take a rotation.</summary>
+        public SinewQuat Target;
+        /// <summary>The motors' axes in the world. They are fixed in the parent for the step.</summary>
+        public SinewQuat Axes;
+        /// <summary>Radians to the target.</summary>
+        public SinewVec3 Error;
+        /// <summary>The wanted angular velocity relative to the parent.</summary>
+        public SinewVec3 Spin;
+        /// <summary>What the muscles can give at the present angle and speed.</summary>
+        public SinewVec3 MaxTorque;
+        /// <summary>Radians from the present angles to the lower limits. They are 0 or less while the limits hold.</summary>
+        public SinewVec3 ToLowest;
+        /// <summary>Radians to the upper limits.</summary>
+        public SinewVec3 ToHighest;
+        /// <summary>Torque for each radian.</summary>
+        public float Stiffness;
+        /// <summary>Torque for each radian a second.</summary>
+        public float Damping;
+    }
+
+    /// <summary>What a physics engine is to do with one body in its next step.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewBodyDrive
+    {
+        /// <summary>The body at the start of the step.</summary>
+        public SinewBodyState State;
+        /// <summary>Its joint, if it is dynamic and has a parent.</summary>
+        public SinewMotor Motor;
+        /// <summary>A `SINEW_BODY_MODE_*`.</summary>
+        public SinewBodyMode Mode;
+        private uint _reset;
+        /// <summary>1 if your body must be given `state` first: at the start, after a push or a teleport, and in every step of a
+        /// kinematic body.</summary>
+        public bool Reset { get => _reset != 0; set => _reset = value ? 1u : 0u; }
+        private uint _reserved;
+    }
+
+    /// <summary>How much one object matters.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewImportance
+    {
+        /// <summary>An object with levels of detail.</summary>
+        public SinewObject Object;
+        /// <summary>0 or more, on the scale of its asset's thresholds, such as its share of the screen's height.</summary>
+        public float Importance;
+        private uint _reserved;
+    }
+
+    /// <summary>One member of a flock.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewAgent
+    {
+        /// <summary>The host's number for it, which is unique in its flock.</summary>
+        public ulong Id;
+        /// <summary>The character that it drives, or null. Such an agent is where its character is, and ends with it.</summary>
+        public SinewObject Object;
+        /// <summary>On the ground, its feet's; in the air, its centre's. Ignored where an agent with a character is set.</summary>
+        public SinewPosition Position;
+        /// <summary>That of a base which faces the way that it goes. Where an agent is set, it counts only with no character and no
+        /// velocity, and may be all zero.</summary>
+        public SinewQuat Rotation;
+        /// <summary>A length in a second.</summary>
+        public SinewVec3 Velocity;
+        private uint _reserved;
+    }
+
+    /// <summary>A joint to fit capsules to. Its skin is every vertex on which it has the most weight.</summary>
+    public sealed unsafe class FitPart
+    {
+        /// <summary>Its name.</summary>
+        public string Joint { get; set; }
+        /// <summary>Its capsules' tag, which is needed if there is a `tag_table`. May be null.</summary>
+        public string Tag { get; set; }
+        /// <summary>How many capsules it gets, from 1 to 4. A flat trunk takes two.</summary>
+        public uint Pieces { get; set; }
+
+        internal SinewFitPart Pin(Pins pins)
+        {
+            var native = default(SinewFitPart);
+            native.Joint = pins.Text(Joint);
+            native.Tag = pins.Text(Tag);
+            native.Pieces = Pieces;
+            return native;
+        }
+    }
+
+    /// <summary>What to fit colliders to.</summary>
+    public sealed unsafe class FitDesc
+    {
+        /// <summary>The asset's priority. The default is 0.</summary>
+        public int Priority { get; set; }
+        /// <summary>The asset's name.</summary>
+        public string Name { get; set; }
+        /// <summary>The skeleton whose joints carry the capsules.</summary>
+        public SinewAsset Skeleton { get; set; }
+        /// <summary>SinewAsset: skinned or rigid meshes of that skeleton.</summary>
+        public SinewAsset[] Meshes { get; set; }
+        /// <summary>SinewFitPart, optional. With none, every joint that carries a hundredth of the skin gets one capsule.</summary>
+        public FitPart[] Parts { get; set; }
+        /// <summary>The name of the table of the parts' tags. May be null.</summary>
+        public string TagTable { get; set; }
+        /// <summary>About what share of each joint's skin ends up inside, from 0.05 to 0.99. The default is 0.8.</summary>
+        public float Coverage { get; set; }
+
+        /// <summary>Starts from the defaults.</summary>
+        public FitDesc()
+        {
+            var native = SinewFitDesc.Default;
+            Priority = native.Priority;
+            Skeleton = native.Skeleton;
+            Coverage = native.Coverage;
+        }
+
+        internal SinewFitDesc Pin(Pins pins)
+        {
+            var native = SinewFitDesc.Default;
+            native.Priority = Priority;
+            native.Name = pins.Text(Name);
+            native.Skeleton = Skeleton;
+            native.Meshes = pins.Array(Meshes);
+            native.Parts = pins.Each(Parts, item => item.Pin(pins));
+            native.TagTable = pins.Text(TagTable);
+            native.Coverage = Coverage;
+            return native;
+        }
     }
 
     /// <summary>The steps between a take's keys and its encoding, in the order of the fields. By default none is taken.</summary>
@@ -1634,808 +2726,6 @@ namespace Sinew
         }
     }
 
-    /// <summary>How much one object matters.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewImportance
-    {
-        /// <summary>An object with levels of detail.</summary>
-        public SinewObject Object;
-        /// <summary>0 or more, on the scale of its asset's thresholds, such as its share of the screen's height.</summary>
-        public float Importance;
-        private uint _reserved;
-    }
-
-    /// <summary>Where one feather is. Its card has its hinge at the origin and a length of 1 along the forward axis, and its outer
-    /// face looks up.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewFeatherInstance
-    {
-        /// <summary>The hinge.</summary>
-        public SinewVec3 Position;
-        /// <summary>The card's scale.</summary>
-        public float Length;
-        /// <summary>The card's rotation.</summary>
-        public SinewQuat Rotation;
-    }
-
-    /// <summary>The skin where a feather grows, which never changes.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewFeatherRoot
-    {
-        private fixed float _color[4];
-        /// <summary>The mesh's vertex colour, or white.</summary>
-        public float GetColor(int index) => _color[Check.Index(index, 4)];
-        public void SetColor(int index, float value) => _color[Check.Index(index, 4)] = value;
-        private fixed float _uv[2];
-        /// <summary>The mesh's texture coordinates, or zeros.</summary>
-        public float GetUv(int index) => _uv[Check.Index(index, 2)];
-        public void SetUv(int index, float value) => _uv[Check.Index(index, 2)] = value;
-        private fixed float _shares[2];
-        /// <summary>The shares of the second and third of `vertices`. The first has the rest.</summary>
-        public float GetShares(int index) => _shares[Check.Index(index, 2)];
-        public void SetShares(int index, float value) => _shares[Check.Index(index, 2)] = value;
-        private fixed uint _vertices[3];
-        /// <summary>The corners of its triangle, to mix any other attribute.</summary>
-        public uint GetVertices(int index) => _vertices[Check.Index(index, 3)];
-        public void SetVertices(int index, uint value) => _vertices[Check.Index(index, 3)] = value;
-        /// <summary>From 0 to 1, to vary its look.</summary>
-        public float Random;
-    }
-
-    /// <summary>The hair at one vertex.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewShellOffset
-    {
-        /// <summary>From the vertex to the hair's tip.</summary>
-        public SinewVec3 Tip;
-        /// <summary>That vector's length, which is 0 where the skin is bare.</summary>
-        public float Length;
-    }
-
-    /// <summary>What a renderer must know of a fur.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewFurInfo
-    {
-        /// <summary>The feathers that each object gives.</summary>
-        public uint FeatherCount;
-        /// <summary>The width of a feather's card, as a share of its length.</summary>
-        public float FeatherWidth;
-        /// <summary>How many copies of the mesh to stack, or 0 if it has no shells.</summary>
-        public uint ShellCount;
-        /// <summary>The offsets that each object gives: one for each vertex of the mesh, or none if it has no shells.</summary>
-        public uint ShellOffsetCount;
-    }
-
-    /// <summary>What a space of walkers holds.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewGaitSpaceInfo
-    {
-        /// <summary>The walks that it was built from.</summary>
-        public uint WalkerCount;
-        /// <summary>Its measured attributes, labels and groups.</summary>
-        public uint AxisCount;
-        /// <summary>The principal components that it keeps.</summary>
-        public uint ComponentCount;
-        /// <summary>The share of the differences between its walkers that those hold.</summary>
-        public float VarianceKept;
-    }
-
-    /// <summary>The scale of an axis, in its attribute's own units. Measured lengths are metres in a world of any axes.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewGaitAxis
-    {
-        /// <summary>The attribute's value for the mean walker.</summary>
-        public float Mean;
-        /// <summary>How much of it one step along the axis adds: a standard deviation or, for a group, 1.</summary>
-        public float Step;
-    }
-
-    /// <summary>A parameter's value. Numbers are not converted between axes or units.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewValue
-    {
-        /// <summary>SINEW_VALUE_*, which says which field is read.</summary>
-        public SinewValueKind Kind;
-        /// <summary>A float.</summary>
-        public float Number;
-        /// <summary>An int or a bool.</summary>
-        public int Integer;
-        private uint _reserved;
-        /// <summary>A name's hash.</summary>
-        public ulong Name;
-    }
-
-    /// <summary>A new value for one parameter of one object.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewParameterUpdate
-    {
-        /// <summary>Whose parameter.</summary>
-        public SinewObject Object;
-        /// <summary>The hash of its name.</summary>
-        public ulong Name;
-        /// <summary>It must suit the parameter's type.</summary>
-        public SinewValue Value;
-    }
-
-    /// <summary>A change from one pose to another. All zero is the clip's own.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewTransition
-    {
-        /// <summary>SINEW_TRANSITION_*.</summary>
-        public SinewTransitionKind Mode;
-        /// <summary>Its length. With 0 it is a cut.</summary>
-        public float Seconds;
-        /// <summary>SINEW_EASE_*, for a fade.</summary>
-        public SinewEase Ease;
-    }
-
-    /// <summary>What to play, and how.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewPlayDesc
-    {
-        private uint _struct_size;
-        /// <summary>SINEW_LOOPING_*.</summary>
-        public SinewLooping Looping;
-        /// <summary>A clip or a move, which the object keeps alive. Leave it null to play `name`.</summary>
-        public SinewAsset Asset;
-        /// <summary>One of the `clips` of the object's graph.</summary>
-        public ulong Name;
-        /// <summary>A slot of the object's graph. The default, 0, is its first, and the only one of an object with no graph.</summary>
-        public ulong Slot;
-        /// <summary>The way in.</summary>
-        public SinewTransition Transition;
-        /// <summary>How far into the clip to start, from its end if it plays backwards.</summary>
-        public float Start;
-        /// <summary>Multiplies the clip's own speed. The default is 1, and negative plays backwards.</summary>
-        public float Speed;
-        private uint _hold;
-        /// <summary>1 keeps a clip that has ended in its slot, and 0 has it leave at its cut. With no graph it always stays.</summary>
-        public bool Hold { get => _hold != 0; set => _hold = value ? 1u : 0u; }
-
-        /// <summary>The defaults, from which to start.</summary>
-        public static SinewPlayDesc Default
-        {
-            get
-            {
-                SinewPlayDesc desc;
-                Check.Status(Native.sinew_play_desc_init(&desc, (uint)sizeof(SinewPlayDesc)));
-                return desc;
-            }
-        }
-    }
-
-    /// <summary>How far a base moves in one frame, in world space and the world's unit.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewRootMotion
-    {
-        /// <summary>Added to the base's position.</summary>
-        public SinewVec3 Translation;
-        /// <summary>Multiplies the base's rotation from the left.</summary>
-        public SinewQuat Rotation;
-    }
-
-    /// <summary>What one creature looks at. It holds until it is set again.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewLookTarget
-    {
-        /// <summary>The creature.</summary>
-        public SinewObject Object;
-        /// <summary>A point in the world.</summary>
-        public SinewPosition Position;
-        private uint _active;
-        /// <summary>1 looks at it, and 0 at nothing.</summary>
-        public bool Active { get => _active != 0; set => _active = value ? 1u : 0u; }
-        private uint _reserved;
-    }
-
-    /// <summary>What one creature should catch if it comes within reach. One that is not renewed flies on under gravity.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewCatchTarget
-    {
-        /// <summary>The creature.</summary>
-        public SinewObject Object;
-        /// <summary>The object that is thrown, which the creature then carries. With null you move your own.</summary>
-        public SinewObject Thrown;
-        /// <summary>Its centre, as the coming frame will show it.</summary>
-        public SinewPosition Position;
-        /// <summary>Its velocity there, in lengths a second.</summary>
-        public SinewVec3 Velocity;
-        /// <summary>Half its thickness between the jaws.</summary>
-        public float Radius;
-        private uint _active;
-        /// <summary>1 sets it, and 0 takes the creature's target away.</summary>
-        public bool Active { get => _active != 0; set => _active = value ? 1u : 0u; }
-        private uint _reserved;
-    }
-
-    /// <summary>A creature's catching as of the last frame, and where it can catch: part of a shell about its neck's root.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewCatchInfo
-    {
-        /// <summary>What it reaches for, holds or has just let go of, or null.</summary>
-        public SinewObject Object;
-        /// <summary>While it reaches, where the jaws will close. While it holds, and just after, the centre of its catch.</summary>
-        public SinewPosition Position;
-        /// <summary>The shell's centre.</summary>
-        public SinewPosition RegionOrigin;
-        /// <summary>The held object's rotation. If the catch is no object, how it has turned since it was gripped.</summary>
-        public SinewQuat Rotation;
-        /// <summary>Turns the world's forward and up into the region's.</summary>
-        public SinewQuat RegionRotation;
-        /// <summary>The velocity of its catch, for handing that back to physics.</summary>
-        public SinewVec3 Velocity;
-        /// <summary>SINEW_CATCH_*.</summary>
-        public SinewCatch Stage;
-        /// <summary>While it reaches, the seconds until the jaws close.</summary>
-        public float Seconds;
-        /// <summary>The region's least distance from its origin.</summary>
-        public float RegionNear;
-        /// <summary>Its greatest.</summary>
-        public float RegionFar;
-        /// <summary>How far it goes to either side of forward, in radians.</summary>
-        public float RegionYaw;
-        /// <summary>Its lowest angle above forward.</summary>
-        public float RegionLow;
-        /// <summary>Its highest.</summary>
-        public float RegionHigh;
-    }
-
-    /// <summary>Where one target of an object's rig is, in the world. It holds until it is set again.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewIkTarget
-    {
-        /// <summary>Whose rig.</summary>
-        public SinewObject Object;
-        /// <summary>The id of the target's name in the rig.</summary>
-        public ulong Name;
-        /// <summary>Where to reach, or what to aim at.</summary>
-        public SinewPosition Position;
-        /// <summary>The rotation that the joint should have. An aiming joint takes only its roll. Ignored at a rotation weight of 0.</summary>
-        public SinewQuat Rotation;
-        /// <summary>The direction in which a knee or elbow should point, or zero for the rig's own.</summary>
-        public SinewVec3 Pole;
-        /// <summary>From 0, which leaves the animation alone, to 1.</summary>
-        public float Weight;
-        /// <summary>How much `rotation` counts, from 0 to 1.</summary>
-        public float RotationWeight;
-        /// <summary>Seconds in which the weight in effect would go all the way from 0 to 1. With 0 it is `weight` at once.</summary>
-        public float Fade;
-    }
-
-    /// <summary>A capsule in the world. A sphere has both ends in one place.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewObstacle
-    {
-        /// <summary>The centre of one cap.</summary>
-        public SinewPosition From;
-        /// <summary>The centre of the other.</summary>
-        public SinewPosition To;
-        /// <summary>A length.</summary>
-        public float Radius;
-        private uint _reserved;
-    }
-
-    /// <summary>One member of a flock.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewAgent
-    {
-        /// <summary>The host's number for it, which is unique in its flock.</summary>
-        public ulong Id;
-        /// <summary>The character that it drives, or null. Such an agent is where its character is, and ends with it.</summary>
-        public SinewObject Object;
-        /// <summary>On the ground, its feet's; in the air, its centre's. Ignored where an agent with a character is set.</summary>
-        public SinewPosition Position;
-        /// <summary>That of a base which faces the way that it goes. Where an agent is set, it counts only with no character and no
-        /// velocity, and may be all zero.</summary>
-        public SinewQuat Rotation;
-        /// <summary>A length in a second.</summary>
-        public SinewVec3 Velocity;
-        private uint _reserved;
-    }
-
-    /// <summary>Something that a character is willing to do.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewInteractionRequest
-    {
-        /// <summary>The type of interaction.</summary>
-        public ulong Kind;
-        /// <summary>The role to take, or 0 for any.</summary>
-        public ulong Role;
-        /// <summary>A character that must take part, or null for anybody.</summary>
-        public SinewObject Partner;
-        /// <summary>SINEW_REQUEST_* bits.</summary>
-        public SinewRequest Flags;
-    }
-
-    /// <summary>The velocity that a character's player asks for.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewIntent
-    {
-        /// <summary>Whose.</summary>
-        public SinewObject Object;
-        /// <summary>In the world's axes and unit, a second.</summary>
-        public SinewVec3 Velocity;
-        /// <summary>With 0 the intent is cleared, and the character is taken to go on as it moves.</summary>
-        public uint Known;
-    }
-
-    /// <summary>A point or a line of the world that can fill a role.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewLocator
-    {
-        /// <summary>The point, or where the line starts.</summary>
-        public SinewPosition Position;
-        /// <summary>From the start of the line to its end. It is zero for a point.</summary>
-        public SinewVec3 Line;
-        /// <summary>The way that it faces. With zero, a point is met from any side and a line from both.</summary>
-        public SinewVec3 Facing;
-        private fixed ulong _tags[4];
-        /// <summary>What it is. Unused places hold 0.</summary>
-        public ulong GetTags(int index) => _tags[Check.Index(index, 4)];
-        public void SetTags(int index, ulong value) => _tags[Check.Index(index, 4)] = value;
-        private uint _timed;
-        /// <summary>1 if it is the place of a moving object at one moment.</summary>
-        public bool Timed { get => _timed != 0; set => _timed = value ? 1u : 0u; }
-        /// <summary>The seconds from now to that moment.</summary>
-        public float Due;
-    }
-
-    /// <summary>What fills a role.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewMember
-    {
-        /// <summary>A character's handle.</summary>
-        public SinewObject Object;
-        /// <summary>Your id of a locator.</summary>
-        public ulong Locator;
-        /// <summary>SINEW_MEMBER_*: which of the two it is.</summary>
-        public SinewMemberKind Kind;
-    }
-
-    /// <summary>One character's part in an interaction.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewInteraction
-    {
-        /// <summary>Its stable id, which is that of its name.</summary>
-        public ulong Id;
-        /// <summary>SINEW_STAGE_*.</summary>
-        public SinewStage Stage;
-        /// <summary>The entry frame.</summary>
-        public uint Frame;
-        /// <summary>The index of this character's role.</summary>
-        public uint Role;
-        /// <summary>Seconds into the clips.</summary>
-        public float Time;
-        /// <summary>Seconds until it is expected to start, while it is approached.</summary>
-        public float Wait;
-        /// <summary>Its share of the pose, from 0 to 1.</summary>
-        public float Weight;
-        /// <summary>Its share of the character's movement. If you move the base yourself, scale your own by the rest.</summary>
-        public float Control;
-        /// <summary>Where it wants the base: now, or at the entry if it has not started.</summary>
-        public SinewWorldTransform Place;
-        /// <summary>Where the origin of its takes lies.</summary>
-        public SinewWorldTransform Origin;
-    }
-
-    /// <summary>An interaction's nearest miss.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewRejection
-    {
-        /// <summary>The interaction's stable id.</summary>
-        public ulong Interaction;
-        /// <summary>The character that was tried as its master.</summary>
-        public SinewObject Master;
-        /// <summary>What came nearest to filling the role.</summary>
-        public SinewMember Member;
-        /// <summary>The tag or the value concerned.</summary>
-        public ulong Name;
-        /// <summary>The index of the role that could not be filled.</summary>
-        public uint Role;
-        /// <summary>SINEW_REASON_*.</summary>
-        public SinewReason Reason;
-        /// <summary>What was measured, in metres, radians and seconds whatever the world's axes, with angles to the master's left.</summary>
-        public float Value;
-        /// <summary>The least that would pass.</summary>
-        public float Min;
-        /// <summary>The most that would pass.</summary>
-        public float Max;
-    }
-
-    /// <summary>A place to be at a time.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewWaypoint
-    {
-        /// <summary>In world space. Its height is ignored.</summary>
-        public SinewPosition Position;
-        /// <summary>The direction to face there. Zero faces the way of travel.</summary>
-        public SinewVec3 Facing;
-        /// <summary>Seconds from now. They must rise.</summary>
-        public float Time;
-    }
-
-    /// <summary>Where one object should go.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewGoal
-    {
-        /// <summary>Whose goal.</summary>
-        public SinewObject Object;
-        /// <summary>A SINEW_GOAL_* constant.</summary>
-        public SinewGoalKind Kind;
-        /// <summary>In world space, per second.</summary>
-        public SinewVec3 Velocity;
-        /// <summary>For SINEW_GOAL_VELOCITY, the direction to face. Zero faces the way of travel.</summary>
-        public SinewVec3 Facing;
-        /// <summary>Where its waypoints start among those of the call.</summary>
-        public uint FirstWaypoint;
-        /// <summary>How many it has.</summary>
-        public uint WaypointCount;
-        private uint _reserved;
-    }
-
-    /// <summary>A frame of a motion database.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewMotionFrame
-    {
-        /// <summary>Its clip, which is null if that was released.</summary>
-        public SinewAsset Clip;
-        /// <summary>Its index, or SINEW_NO_FRAME for no match.</summary>
-        public uint Frame;
-        /// <summary>Seconds into the clip.</summary>
-        public float Time;
-        private uint _mirrored;
-        /// <summary>1 if it is of the mirrored copy.</summary>
-        public bool Mirrored { get => _mirrored != 0; set => _mirrored = value ? 1u : 0u; }
-        /// <summary>What the search counted for it, or 0 outside a search.</summary>
-        public float Cost;
-    }
-
-    /// <summary>What to look for in a motion database.</summary>
-    public sealed unsafe class MotionQueryDesc
-    {
-        /// <summary>1 tries only `frames`, even if there are none.</summary>
-        public bool OnlyListed { get; set; }
-        /// <summary>Floats: the wanted features, always in Sinew's own axes and metres.</summary>
-        public float[] Features { get; set; }
-        /// <summary>Floats: a factor on each channel's cooked weight, or none.</summary>
-        public float[] Weights { get; set; }
-        /// <summary>uint32_t: the frames to try.</summary>
-        public uint[] Frames { get; set; }
-        /// <summary>Tags that a frame must all have, from `sinew_motion_database_get_tag`.</summary>
-        public ulong RequiredTags { get; set; }
-        /// <summary>Tags that it must not have.</summary>
-        public ulong ForbiddenTags { get; set; }
-
-        /// <summary>Starts from the defaults.</summary>
-        public MotionQueryDesc()
-        {
-            var native = SinewMotionQueryDesc.Default;
-            OnlyListed = native.OnlyListed;
-            RequiredTags = native.RequiredTags;
-            ForbiddenTags = native.ForbiddenTags;
-        }
-
-        internal SinewMotionQueryDesc Pin(Pins pins)
-        {
-            var native = SinewMotionQueryDesc.Default;
-            native.OnlyListed = OnlyListed;
-            native.Features = pins.Array(Features);
-            native.Weights = pins.Array(Weights);
-            native.Frames = pins.Array(Frames);
-            native.RequiredTags = RequiredTags;
-            native.ForbiddenTags = ForbiddenTags;
-            return native;
-        }
-    }
-
-    /// <summary>A level, and the body to bake a navmesh for. Lengths are in the unit of `axes`.</summary>
-    public sealed unsafe class NavmeshDesc
-    {
-        /// <summary>The SINEW_AXES_* of the numbers. The default is SINEW_AXES_GLTF.</summary>
-        public SinewAxes Axes { get; set; }
-        /// <summary>The name by which it is found.</summary>
-        public string Name { get; set; }
-        /// <summary>SinewVec3: the corners.</summary>
-        public SinewVec3[] Positions { get; set; }
-        /// <summary>uint32_t: three to a triangle, which counts from both sides.</summary>
-        public uint[] Indices { get; set; }
-        /// <summary>The body's width.</summary>
-        public float Width { get; set; }
-        /// <summary>Its height when it crouches.</summary>
-        public float Height { get; set; }
-        /// <summary>The highest step that it takes, or 0 for a quarter of its height.</summary>
-        public float Step { get; set; }
-        /// <summary>The steepest ground that it walks on in radians, or 0 for 40 degrees.</summary>
-        public float Slope { get; set; }
-        /// <summary>The side of a voxel, or 0 for a sixth of its width.</summary>
-        public float Cell { get; set; }
-
-        /// <summary>Starts from the defaults.</summary>
-        public NavmeshDesc()
-        {
-            var native = SinewNavmeshDesc.Default;
-            Axes = native.Axes;
-            Width = native.Width;
-            Height = native.Height;
-            Step = native.Step;
-            Slope = native.Slope;
-            Cell = native.Cell;
-        }
-
-        internal SinewNavmeshDesc Pin(Pins pins)
-        {
-            var native = SinewNavmeshDesc.Default;
-            native.Axes = Axes;
-            native.Name = pins.Text(Name);
-            native.Positions = pins.Array(Positions);
-            native.Indices = pins.Array(Indices);
-            native.Width = Width;
-            native.Height = Height;
-            native.Step = Step;
-            native.Slope = Slope;
-            native.Cell = Cell;
-            return native;
-        }
-    }
-
-    /// <summary>Makes an object something that minds notice, and walk around.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewLureDesc
-    {
-        private uint _struct_size;
-        /// <summary>The joint that is looked at. The default, -1, is the base.</summary>
-        public int Joint;
-        /// <summary>Its key in a mind's `interests`.</summary>
-        public ulong Kind;
-        /// <summary>Your id of its body in scene queries, or 0. An action may touch that body.</summary>
-        public ulong Body;
-        /// <summary>From the joint to the point that is looked at, in the base's frame.</summary>
-        public SinewVec3 Offset;
-        /// <summary>Its size about that point. With 0 nobody walks around it.</summary>
-        public float Radius;
-        /// <summary>Multiplies the interest in it. The default is 1.</summary>
-        public float Weight;
-        private uint _reserved;
-
-        /// <summary>The defaults, from which to start.</summary>
-        public static SinewLureDesc Default
-        {
-            get
-            {
-                SinewLureDesc desc;
-                Check.Status(Native.sinew_lure_desc_init(&desc, (uint)sizeof(SinewLureDesc)));
-                return desc;
-            }
-        }
-    }
-
-    /// <summary>Your word, in place of one step of a mind's own. Only the fields that its kind names are read.</summary>
-    public sealed unsafe class OrderDesc
-    {
-        /// <summary>A SINEW_ORDER_* kind.</summary>
-        public SinewOrder Kind { get; set; }
-        /// <summary>An object with a lure.</summary>
-        public SinewObject Target { get; set; }
-        /// <summary>One of the mind's actions.</summary>
-        public ulong Action { get; set; }
-        /// <summary>In the world.</summary>
-        public SinewPosition Place { get; set; }
-        /// <summary>SinewPosition: points in the world.</summary>
-        public SinewPosition[] Path { get; set; }
-        /// <summary>0 or more.</summary>
-        public float Urge { get; set; }
-
-        /// <summary>Starts from the defaults.</summary>
-        public OrderDesc()
-        {
-            var native = SinewOrderDesc.Default;
-            Kind = native.Kind;
-            Target = native.Target;
-            Action = native.Action;
-            Place = native.Place;
-            Urge = native.Urge;
-        }
-
-        internal SinewOrderDesc Pin(Pins pins)
-        {
-            var native = SinewOrderDesc.Default;
-            native.Kind = Kind;
-            native.Target = Target;
-            native.Action = Action;
-            native.Place = Place;
-            native.Path = pins.Array(Path);
-            native.Urge = Urge;
-            return native;
-        }
-    }
-
-    /// <summary>What a mind is doing, as of the last decide phase.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewMindStatus
-    {
-        /// <summary>What it attends to, or null.</summary>
-        public SinewObject Target;
-        /// <summary>The action that it is doing, or 0.</summary>
-        public ulong Action;
-        /// <summary>A SINEW_MIND_* stage.</summary>
-        public SinewMind Stage;
-        /// <summary>A SINEW_MIND_REASON_*: why it took up its target, or if it has none, why it left the last.</summary>
-        public SinewMindReason Reason;
-        /// <summary>The length of the path that is left.</summary>
-        public float Remaining;
-        /// <summary>How fast it is going.</summary>
-        public float Speed;
-    }
-
-    /// <summary>A mind's interest in one thing.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewInterestLevel
-    {
-        /// <summary>The thing.</summary>
-        public SinewObject Object;
-        /// <summary>Its lure's kind.</summary>
-        public ulong Kind;
-        /// <summary>The urge, times the lure's weight, times how near it is. The highest wins.</summary>
-        public float Level;
-        /// <summary>It rises with time, and is spent once acted on.</summary>
-        public float Urge;
-        /// <summary>How far it is.</summary>
-        public float Distance;
-        /// <summary>The seconds for which it is still ignored, after it was given up.</summary>
-        public float Shunned;
-        /// <summary>A SINEW_MIND_REASON_*: how the last visit to it ended.</summary>
-        public SinewMindReason Outcome;
-        private uint _reserved;
-    }
-
-    /// <summary>One candidate action at the last target that a mind reached.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewActionChoice
-    {
-        /// <summary>Its name.</summary>
-        public ulong Action;
-        /// <summary>Its authored score, lessened if it was done lately.</summary>
-        public float Score;
-        /// <summary>A SINEW_VERDICT_*.</summary>
-        public SinewVerdict Verdict;
-    }
-
-    /// <summary>Settings for some of a ragdoll's bodies.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewRagdollPart
-    {
-        /// <summary>How much of physics shows while the rest is animated, from 0, as at first, to 1.</summary>
-        public float Physics;
-        /// <summary>A factor on the muscles' strength, from 0, which is limp, to 100. It is 1 at first.</summary>
-        public float Strength;
-        /// <summary>The same for their stiffness.</summary>
-        public float Stiffness;
-        /// <summary>The same for their damping.</summary>
-        public float Damping;
-    }
-
-    /// <summary>What a ragdoll is doing, and what it senses. All but `behavior`, `flags` and `hit` are 0 unless it is simulated.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewRagdollState
-    {
-        /// <summary>Its centre of mass, while it is simulated.</summary>
-        public SinewPosition Center;
-        /// <summary>The velocity of that.</summary>
-        public SinewVec3 Velocity;
-        /// <summary>A `SINEW_RAGDOLL_*`. After getting up it is `SINEW_RAGDOLL_ANIMATED`.</summary>
-        public SinewRagdoll Behavior;
-        /// <summary>`SINEW_SENSED_*` bits.</summary>
-        public SinewSensed Flags;
-        /// <summary>The speed that pushes have just given the whole body. It holds for two frames.</summary>
-        public float Hit;
-        /// <summary>How far from its feet it would have to press the ground to stop. It is 0 while it is in balance.</summary>
-        public float Imbalance;
-        /// <summary>The radians by which its chest leans from upright.</summary>
-        public float Tilt;
-        /// <summary>The seconds for which no body has moved faster than 0.3 m/s.</summary>
-        public float Still;
-        private uint _reserved;
-    }
-
-    /// <summary>One body of a ragdoll, and the joint that it hangs by.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewBody
-    {
-        /// <summary>A bit for each body of the same ragdoll that it must not collide with.</summary>
-        public ulong Ignores;
-        /// <summary>The skeleton's joint that it moves.</summary>
-        public uint Joint;
-        /// <summary>The earlier body that it hangs from. The first has -1, and no joint.</summary>
-        public int Parent;
-        /// <summary>Kilograms.</summary>
-        public float Mass;
-        /// <summary>Its moments of inertia about its own axes.</summary>
-        public SinewVec3 Inertia;
-        /// <summary>The coefficient of friction of its contacts.</summary>
-        public float Friction;
-        /// <summary>A capsule's radius, or 0 for a box.</summary>
-        public float Radius;
-        /// <summary>Half the length of a capsule's segment, which lies along the body's up axis.</summary>
-        public float HalfLength;
-        /// <summary>Half a box's extent along each axis.</summary>
-        public SinewVec3 HalfSize;
-        /// <summary>Its frame, from the position and rotation of the skeleton's joint.</summary>
-        public SinewTransform InJoint;
-        /// <summary>The joint's frame in its own. At angles of 0 it meets `anchor_in_parent`.</summary>
-        public SinewTransform Anchor;
-        /// <summary>The joint's frame in the parent's.</summary>
-        public SinewTransform AnchorInParent;
-        /// <summary>The lowest radians about each of the joint's axes: the twist, and the parts of the swing's rotation vector.</summary>
-        public SinewVec3 Lowest;
-        /// <summary>The highest.</summary>
-        public SinewVec3 Highest;
-        private uint _is_hinge;
-        /// <summary>1 if the joint only twists.</summary>
-        public bool IsHinge { get => _is_hinge != 0; set => _is_hinge = value ? 1u : 0u; }
-        private uint _reserved;
-    }
-
-    /// <summary>Where a body is in the world, and how it moves.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewBodyState
-    {
-        /// <summary>Of its centre of mass.</summary>
-        public SinewPosition Position;
-        /// <summary>Of its shape.</summary>
-        public SinewQuat Rotation;
-        /// <summary>Of its centre of mass.</summary>
-        public SinewVec3 Velocity;
-        /// <summary>Its angular velocity, in radians a second about the world's axes.</summary>
-        public SinewVec3 Spin;
-        private uint _touching;
-        /// <summary>1 if it presses on anything but its own ragdoll, and otherwise 0.</summary>
-        public bool Touching { get => _touching != 0; set => _touching = value ? 1u : 0u; }
-        private uint _reserved;
-    }
-
-    /// <summary>The muscles and limits of a joint for one step, as three motors about `axes`. A hinge has only the sideways one.
-    /// Each gives the body `stiffness * (error - angle) + damping * (velocity - speed)`, up to `max_torque` either way, and
-    /// its parent the opposite. The angle counts from the start of the step.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewMotor
-    {
-        /// <summary>The rotation in the world that the body is pulled to, for engines whose drives take a rotation.</summary>
-        public SinewQuat Target;
-        /// <summary>The motors' axes in the world. They are fixed in the parent for the step.</summary>
-        public SinewQuat Axes;
-        /// <summary>Radians to the target.</summary>
-        public SinewVec3 Error;
-        /// <summary>The wanted angular velocity relative to the parent.</summary>
-        public SinewVec3 Velocity;
-        /// <summary>What the muscles can give at the present angle and speed.</summary>
-        public SinewVec3 MaxTorque;
-        /// <summary>Radians to the lower limits. They are 0 or less while the limits hold.</summary>
-        public SinewVec3 Lowest;
-        /// <summary>Radians to the upper limits.</summary>
-        public SinewVec3 Highest;
-        /// <summary>Torque for each radian.</summary>
-        public float Stiffness;
-        /// <summary>Torque for each radian a second.</summary>
-        public float Damping;
-    }
-
-    /// <summary>What a physics engine is to do with one body in its next step.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewBodyDrive
-    {
-        /// <summary>The body at the start of the step.</summary>
-        public SinewBodyState State;
-        /// <summary>Its joint, if it is dynamic and has a parent.</summary>
-        public SinewMotor Motor;
-        /// <summary>A `SINEW_BODY_*`.</summary>
-        public SinewBodyKind Mode;
-        private uint _reset;
-        /// <summary>1 if your body must be given `state` first: at the start, after a push or a teleport, and in every step of a
-        /// kinematic body.</summary>
-        public bool Reset { get => _reset != 0; set => _reset = value ? 1u : 0u; }
-        private uint _reserved;
-    }
-
     /// <summary>What a recording keeps.</summary>
     public sealed unsafe class RecordingDesc
     {
@@ -2473,185 +2763,6 @@ namespace Sinew
             native.UntrackedCount = UntrackedCount;
             native.Title = pins.Text(Title);
             return native;
-        }
-    }
-
-    /// <summary>What a retargeter maps.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewRetargeterInfo
-    {
-        /// <summary>The skeleton whose motion it takes, or null if you hold no handle to it.</summary>
-        public SinewAsset Source;
-        /// <summary>The skeleton that it animates, or null if you hold no handle to it.</summary>
-        public SinewAsset Target;
-        /// <summary>The target's size over the source's, by which travel is scaled.</summary>
-        public float Scale;
-        private uint _humanoid;
-        /// <summary>1 if both were mapped as humanoids, and 0 if they were mapped by joint names.</summary>
-        public bool Humanoid { get => _humanoid != 0; set => _humanoid = value ? 1u : 0u; }
-    }
-
-    /// <summary>A ray, sweep or overlap in the world.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewSceneQuery
-    {
-        /// <summary>Who asks.</summary>
-        public SinewObject Object;
-        /// <summary>The index of the frame that asked.</summary>
-        public ulong Frame;
-        /// <summary>What for: a SINEW_QUERY_TAG_* in the upper 16 bits, and that system's own number in the lower.</summary>
-        public SinewQueryTag Tag;
-        /// <summary>A SINEW_QUERY_* kind.</summary>
-        public SinewQuery Kind;
-        /// <summary>Where the ray or the shape's centre starts.</summary>
-        public SinewPosition Origin;
-        /// <summary>A unit vector, or zero for an overlap.</summary>
-        public SinewVec3 Direction;
-        /// <summary>How far to look.</summary>
-        public float Distance;
-        /// <summary>From a capsule's centre to the centre of one cap, or zero for a sphere or a ray.</summary>
-        public SinewVec3 HalfAxis;
-        /// <summary>The shape's radius, or 0 for a ray.</summary>
-        public float Radius;
-        /// <summary>Your id of a body that does not count, or 0.</summary>
-        public ulong Ignore;
-        /// <summary>Only what is on one of these layers counts.</summary>
-        public uint Layers;
-        private uint _reserved;
-    }
-
-    /// <summary>The reply to one query. With `hit` at 0, the fields after it are not read.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewSceneAnswer
-    {
-        /// <summary>As in the query.</summary>
-        public SinewObject Object;
-        /// <summary>As in the query.</summary>
-        public ulong Frame;
-        /// <summary>As in the query.</summary>
-        public uint Tag;
-        private uint _hit;
-        /// <summary>1 for a hit. 0 says that nothing is there, which is not the same as giving no answer.</summary>
-        public bool Hit { get => _hit != 0; set => _hit = value ? 1u : 0u; }
-        /// <summary>The point on the surface.</summary>
-        public SinewPosition Position;
-        /// <summary>The surface's normal, on the query's side.</summary>
-        public SinewVec3 Normal;
-        /// <summary>How far the ray or the shape went, or how deep an overlap is.</summary>
-        public float Distance;
-        /// <summary>Your id of the body. With 0 it is taken to stand still, and `transform` is not read.</summary>
-        public ulong Id;
-        /// <summary>Where that body is. What stands on it follows the changes.</summary>
-        public SinewWorldTransform Transform;
-    }
-
-    /// <summary>A shape for the built-in scene.</summary>
-    public sealed unsafe class ShapeDesc
-    {
-        /// <summary>The SINEW_AXES_* of the numbers. The default is SINEW_AXES_GLTF.</summary>
-        public SinewAxes Axes { get; set; }
-        /// <summary>The name by which it is found.</summary>
-        public string Name { get; set; }
-        /// <summary>A SINEW_SHAPE_* kind. Only that kind's fields are read.</summary>
-        public SinewShape Kind { get; set; }
-        /// <summary>Box: its full extent along each axis.</summary>
-        public SinewVec3 Size { get; set; }
-        /// <summary>Triangles, SinewVec3: the corners.</summary>
-        public SinewVec3[] Positions { get; set; }
-        /// <summary>Triangles, uint32_t: three to a triangle.</summary>
-        public uint[] Indices { get; set; }
-        /// <summary>Height field, float: row after row. A row runs along X, and rows follow each other along the other level axis.</summary>
-        public float[] Heights { get; set; }
-        /// <summary>Height field: heights in a row.</summary>
-        public uint Columns { get; set; }
-        /// <summary>Height field: the distance between neighbours in a row.</summary>
-        public float ColumnSpacing { get; set; }
-        /// <summary>Height field: the distance between rows.</summary>
-        public float RowSpacing { get; set; }
-
-        /// <summary>Starts from the defaults.</summary>
-        public ShapeDesc()
-        {
-            var native = SinewShapeDesc.Default;
-            Axes = native.Axes;
-            Kind = native.Kind;
-            Size = native.Size;
-            Columns = native.Columns;
-            ColumnSpacing = native.ColumnSpacing;
-            RowSpacing = native.RowSpacing;
-        }
-
-        internal SinewShapeDesc Pin(Pins pins)
-        {
-            var native = SinewShapeDesc.Default;
-            native.Axes = Axes;
-            native.Name = pins.Text(Name);
-            native.Kind = Kind;
-            native.Size = Size;
-            native.Positions = pins.Array(Positions);
-            native.Indices = pins.Array(Indices);
-            native.Heights = pins.Array(Heights);
-            native.Columns = Columns;
-            native.ColumnSpacing = ColumnSpacing;
-            native.RowSpacing = RowSpacing;
-            return native;
-        }
-    }
-
-    /// <summary>The wind that blows everywhere.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewWindDesc
-    {
-        private uint _struct_size;
-        /// <summary>Where the air goes on average, and how fast.</summary>
-        public SinewVec3 Velocity;
-        /// <summary>How far gusts stray from that, as a share of its speed, from 0 to 2.</summary>
-        public float Gusts;
-        /// <summary>The distance from one gust to the next. 0 stands for 8 m.</summary>
-        public float GustSize;
-
-        /// <summary>The defaults, from which to start.</summary>
-        public static SinewWindDesc Default
-        {
-            get
-            {
-                SinewWindDesc desc;
-                Check.Status(Native.sinew_wind_desc_init(&desc, (uint)sizeof(SinewWindDesc)));
-                return desc;
-            }
-        }
-    }
-
-    /// <summary>A ball of moving air, such as a blast, a breath or a fan. It fades to nothing at its radius.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewWindSourceDesc
-    {
-        private uint _struct_size;
-        /// <summary>How far it reaches. It must be set.</summary>
-        public float Radius;
-        /// <summary>Its centre.</summary>
-        public SinewPosition Position;
-        /// <summary>How fast the air spreads from the centre. Below 0 it gathers there, and the waves travel inward too.</summary>
-        public float Speed;
-        /// <summary>Air that moves one way throughout, as from a fan.</summary>
-        public SinewVec3 Velocity;
-        /// <summary>The distance between its waves. With 0 it blows steadily.</summary>
-        public float Wavelength;
-        /// <summary>The waves that pass a point in a second.</summary>
-        public float Frequency;
-        /// <summary>It swells, dies away and is removed within this many seconds. With 0 it stays.</summary>
-        public float Seconds;
-        private uint _reserved;
-
-        /// <summary>The defaults, from which to start.</summary>
-        public static SinewWindSourceDesc Default
-        {
-            get
-            {
-                SinewWindSourceDesc desc;
-                Check.Status(Native.sinew_wind_source_desc_init(&desc, (uint)sizeof(SinewWindSourceDesc)));
-                return desc;
-            }
         }
     }
 
@@ -2720,6 +2831,39 @@ namespace Sinew
                 }
             }
             while (assets.MustGrow(_status, _needed));
+            Check.Status(_status);
+        }
+
+        /// <summary>Lists the meshes of one model, by its name, among those of a loaded `file` or, if that is null, of the library.
+        /// A model's skeleton has its name, and its meshes are called "model/part". The handles are not new ones. Any thread.</summary>
+        public static int ListModelMeshes(SinewAsset file, string model, Slice<SinewAsset> meshes)
+        {
+            uint _needed = 0;
+            int _status;
+            fixed (byte* _model = Utf8.Bytes(model))
+            fixed (SinewAsset* _meshes = meshes)
+            {
+                _status = Native.sinew_model_list_meshes(file, _model, meshes.Count > 0 ? _meshes : null, (uint)meshes.Count, meshes.Stride, &_needed);
+            }
+            Check.Status(_status);
+            return (int)_needed;
+        }
+
+        /// <summary>Lists the meshes of one model, by its name, among those of a loaded `file` or, if that is null, of the library.
+        /// A model's skeleton has its name, and its meshes are called "model/part". The handles are not new ones. Any thread.</summary>
+        public static void ListModelMeshes(SinewAsset file, string model, ItemList<SinewAsset> meshes)
+        {
+            uint _needed = 0;
+            int _status;
+            do
+            {
+                fixed (byte* _model = Utf8.Bytes(model))
+                fixed (SinewAsset* _meshes = meshes.Room)
+                {
+                    _status = Native.sinew_model_list_meshes(file, _model, meshes.Room.Count > 0 ? _meshes : null, (uint)meshes.Room.Count, meshes.Room.Stride, &_needed);
+                }
+            }
+            while (meshes.MustGrow(_status, _needed));
             Check.Status(_status);
         }
 
@@ -2955,170 +3099,6 @@ namespace Sinew
             return _layer;
         }
 
-        /// <summary>Gives the mesh to draw a cloth with, which you release: its render mesh, or else the simulated one after any
-        /// splitting. It always has normals. Any thread.</summary>
-        public static Asset CreateClothMesh(SinewAsset cloth)
-        {
-            SinewAsset _mesh;
-            int _status;
-            _status = Native.sinew_cloth_create_mesh(cloth, &_mesh);
-            Check.Status(_status);
-            return new Asset(_mesh);
-        }
-
-        /// <summary>Makes a copy of a cloth with limits from your arrays, which you release. Each array is empty, which keeps what the
-        /// JSON says, or has lengths in the unit of `axes`, a SINEW_AXES_*: one for each vertex of the simulated
-        /// mesh before any splitting. A maximum distance of 0 pins a vertex. Any thread.</summary>
-        public static Asset CreateClothPainted(SinewAsset cloth, Slice<float> maxDistances, Slice<float> backstops, SinewAxes axes)
-        {
-            SinewAsset _new_cloth;
-            int _status;
-            fixed (float* _max_distances = maxDistances)
-            fixed (float* _backstops = backstops)
-            {
-                _status = Native.sinew_cloth_create_painted(cloth, _max_distances, (uint)maxDistances.Count, maxDistances.Stride, _backstops, (uint)backstops.Count, backstops.Stride, (uint)axes, &_new_cloth);
-            }
-            Check.Status(_status);
-            return new Asset(_new_cloth);
-        }
-
-        /// <summary>Cleans, retargets and encodes a clip, which you release. `out_info` may be null; `info_size` is
-        /// `sizeof(SinewCookInfo)`. Any thread.</summary>
-        public static void CookClip(ClipDesc desc, SinewCookDesc steps, out Asset clip, out SinewCookInfo info)
-        {
-            SinewAsset _clip;
-            SinewCookInfo _info;
-            int _status;
-            using (var _desc = new Pins())
-            {
-                _status = Native.sinew_clip_cook(_desc.One(Check.NotNull(desc, nameof(desc)).Pin(_desc)), &steps, &_clip, &_info, (uint)sizeof(SinewCookInfo));
-            }
-            Check.Status(_status);
-            clip = new Asset(_clip);
-            info = _info;
-        }
-
-        /// <summary>Gives a package's bytes, which are the same for the same content. `capacity` and `out_size` count bytes. Any thread.</summary>
-        public static int WritePackage(PackageDesc desc, Slice<byte> bytes)
-        {
-            uint _needed = 0;
-            int _status;
-            using (var _desc = new Pins())
-            fixed (byte* _bytes = bytes.Packed)
-            {
-                _status = Native.sinew_package_write(_desc.One(Check.NotNull(desc, nameof(desc)).Pin(_desc)), bytes.Count > 0 ? _bytes : null, (uint)bytes.Count, &_needed);
-            }
-            Check.Status(_status);
-            return (int)_needed;
-        }
-
-        /// <summary>Gives a package's bytes, which are the same for the same content. `capacity` and `out_size` count bytes. Any thread.</summary>
-        public static void WritePackage(PackageDesc desc, ItemList<byte> bytes)
-        {
-            uint _needed = 0;
-            int _status;
-            do
-            {
-                using (var _desc = new Pins())
-                fixed (byte* _bytes = bytes.Room.Packed)
-                {
-                    _status = Native.sinew_package_write(_desc.One(Check.NotNull(desc, nameof(desc)).Pin(_desc)), bytes.Room.Count > 0 ? _bytes : null, (uint)bytes.Room.Count, &_needed);
-                }
-            }
-            while (bytes.MustGrow(_status, _needed));
-            Check.Status(_status);
-        }
-
-        /// <summary>Writes a package to a file. If that fails, the file that was there is left whole. Any thread.</summary>
-        public static void SavePackage(PackageDesc desc, string path)
-        {
-            int _status;
-            using (var _desc = new Pins())
-            fixed (byte* _path = Utf8.Bytes(path))
-            {
-                _status = Native.sinew_package_save(_desc.One(Check.NotNull(desc, nameof(desc)).Pin(_desc)), _path);
-            }
-            Check.Status(_status);
-        }
-
-        /// <summary>Describes a fur. `struct_size` is `sizeof(SinewFurInfo)`. Any thread.</summary>
-        public static SinewFurInfo GetFurInfo(SinewAsset fur)
-        {
-            SinewFurInfo _info;
-            int _status;
-            _status = Native.sinew_fur_get_info(fur, &_info, (uint)sizeof(SinewFurInfo));
-            Check.Status(_status);
-            return _info;
-        }
-
-        /// <summary>Gives the skin where each feather grows, in the order of the instances. Any thread.</summary>
-        public static int GetFurFeatherRoots(SinewAsset fur, Slice<SinewFeatherRoot> roots)
-        {
-            uint _needed = 0;
-            int _status;
-            fixed (SinewFeatherRoot* _roots = roots)
-            {
-                _status = Native.sinew_fur_get_feather_roots(fur, roots.Count > 0 ? _roots : null, (uint)roots.Count, roots.Stride, &_needed);
-            }
-            Check.Status(_status);
-            return (int)_needed;
-        }
-
-        /// <summary>Gives the skin where each feather grows, in the order of the instances. Any thread.</summary>
-        public static void GetFurFeatherRoots(SinewAsset fur, ItemList<SinewFeatherRoot> roots)
-        {
-            uint _needed = 0;
-            int _status;
-            do
-            {
-                fixed (SinewFeatherRoot* _roots = roots.Room)
-                {
-                    _status = Native.sinew_fur_get_feather_roots(fur, roots.Room.Count > 0 ? _roots : null, (uint)roots.Room.Count, roots.Room.Stride, &_needed);
-                }
-            }
-            while (roots.MustGrow(_status, _needed));
-            Check.Status(_status);
-        }
-
-        /// <summary>Describes a space of walkers. Any thread.</summary>
-        public static SinewGaitSpaceInfo GetGaitSpaceInfo(SinewAsset space)
-        {
-            SinewGaitSpaceInfo _info;
-            int _status;
-            _status = Native.sinew_gait_space_get_info(space, &_info, (uint)sizeof(SinewGaitSpaceInfo));
-            Check.Status(_status);
-            return _info;
-        }
-
-        /// <summary>Gives each axis's scale. `sinew_asset_get_text` gives the names of the axes and the walkers. Any thread.</summary>
-        public static int GetGaitSpaceAxes(SinewAsset space, Slice<SinewGaitAxis> axes)
-        {
-            uint _needed = 0;
-            int _status;
-            fixed (SinewGaitAxis* _axes = axes)
-            {
-                _status = Native.sinew_gait_space_get_axes(space, axes.Count > 0 ? _axes : null, (uint)axes.Count, axes.Stride, &_needed);
-            }
-            Check.Status(_status);
-            return (int)_needed;
-        }
-
-        /// <summary>Gives each axis's scale. `sinew_asset_get_text` gives the names of the axes and the walkers. Any thread.</summary>
-        public static void GetGaitSpaceAxes(SinewAsset space, ItemList<SinewGaitAxis> axes)
-        {
-            uint _needed = 0;
-            int _status;
-            do
-            {
-                fixed (SinewGaitAxis* _axes = axes.Room)
-                {
-                    _status = Native.sinew_gait_space_get_axes(space, axes.Room.Count > 0 ? _axes : null, (uint)axes.Room.Count, axes.Room.Stride, &_needed);
-                }
-            }
-            while (axes.MustGrow(_status, _needed));
-            Check.Status(_status);
-        }
-
         /// <summary>Gives the text of a name that a graph uses, such as an event's. It is empty for any other hash. Any thread.</summary>
         public static string GetGraphName(SinewAsset graph, ulong name)
         {
@@ -3209,45 +3189,13 @@ namespace Sinew
         public static string GetMotionDatabaseCoverage(SinewAsset database, ulong requiredTags)
         {
             uint _needed = 0;
-            var buffer = new ItemList<byte>();
-            int _status;
-            do
-            {
-                fixed (byte* _buffer = buffer.Room.Packed)
-                {
-                    _status = Native.sinew_motion_database_get_coverage(database, requiredTags, buffer.Room.Count > 0 ? _buffer : null, (uint)buffer.Room.Count, &_needed);
-                }
-            }
-            while (buffer.MustGrow(_status, _needed));
-            Check.Status(_status);
-            return Utf8.Read(buffer);
-        }
-
-        /// <summary>Bakes a navmesh, which you release. A library that was built without `navmesh` refuses, and loads only those in
-        /// packages. Any thread.</summary>
-        public static Asset BakeNavmesh(NavmeshDesc desc)
-        {
-            SinewAsset _navmesh;
-            int _status;
-            using (var _desc = new Pins())
-            {
-                _status = Native.sinew_navmesh_bake(_desc.One(Check.NotNull(desc, nameof(desc)).Pin(_desc)), &_navmesh);
-            }
-            Check.Status(_status);
-            return new Asset(_navmesh);
-        }
-
-        /// <summary>Writes a ragdoll's JSON with its generated bodies written out, to edit. `out_size` counts the closing zero. Any thread.</summary>
-        public static string GetRagdollJson(SinewAsset ragdoll)
-        {
-            uint _needed = 0;
             var text = new ItemList<byte>();
             int _status;
             do
             {
                 fixed (byte* _text = text.Room.Packed)
                 {
-                    _status = Native.sinew_ragdoll_get_json(ragdoll, text.Room.Count > 0 ? _text : null, (uint)text.Room.Count, &_needed);
+                    _status = Native.sinew_motion_database_get_coverage(database, requiredTags, text.Room.Count > 0 ? _text : null, (uint)text.Room.Count, &_needed);
                 }
             }
             while (text.MustGrow(_status, _needed));
@@ -3255,7 +3203,7 @@ namespace Sinew
             return Utf8.Read(text);
         }
 
-        /// <summary>Describes a retargeter. Any thread.</summary>
+        /// <summary>Describes a retargeter. `struct_size` is `sizeof(SinewRetargeterInfo)`. Any thread.</summary>
         public static SinewRetargeterInfo GetRetargeterInfo(SinewAsset retargeter)
         {
             SinewRetargeterInfo _info;
@@ -3305,6 +3253,45 @@ namespace Sinew
             return new Asset(_new_clip);
         }
 
+        /// <summary>Describes a space of walkers. `struct_size` is `sizeof(SinewGaitSpaceInfo)`. Any thread.</summary>
+        public static SinewGaitSpaceInfo GetGaitSpaceInfo(SinewAsset space)
+        {
+            SinewGaitSpaceInfo _info;
+            int _status;
+            _status = Native.sinew_gait_space_get_info(space, &_info, (uint)sizeof(SinewGaitSpaceInfo));
+            Check.Status(_status);
+            return _info;
+        }
+
+        /// <summary>Gives each axis's scale. `sinew_asset_get_text` gives the names of the axes and the walkers. Any thread.</summary>
+        public static int GetGaitSpaceAxes(SinewAsset space, Slice<SinewGaitAxis> axes)
+        {
+            uint _needed = 0;
+            int _status;
+            fixed (SinewGaitAxis* _axes = axes)
+            {
+                _status = Native.sinew_gait_space_get_axes(space, axes.Count > 0 ? _axes : null, (uint)axes.Count, axes.Stride, &_needed);
+            }
+            Check.Status(_status);
+            return (int)_needed;
+        }
+
+        /// <summary>Gives each axis's scale. `sinew_asset_get_text` gives the names of the axes and the walkers. Any thread.</summary>
+        public static void GetGaitSpaceAxes(SinewAsset space, ItemList<SinewGaitAxis> axes)
+        {
+            uint _needed = 0;
+            int _status;
+            do
+            {
+                fixed (SinewGaitAxis* _axes = axes.Room)
+                {
+                    _status = Native.sinew_gait_space_get_axes(space, axes.Room.Count > 0 ? _axes : null, (uint)axes.Room.Count, axes.Room.Stride, &_needed);
+                }
+            }
+            while (axes.MustGrow(_status, _needed));
+            Check.Status(_status);
+        }
+
         /// <summary>Makes a shape, which you release. A library that was built without `scenery` refuses. Any thread.</summary>
         public static Asset CreateShape(ShapeDesc desc)
         {
@@ -3316,6 +3303,226 @@ namespace Sinew
             }
             Check.Status(_status);
             return new Asset(_shape);
+        }
+
+        /// <summary>Gives the mesh to draw a cloth with, which you release: its render mesh, or else the simulated one after any
+        /// splitting. It always has normals. Any thread.</summary>
+        public static Asset CreateClothMesh(SinewAsset cloth)
+        {
+            SinewAsset _mesh;
+            int _status;
+            _status = Native.sinew_cloth_create_mesh(cloth, &_mesh);
+            Check.Status(_status);
+            return new Asset(_mesh);
+        }
+
+        /// <summary>Makes a copy of a cloth with limits from your arrays, which you release. Each array is empty, which keeps what the
+        /// JSON says, or has lengths in the unit of `axes`, a SINEW_AXES_*: one for each vertex of the simulated
+        /// mesh before any splitting. A maximum distance of 0 pins a vertex. Any thread.</summary>
+        public static Asset CreateClothPainted(SinewAsset cloth, Slice<float> maxDistances, Slice<float> backstops, SinewAxes axes)
+        {
+            SinewAsset _new_cloth;
+            int _status;
+            fixed (float* _max_distances = maxDistances)
+            fixed (float* _backstops = backstops)
+            {
+                _status = Native.sinew_cloth_create_painted(cloth, _max_distances, (uint)maxDistances.Count, maxDistances.Stride, _backstops, (uint)backstops.Count, backstops.Stride, (uint)axes, &_new_cloth);
+            }
+            Check.Status(_status);
+            return new Asset(_new_cloth);
+        }
+
+        /// <summary>Describes a fur. `struct_size` is `sizeof(SinewFurInfo)`. Any thread.</summary>
+        public static SinewFurInfo GetFurInfo(SinewAsset fur)
+        {
+            SinewFurInfo _info;
+            int _status;
+            _status = Native.sinew_fur_get_info(fur, &_info, (uint)sizeof(SinewFurInfo));
+            Check.Status(_status);
+            return _info;
+        }
+
+        /// <summary>Gives the skin where each feather grows, in the order of the instances. Any thread.</summary>
+        public static int GetFurFeatherRoots(SinewAsset fur, Slice<SinewFeatherRoot> roots)
+        {
+            uint _needed = 0;
+            int _status;
+            fixed (SinewFeatherRoot* _roots = roots)
+            {
+                _status = Native.sinew_fur_get_feather_roots(fur, roots.Count > 0 ? _roots : null, (uint)roots.Count, roots.Stride, &_needed);
+            }
+            Check.Status(_status);
+            return (int)_needed;
+        }
+
+        /// <summary>Gives the skin where each feather grows, in the order of the instances. Any thread.</summary>
+        public static void GetFurFeatherRoots(SinewAsset fur, ItemList<SinewFeatherRoot> roots)
+        {
+            uint _needed = 0;
+            int _status;
+            do
+            {
+                fixed (SinewFeatherRoot* _roots = roots.Room)
+                {
+                    _status = Native.sinew_fur_get_feather_roots(fur, roots.Room.Count > 0 ? _roots : null, (uint)roots.Room.Count, roots.Room.Stride, &_needed);
+                }
+            }
+            while (roots.MustGrow(_status, _needed));
+            Check.Status(_status);
+        }
+
+        /// <summary>Bakes a navmesh, which you release. A library that was built without `navmesh` refuses, and loads only those in
+        /// packages. Any thread.</summary>
+        public static Asset BakeNavmesh(NavmeshDesc desc)
+        {
+            SinewAsset _navmesh;
+            int _status;
+            using (var _desc = new Pins())
+            {
+                _status = Native.sinew_navmesh_bake(_desc.One(Check.NotNull(desc, nameof(desc)).Pin(_desc)), &_navmesh);
+            }
+            Check.Status(_status);
+            return new Asset(_navmesh);
+        }
+
+        /// <summary>Writes a ragdoll's JSON with its generated bodies written out, to edit. `out_size` counts the closing zero. Any thread.</summary>
+        public static string GetRagdollJson(SinewAsset ragdoll)
+        {
+            uint _needed = 0;
+            var text = new ItemList<byte>();
+            int _status;
+            do
+            {
+                fixed (byte* _text = text.Room.Packed)
+                {
+                    _status = Native.sinew_ragdoll_get_json(ragdoll, text.Room.Count > 0 ? _text : null, (uint)text.Room.Count, &_needed);
+                }
+            }
+            while (text.MustGrow(_status, _needed));
+            Check.Status(_status);
+            return Utf8.Read(text);
+        }
+
+        /// <summary>Fits tapered capsules to meshes, and gives the JSON of a collider asset. `capacity` and `out_size` count bytes, with
+        /// the closing zero. Any thread.</summary>
+        public static string FitColliders(FitDesc desc)
+        {
+            uint _needed = 0;
+            var json = new ItemList<byte>();
+            int _status;
+            do
+            {
+                using (var _desc = new Pins())
+                fixed (byte* _json = json.Room.Packed)
+                {
+                    _status = Native.sinew_colliders_fit(_desc.One(Check.NotNull(desc, nameof(desc)).Pin(_desc)), json.Room.Count > 0 ? _json : null, (uint)json.Room.Count, &_needed);
+                }
+            }
+            while (json.MustGrow(_status, _needed));
+            Check.Status(_status);
+            return Utf8.Read(json);
+        }
+
+        /// <summary>Finds the spine, legs, neck and tail of a skeleton by its shape, and gives the JSON of a creature rig. At rest it
+        /// must stand on the ground and face forward. `capacity` and `out_size` count bytes, with the closing zero. Any thread.</summary>
+        public static string ProposeCreatureRig(SinewAsset skeleton)
+        {
+            uint _needed = 0;
+            var json = new ItemList<byte>();
+            int _status;
+            do
+            {
+                fixed (byte* _json = json.Room.Packed)
+                {
+                    _status = Native.sinew_creature_rig_propose(skeleton, json.Room.Count > 0 ? _json : null, (uint)json.Room.Count, &_needed);
+                }
+            }
+            while (json.MustGrow(_status, _needed));
+            Check.Status(_status);
+            return Utf8.Read(json);
+        }
+
+        /// <summary>Gives the velocity, in `axes`, at which a creature's feet slide least in a clip. Any thread.</summary>
+        public static SinewVec3 GetCreatureRigClipVelocity(SinewAsset rig, SinewAsset clip, SinewAxes axes)
+        {
+            SinewVec3 _velocity;
+            int _status;
+            _status = Native.sinew_creature_rig_get_clip_velocity(rig, clip, (uint)axes, &_velocity);
+            Check.Status(_status);
+            return _velocity;
+        }
+
+        /// <summary>Gives the velocity, in `axes`, at which the feet do not slide in one of a graph's `clips`, whether it travels or
+        /// stays in place. Any thread.</summary>
+        public static SinewVec3 GetGraphClipVelocity(SinewAsset graph, string name, SinewAxes axes)
+        {
+            SinewVec3 _velocity;
+            int _status;
+            fixed (byte* _name = Utf8.Bytes(name))
+            {
+                _status = Native.sinew_graph_get_clip_velocity(graph, _name, (uint)axes, &_velocity);
+            }
+            Check.Status(_status);
+            return _velocity;
+        }
+
+        /// <summary>Cleans, retargets and encodes a clip, which you release. `out_info` may be null; `struct_size` is
+        /// `sizeof(SinewCookInfo)`. Any thread.</summary>
+        public static void CookClip(ClipDesc desc, SinewCookDesc steps, out Asset clip, out SinewCookInfo info)
+        {
+            SinewAsset _clip;
+            SinewCookInfo _info;
+            int _status;
+            using (var _desc = new Pins())
+            {
+                _status = Native.sinew_clip_cook(_desc.One(Check.NotNull(desc, nameof(desc)).Pin(_desc)), &steps, &_clip, &_info, (uint)sizeof(SinewCookInfo));
+            }
+            Check.Status(_status);
+            clip = new Asset(_clip);
+            info = _info;
+        }
+
+        /// <summary>Gives a package's bytes, which are the same for the same content. `capacity` and `out_size` count bytes. Any thread.</summary>
+        public static int WritePackage(PackageDesc desc, Slice<byte> bytes)
+        {
+            uint _needed = 0;
+            int _status;
+            using (var _desc = new Pins())
+            fixed (byte* _bytes = bytes.Packed)
+            {
+                _status = Native.sinew_package_write(_desc.One(Check.NotNull(desc, nameof(desc)).Pin(_desc)), bytes.Count > 0 ? _bytes : null, (uint)bytes.Count, &_needed);
+            }
+            Check.Status(_status);
+            return (int)_needed;
+        }
+
+        /// <summary>Gives a package's bytes, which are the same for the same content. `capacity` and `out_size` count bytes. Any thread.</summary>
+        public static void WritePackage(PackageDesc desc, ItemList<byte> bytes)
+        {
+            uint _needed = 0;
+            int _status;
+            do
+            {
+                using (var _desc = new Pins())
+                fixed (byte* _bytes = bytes.Room.Packed)
+                {
+                    _status = Native.sinew_package_write(_desc.One(Check.NotNull(desc, nameof(desc)).Pin(_desc)), bytes.Room.Count > 0 ? _bytes : null, (uint)bytes.Room.Count, &_needed);
+                }
+            }
+            while (bytes.MustGrow(_status, _needed));
+            Check.Status(_status);
+        }
+
+        /// <summary>Writes a package to a file. If that fails, the file that was there is left whole. Any thread.</summary>
+        public static void SavePackage(PackageDesc desc, string path)
+        {
+            int _status;
+            using (var _desc = new Pins())
+            fixed (byte* _path = Utf8.Bytes(path))
+            {
+                _status = Native.sinew_package_save(_desc.One(Check.NotNull(desc, nameof(desc)).Pin(_desc)), _path);
+            }
+            Check.Status(_status);
         }
     }
 
@@ -4095,147 +4302,6 @@ namespace Sinew
             Check.Status(_status);
         }
 
-        /// <summary>Gives an object's collider component a priority in place of its asset's, until the component is replaced. Shared.</summary>
-        public void SetColliderPriority(SinewObject obj, int priority)
-        {
-            int _status;
-            _status = Native.sinew_object_set_collider_priority(Handle, obj, priority);
-            Check.Status(_status);
-        }
-
-        /// <summary>Lets an object's group use the shapes of `lender`, such as a terrain or a ship, without being attached to it. Both
-        /// need a collider component. A null `lender` ends the loan. Shared.</summary>
-        public void BorrowColliders(SinewObject obj, SinewObject lender)
-        {
-            int _status;
-            _status = Native.sinew_object_borrow_colliders(Handle, obj, lender);
-            Check.Status(_status);
-        }
-
-        /// <summary>Lists the shapes that an object sees, overridden ones included: its group's, then those that are lent to it. Shared.</summary>
-        public int GetColliders(SinewObject obj, Slice<SinewCollider> colliders)
-        {
-            uint _needed = 0;
-            int _status;
-            fixed (SinewCollider* _colliders = colliders)
-            {
-                _status = Native.sinew_object_get_colliders(Handle, obj, colliders.Count > 0 ? _colliders : null, (uint)colliders.Count, colliders.Stride, &_needed);
-            }
-            Check.Status(_status);
-            return (int)_needed;
-        }
-
-        /// <summary>Lists the shapes that an object sees, overridden ones included: its group's, then those that are lent to it. Shared.</summary>
-        public void GetColliders(SinewObject obj, ItemList<SinewCollider> colliders)
-        {
-            uint _needed = 0;
-            int _status;
-            do
-            {
-                fixed (SinewCollider* _colliders = colliders.Room)
-                {
-                    _status = Native.sinew_object_get_colliders(Handle, obj, colliders.Room.Count > 0 ? _colliders : null, (uint)colliders.Room.Count, colliders.Room.Stride, &_needed);
-                }
-            }
-            while (colliders.MustGrow(_status, _needed));
-            Check.Status(_status);
-        }
-
-        /// <summary>Sets importances, which hold until they are set again. Shared.</summary>
-        public void SetImportances(Slice<SinewImportance> importances)
-        {
-            int _status;
-            fixed (SinewImportance* _importances = importances)
-            {
-                _status = Native.sinew_objects_set_importances(Handle, _importances, (uint)importances.Count, importances.Stride);
-            }
-            Check.Status(_status);
-        }
-
-        /// <summary>Coarsens the least important objects until the work of all levels is within a budget, in which a character at full
-        /// detail counts 1. It gives that work, which is over budget only if all are at their last level. The choice holds until
-        /// the next call. Exclusive.</summary>
-        public float FitDetail(float budget)
-        {
-            float _work;
-            int _status;
-            _status = Native.sinew_world_fit_detail(Handle, budget, &_work);
-            Check.Status(_status);
-            return _work;
-        }
-
-        /// <summary>Gives an object's level as of the last frame, from 0. It has a fraction while it changes. Shared.</summary>
-        public float GetDetailLevel(SinewObject obj)
-        {
-            float _level;
-            int _status;
-            _status = Native.sinew_object_get_detail_level(Handle, obj, &_level);
-            Check.Status(_status);
-            return _level;
-        }
-
-        /// <summary>Gives the feathers of a fur that each object has. Shared.</summary>
-        public int GetFeathers(Slice<SinewObject> objects, SinewAsset fur, Slice<SinewFeatherInstance> feathers)
-        {
-            uint _needed = 0;
-            int _status;
-            fixed (SinewObject* _objects = objects)
-            fixed (SinewFeatherInstance* _feathers = feathers)
-            {
-                _status = Native.sinew_objects_get_feathers(Handle, _objects, (uint)objects.Count, objects.Stride, fur, feathers.Count > 0 ? _feathers : null, (uint)feathers.Count, feathers.Stride, &_needed);
-            }
-            Check.Status(_status);
-            return (int)_needed;
-        }
-
-        /// <summary>Gives the feathers of a fur that each object has. Shared.</summary>
-        public void GetFeathers(Slice<SinewObject> objects, SinewAsset fur, ItemList<SinewFeatherInstance> feathers)
-        {
-            uint _needed = 0;
-            int _status;
-            do
-            {
-                fixed (SinewObject* _objects = objects)
-                fixed (SinewFeatherInstance* _feathers = feathers.Room)
-                {
-                    _status = Native.sinew_objects_get_feathers(Handle, _objects, (uint)objects.Count, objects.Stride, fur, feathers.Room.Count > 0 ? _feathers : null, (uint)feathers.Room.Count, feathers.Room.Stride, &_needed);
-                }
-            }
-            while (feathers.MustGrow(_status, _needed));
-            Check.Status(_status);
-        }
-
-        /// <summary>Gives the hair at each vertex of a fur that each object has. Shared.</summary>
-        public int GetShellOffsets(Slice<SinewObject> objects, SinewAsset fur, Slice<SinewShellOffset> offsets)
-        {
-            uint _needed = 0;
-            int _status;
-            fixed (SinewObject* _objects = objects)
-            fixed (SinewShellOffset* _offsets = offsets)
-            {
-                _status = Native.sinew_objects_get_shell_offsets(Handle, _objects, (uint)objects.Count, objects.Stride, fur, offsets.Count > 0 ? _offsets : null, (uint)offsets.Count, offsets.Stride, &_needed);
-            }
-            Check.Status(_status);
-            return (int)_needed;
-        }
-
-        /// <summary>Gives the hair at each vertex of a fur that each object has. Shared.</summary>
-        public void GetShellOffsets(Slice<SinewObject> objects, SinewAsset fur, ItemList<SinewShellOffset> offsets)
-        {
-            uint _needed = 0;
-            int _status;
-            do
-            {
-                fixed (SinewObject* _objects = objects)
-                fixed (SinewShellOffset* _offsets = offsets.Room)
-                {
-                    _status = Native.sinew_objects_get_shell_offsets(Handle, _objects, (uint)objects.Count, objects.Stride, fur, offsets.Room.Count > 0 ? _offsets : null, (uint)offsets.Room.Count, offsets.Room.Stride, &_needed);
-                }
-            }
-            while (offsets.MustGrow(_status, _needed));
-            Check.Status(_status);
-        }
-
         /// <summary>Sets parameters of any objects. Shared.</summary>
         public void SetParameters(Slice<SinewParameterUpdate> updates)
         {
@@ -4351,44 +4417,27 @@ namespace Sinew
             Check.Status(_status);
         }
 
-        /// <summary>Sets what any creatures look at. Shared.</summary>
-        public void SetLookTargets(Slice<SinewLookTarget> targets)
+        /// <summary>Gives objects new goals, which hold until the next. Goals and waypoints are copied. Shared.</summary>
+        public void SetGoals(Slice<SinewGoal> goals, Slice<SinewWaypoint> waypoints)
         {
             int _status;
-            fixed (SinewLookTarget* _targets = targets)
+            fixed (SinewGoal* _goals = goals)
+            fixed (SinewWaypoint* _waypoints = waypoints)
             {
-                _status = Native.sinew_objects_set_look_targets(Handle, _targets, (uint)targets.Count, targets.Stride);
+                _status = Native.sinew_objects_set_goals(Handle, _goals, (uint)goals.Count, goals.Stride, _waypoints, (uint)waypoints.Count, waypoints.Stride);
             }
             Check.Status(_status);
         }
 
-        /// <summary>Sets what any creatures should catch. Call it in every frame of a flight. Shared.</summary>
-        public void SetCatchTargets(Slice<SinewCatchTarget> targets)
+        /// <summary>Gives the frame that an object's `match` node is playing. It is SINEW_NO_FRAME if no such node is live, or no frame
+        /// passes its tags. This allocates. Shared.</summary>
+        public SinewMotionFrame GetMotionFrame(SinewObject obj)
         {
+            SinewMotionFrame _frame;
             int _status;
-            fixed (SinewCatchTarget* _targets = targets)
-            {
-                _status = Native.sinew_objects_set_catch_targets(Handle, _targets, (uint)targets.Count, targets.Stride);
-            }
+            _status = Native.sinew_object_get_motion_frame(Handle, obj, &_frame);
             Check.Status(_status);
-        }
-
-        /// <summary>Describes a creature's catching. `struct_size` is `sizeof(SinewCatchInfo)`. Shared.</summary>
-        public SinewCatchInfo GetCatchInfo(SinewObject obj)
-        {
-            SinewCatchInfo _info;
-            int _status;
-            _status = Native.sinew_object_get_catch_info(Handle, obj, &_info, (uint)sizeof(SinewCatchInfo));
-            Check.Status(_status);
-            return _info;
-        }
-
-        /// <summary>Makes a creature let go of what it holds, if anything. Its next frame sends SINEW_EVENT_CATCH_RELEASED. Shared.</summary>
-        public void ReleaseCatch(SinewObject obj)
-        {
-            int _status;
-            _status = Native.sinew_object_release_catch(Handle, obj);
-            Check.Status(_status);
+            return _frame;
         }
 
         /// <summary>Sets targets of any objects' rigs. Shared.</summary>
@@ -4423,85 +4472,89 @@ namespace Sinew
             Check.Status(_status);
         }
 
-        /// <summary>Adds agents to a flock, each in the place of any with its id. Shared.</summary>
-        public void SetFlockAgents(SinewObject flock, Slice<SinewAgent> agents)
-        {
-            int _status;
-            fixed (SinewAgent* _agents = agents)
-            {
-                _status = Native.sinew_flock_set_agents(Handle, flock, _agents, (uint)agents.Count, agents.Stride);
-            }
-            Check.Status(_status);
-        }
-
-        /// <summary>Takes agents out of a flock by their ids. Their characters stay. Shared.</summary>
-        public void RemoveFlockAgents(SinewObject flock, Slice<ulong> ids)
-        {
-            int _status;
-            fixed (ulong* _ids = ids)
-            {
-                _status = Native.sinew_flock_remove_agents(Handle, flock, _ids, (uint)ids.Count, ids.Stride);
-            }
-            Check.Status(_status);
-        }
-
-        /// <summary>Gives a flock's agents, in the order of their ids. Shared.</summary>
-        public int GetFlockAgents(SinewObject flock, Slice<SinewAgent> agents)
+        /// <summary>Gives the queries that this frame has asked so far and you have not answered, by object and tag. Shared.</summary>
+        public int GetSceneQueries(Slice<SinewSceneQuery> queries)
         {
             uint _needed = 0;
             int _status;
-            fixed (SinewAgent* _agents = agents)
+            fixed (SinewSceneQuery* _queries = queries)
             {
-                _status = Native.sinew_flock_get_agents(Handle, flock, agents.Count > 0 ? _agents : null, (uint)agents.Count, agents.Stride, &_needed);
+                _status = Native.sinew_world_get_scene_queries(Handle, queries.Count > 0 ? _queries : null, (uint)queries.Count, queries.Stride, &_needed);
             }
             Check.Status(_status);
             return (int)_needed;
         }
 
-        /// <summary>Gives a flock's agents, in the order of their ids. Shared.</summary>
-        public void GetFlockAgents(SinewObject flock, ItemList<SinewAgent> agents)
+        /// <summary>Gives the queries that this frame has asked so far and you have not answered, by object and tag. Shared.</summary>
+        public void GetSceneQueries(ItemList<SinewSceneQuery> queries)
         {
             uint _needed = 0;
             int _status;
             do
             {
-                fixed (SinewAgent* _agents = agents.Room)
+                fixed (SinewSceneQuery* _queries = queries.Room)
                 {
-                    _status = Native.sinew_flock_get_agents(Handle, flock, agents.Room.Count > 0 ? _agents : null, (uint)agents.Room.Count, agents.Room.Stride, &_needed);
+                    _status = Native.sinew_world_get_scene_queries(Handle, queries.Room.Count > 0 ? _queries : null, (uint)queries.Room.Count, queries.Room.Stride, &_needed);
                 }
             }
-            while (agents.MustGrow(_status, _needed));
+            while (queries.MustGrow(_status, _needed));
             Check.Status(_status);
         }
 
-        /// <summary>Sets a flock's general direction. `kind` is a `SINEW_FLOCK_GOAL_` constant, and `target` the direction or the place,
-        /// or null for no goal. Shared.</summary>
-        public void SetFlockGoal(SinewObject flock, SinewFlockGoal kind, SinewPosition? target)
-        {
-            var _target = target.GetValueOrDefault();
-            int _status;
-            _status = Native.sinew_flock_set_goal(Handle, flock, (uint)kind, target.HasValue ? &_target : null);
-            Check.Status(_status);
-        }
-
-        /// <summary>Replaces the obstacles, at most 4,096, that a flock's agents steer around and never enter. Shared.</summary>
-        public void SetFlockObstacles(SinewObject flock, Slice<SinewObstacle> obstacles)
+        /// <summary>Hands in answers, in the frame that asked or up to four frames later. Those that events have overtaken, such as
+        /// answers for a destroyed object, are dropped. Shared.</summary>
+        public void AnswerSceneQueries(Slice<SinewSceneAnswer> answers)
         {
             int _status;
-            fixed (SinewObstacle* _obstacles = obstacles)
+            fixed (SinewSceneAnswer* _answers = answers)
             {
-                _status = Native.sinew_flock_set_obstacles(Handle, flock, _obstacles, (uint)obstacles.Count, obstacles.Stride);
+                _status = Native.sinew_world_answer_scene_queries(Handle, _answers, (uint)answers.Count, answers.Stride);
             }
             Check.Status(_status);
         }
 
-        /// <summary>Replaces what a flock's agents flee, at most 4,096 things. Each is feared as far as its radius. Shared.</summary>
-        public void SetFlockThreats(SinewObject flock, Slice<SinewObstacle> threats)
+        /// <summary>Limits an object's queries to some layers, and names your body that they ignore (0 for none). Shared.</summary>
+        public void SetQueryFilter(SinewObject obj, uint layers, ulong ignore)
         {
             int _status;
-            fixed (SinewObstacle* _threats = threats)
+            _status = Native.sinew_object_set_query_filter(Handle, obj, layers, ignore);
+            Check.Status(_status);
+        }
+
+        /// <summary>Puts a shape in the built-in scene under an id of yours, other than 0, or replaces the solid with that id. The
+        /// world keeps the shape alive. Exclusive.</summary>
+        public void SetSolid(ulong id, SinewAsset shape, SinewWorldTransform transform, uint layers)
+        {
+            int _status;
+            _status = Native.sinew_world_set_solid(Handle, id, shape, &transform, layers);
+            Check.Status(_status);
+        }
+
+        /// <summary>Moves a solid. Feet that stand on it go along. Exclusive.</summary>
+        public void MoveSolid(ulong id, SinewWorldTransform transform)
+        {
+            int _status;
+            _status = Native.sinew_world_move_solid(Handle, id, &transform);
+            Check.Status(_status);
+        }
+
+        /// <summary>Takes a solid out of the built-in scene. Exclusive.</summary>
+        public void RemoveSolid(ulong id)
+        {
+            int _status;
+            _status = Native.sinew_world_remove_solid(Handle, id);
+            Check.Status(_status);
+        }
+
+        /// <summary>Asks the built-in scene at once, and writes one answer for each query. Shared.</summary>
+        public void Cast(Slice<SinewSceneQuery> queries, Slice<SinewSceneAnswer> answers)
+        {
+            Check.SameCount(answers.Count, queries.Count, nameof(answers));
+            int _status;
+            fixed (SinewSceneQuery* _queries = queries)
+            fixed (SinewSceneAnswer* _answers = answers)
             {
-                _status = Native.sinew_flock_set_threats(Handle, flock, _threats, (uint)threats.Count, threats.Stride);
+                _status = Native.sinew_world_cast(Handle, _queries, (uint)queries.Count, queries.Stride, _answers, answers.Stride);
             }
             Check.Status(_status);
         }
@@ -4536,17 +4589,6 @@ namespace Sinew
             Check.Status(_status);
         }
 
-        /// <summary>Sets where any objects' players are heading, which the path rule, approaches and exits go by. Shared.</summary>
-        public void SetIntents(Slice<SinewIntent> intents)
-        {
-            int _status;
-            fixed (SinewIntent* _intents = intents)
-            {
-                _status = Native.sinew_objects_set_intents(Handle, _intents, (uint)intents.Count, intents.Stride);
-            }
-            Check.Status(_status);
-        }
-
         /// <summary>Replaces the locators that carry one of your ids: one for a fixed thing, a row of timed ones along the arc of a
         /// moving one, or none to remove it. Exclusive.</summary>
         public void SetLocators(ulong id, Slice<SinewLocator> locators)
@@ -4560,14 +4602,14 @@ namespace Sinew
         }
 
         /// <summary>Gives each object's part in what it is playing, or else in what it is offered or approaching. Shared.</summary>
-        public void GetInteractions(Slice<SinewObject> objects, Slice<SinewInteraction> interactions)
+        public void GetInteractionStatuses(Slice<SinewObject> objects, Slice<SinewInteractionStatus> interactions)
         {
             Check.SameCount(interactions.Count, objects.Count, nameof(interactions));
             int _status;
             fixed (SinewObject* _objects = objects)
-            fixed (SinewInteraction* _interactions = interactions)
+            fixed (SinewInteractionStatus* _interactions = interactions)
             {
-                _status = Native.sinew_objects_get_interactions(Handle, _objects, (uint)objects.Count, objects.Stride, _interactions, interactions.Stride);
+                _status = Native.sinew_objects_get_interaction_statuses(Handle, _objects, (uint)objects.Count, objects.Stride, _interactions, interactions.Stride);
             }
             Check.Status(_status);
         }
@@ -4660,35 +4702,149 @@ namespace Sinew
             Check.Status(_status);
         }
 
-        /// <summary>Gives objects new goals, which hold until the next. Goals and waypoints are copied. Shared.</summary>
-        public void SetGoals(Slice<SinewGoal> goals, Slice<SinewWaypoint> waypoints)
+        /// <summary>Gives an object's collider component a priority in place of its asset's, until the component is replaced. Shared.</summary>
+        public void SetColliderPriority(SinewObject obj, int priority)
         {
             int _status;
-            fixed (SinewGoal* _goals = goals)
-            fixed (SinewWaypoint* _waypoints = waypoints)
+            _status = Native.sinew_object_set_collider_priority(Handle, obj, priority);
+            Check.Status(_status);
+        }
+
+        /// <summary>Lets an object's group use the shapes of `lender`, such as a terrain or a ship, without being attached to it. Both
+        /// need a collider component. A null `lender` ends the loan. Shared.</summary>
+        public void BorrowColliders(SinewObject obj, SinewObject lender)
+        {
+            int _status;
+            _status = Native.sinew_object_borrow_colliders(Handle, obj, lender);
+            Check.Status(_status);
+        }
+
+        /// <summary>Lists the shapes that an object sees, overridden ones included: its group's, then those that are lent to it. Shared.</summary>
+        public int GetColliders(SinewObject obj, Slice<SinewCollider> colliders)
+        {
+            uint _needed = 0;
+            int _status;
+            fixed (SinewCollider* _colliders = colliders)
             {
-                _status = Native.sinew_objects_set_goals(Handle, _goals, (uint)goals.Count, goals.Stride, _waypoints, (uint)waypoints.Count, waypoints.Stride);
+                _status = Native.sinew_object_get_colliders(Handle, obj, colliders.Count > 0 ? _colliders : null, (uint)colliders.Count, colliders.Stride, &_needed);
             }
             Check.Status(_status);
+            return (int)_needed;
         }
 
-        /// <summary>Gives the frame that an object's `match` node is playing. It is SINEW_NO_FRAME if no such node is live, or no frame
-        /// passes its tags. This allocates. Shared.</summary>
-        public SinewMotionFrame GetMotionFrame(SinewObject obj)
+        /// <summary>Lists the shapes that an object sees, overridden ones included: its group's, then those that are lent to it. Shared.</summary>
+        public void GetColliders(SinewObject obj, ItemList<SinewCollider> colliders)
         {
-            SinewMotionFrame _frame;
+            uint _needed = 0;
             int _status;
-            _status = Native.sinew_object_get_motion_frame(Handle, obj, &_frame);
+            do
+            {
+                fixed (SinewCollider* _colliders = colliders.Room)
+                {
+                    _status = Native.sinew_object_get_colliders(Handle, obj, colliders.Room.Count > 0 ? _colliders : null, (uint)colliders.Room.Count, colliders.Room.Stride, &_needed);
+                }
+            }
+            while (colliders.MustGrow(_status, _needed));
             Check.Status(_status);
-            return _frame;
         }
 
-        /// <summary>Gives an object's mind the navmesh to walk on, with the place of its level, which must be upright and of scale 1.
-        /// Giving the same one again moves the mind's plans with it. Shared.</summary>
-        public void SetNavmesh(SinewObject obj, SinewAsset navmesh, SinewWorldTransform place)
+        /// <summary>Gives the feathers of a fur that each object has. Shared.</summary>
+        public int GetFeathers(Slice<SinewObject> objects, SinewAsset fur, Slice<SinewFeatherInstance> feathers)
+        {
+            uint _needed = 0;
+            int _status;
+            fixed (SinewObject* _objects = objects)
+            fixed (SinewFeatherInstance* _feathers = feathers)
+            {
+                _status = Native.sinew_objects_get_feathers(Handle, _objects, (uint)objects.Count, objects.Stride, fur, feathers.Count > 0 ? _feathers : null, (uint)feathers.Count, feathers.Stride, &_needed);
+            }
+            Check.Status(_status);
+            return (int)_needed;
+        }
+
+        /// <summary>Gives the feathers of a fur that each object has. Shared.</summary>
+        public void GetFeathers(Slice<SinewObject> objects, SinewAsset fur, ItemList<SinewFeatherInstance> feathers)
+        {
+            uint _needed = 0;
+            int _status;
+            do
+            {
+                fixed (SinewObject* _objects = objects)
+                fixed (SinewFeatherInstance* _feathers = feathers.Room)
+                {
+                    _status = Native.sinew_objects_get_feathers(Handle, _objects, (uint)objects.Count, objects.Stride, fur, feathers.Room.Count > 0 ? _feathers : null, (uint)feathers.Room.Count, feathers.Room.Stride, &_needed);
+                }
+            }
+            while (feathers.MustGrow(_status, _needed));
+            Check.Status(_status);
+        }
+
+        /// <summary>Gives the hair at each vertex of a fur that each object has. Shared.</summary>
+        public int GetShellOffsets(Slice<SinewObject> objects, SinewAsset fur, Slice<SinewShellOffset> offsets)
+        {
+            uint _needed = 0;
+            int _status;
+            fixed (SinewObject* _objects = objects)
+            fixed (SinewShellOffset* _offsets = offsets)
+            {
+                _status = Native.sinew_objects_get_shell_offsets(Handle, _objects, (uint)objects.Count, objects.Stride, fur, offsets.Count > 0 ? _offsets : null, (uint)offsets.Count, offsets.Stride, &_needed);
+            }
+            Check.Status(_status);
+            return (int)_needed;
+        }
+
+        /// <summary>Gives the hair at each vertex of a fur that each object has. Shared.</summary>
+        public void GetShellOffsets(Slice<SinewObject> objects, SinewAsset fur, ItemList<SinewShellOffset> offsets)
+        {
+            uint _needed = 0;
+            int _status;
+            do
+            {
+                fixed (SinewObject* _objects = objects)
+                fixed (SinewShellOffset* _offsets = offsets.Room)
+                {
+                    _status = Native.sinew_objects_get_shell_offsets(Handle, _objects, (uint)objects.Count, objects.Stride, fur, offsets.Room.Count > 0 ? _offsets : null, (uint)offsets.Room.Count, offsets.Room.Stride, &_needed);
+                }
+            }
+            while (offsets.MustGrow(_status, _needed));
+            Check.Status(_status);
+        }
+
+        /// <summary>Sets the wind that blows everywhere. Its velocity and gusts may change in every frame. Exclusive.</summary>
+        public void SetWind(SinewWindDesc desc)
         {
             int _status;
-            _status = Native.sinew_object_set_navmesh(Handle, obj, navmesh, &place);
+            _status = Native.sinew_world_set_wind(Handle, &desc);
+            Check.Status(_status);
+        }
+
+        /// <summary>Adds a source under an id of yours, or changes the one with that id. A change keeps its waves running, and restarts
+        /// its `seconds` only if they differ. A world takes 64. Exclusive.</summary>
+        public void SetWindSource(ulong id, SinewWindSourceDesc desc)
+        {
+            int _status;
+            _status = Native.sinew_world_set_wind_source(Handle, id, &desc);
+            Check.Status(_status);
+        }
+
+        /// <summary>Ends a source at once. Exclusive.</summary>
+        public void RemoveWindSource(ulong id)
+        {
+            int _status;
+            _status = Native.sinew_world_remove_wind_source(Handle, id);
+            Check.Status(_status);
+        }
+
+        /// <summary>Writes the air's velocity at each position, so that your grass and particles can move with the fur. Shared.</summary>
+        public void SampleWind(Slice<SinewPosition> positions, Slice<SinewVec3> velocities)
+        {
+            Check.SameCount(velocities.Count, positions.Count, nameof(velocities));
+            int _status;
+            fixed (SinewPosition* _positions = positions)
+            fixed (SinewVec3* _velocities = velocities)
+            {
+                _status = Native.sinew_world_sample_wind(Handle, _positions, (uint)positions.Count, positions.Stride, _velocities, velocities.Stride);
+            }
             Check.Status(_status);
         }
 
@@ -4712,15 +4868,24 @@ namespace Sinew
             Check.Status(_status);
         }
 
+        /// <summary>Gives an object's mind the navmesh to walk on, with the place of its level, which must be upright and of scale 1.
+        /// Giving the same one again moves the mind's plans with it. Shared.</summary>
+        public void SetNavmesh(SinewObject obj, SinewAsset navmesh, SinewWorldTransform place)
+        {
+            int _status;
+            _status = Native.sinew_object_set_navmesh(Handle, obj, navmesh, &place);
+            Check.Status(_status);
+        }
+
         /// <summary>Gives what each object's mind is doing, and why. Shared.</summary>
-        public void GetMindStatus(Slice<SinewObject> objects, Slice<SinewMindStatus> statuses)
+        public void GetMindStatuses(Slice<SinewObject> objects, Slice<SinewMindStatus> statuses)
         {
             Check.SameCount(statuses.Count, objects.Count, nameof(statuses));
             int _status;
             fixed (SinewObject* _objects = objects)
             fixed (SinewMindStatus* _statuses = statuses)
             {
-                _status = Native.sinew_objects_get_mind_status(Handle, _objects, (uint)objects.Count, objects.Stride, _statuses, statuses.Stride);
+                _status = Native.sinew_objects_get_mind_statuses(Handle, _objects, (uint)objects.Count, objects.Stride, _statuses, statuses.Stride);
             }
             Check.Status(_status);
         }
@@ -4812,9 +4977,49 @@ namespace Sinew
             Check.Status(_status);
         }
 
-        /// <summary>Sets what an object's ragdoll does, as a `SINEW_RAGDOLL_*`, until this call or its graph next changes that. An
+        /// <summary>Sets what any creatures look at. Shared.</summary>
+        public void SetLookTargets(Slice<SinewLookTarget> targets)
+        {
+            int _status;
+            fixed (SinewLookTarget* _targets = targets)
+            {
+                _status = Native.sinew_objects_set_look_targets(Handle, _targets, (uint)targets.Count, targets.Stride);
+            }
+            Check.Status(_status);
+        }
+
+        /// <summary>Sets what any creatures should catch. Call it in every frame of a flight. Shared.</summary>
+        public void SetCatchTargets(Slice<SinewCatchTarget> targets)
+        {
+            int _status;
+            fixed (SinewCatchTarget* _targets = targets)
+            {
+                _status = Native.sinew_objects_set_catch_targets(Handle, _targets, (uint)targets.Count, targets.Stride);
+            }
+            Check.Status(_status);
+        }
+
+        /// <summary>Describes a creature's catching. `struct_size` is `sizeof(SinewCatchInfo)`. Shared.</summary>
+        public SinewCatchInfo GetCatchInfo(SinewObject obj)
+        {
+            SinewCatchInfo _info;
+            int _status;
+            _status = Native.sinew_object_get_catch_info(Handle, obj, &_info, (uint)sizeof(SinewCatchInfo));
+            Check.Status(_status);
+            return _info;
+        }
+
+        /// <summary>Makes a creature let go of what it holds, if anything. Its next frame sends SINEW_EVENT_CATCH_RELEASED. Shared.</summary>
+        public void ReleaseCatch(SinewObject obj)
+        {
+            int _status;
+            _status = Native.sinew_object_release_catch(Handle, obj);
+            Check.Status(_status);
+        }
+
+        /// <summary>Sets what an object's ragdoll does, as a `SINEW_RAGDOLL_BEHAVIOR_*`, until this call or its graph next changes that. An
         /// animated ragdoll watches the animation for one frame before it starts, to take over its velocities. Shared.</summary>
-        public void SetRagdollBehavior(SinewObject obj, SinewRagdoll behavior)
+        public void SetRagdollBehavior(SinewObject obj, SinewRagdollBehavior behavior)
         {
             int _status;
             _status = Native.sinew_object_set_ragdoll_behavior(Handle, obj, (uint)behavior);
@@ -4822,21 +5027,20 @@ namespace Sinew
         }
 
         /// <summary>Sets the bodies at and below a joint. Shared.</summary>
-        public void SetRagdollPart(SinewObject obj, uint joint, SinewRagdollPart part)
+        public void SetRagdollPart(SinewObject obj, uint joint, SinewRagdollPartDesc desc)
         {
             int _status;
-            _status = Native.sinew_object_set_ragdoll_part(Handle, obj, joint, &part);
+            _status = Native.sinew_object_set_ragdoll_part(Handle, obj, joint, &desc);
             Check.Status(_status);
         }
 
-        /// <summary>Gives the body that carries a joint an impulse, at a point in the world or with null at its centre. If the ragdoll
-        /// is animated, that part reacts to the hit and recovers. Shared.</summary>
-        public void PushRagdoll(SinewObject obj, uint joint, SinewVec3? impulse, SinewPosition? point)
+        /// <summary>Gives the body that carries a joint an impulse. It acts at a `point` in the world or, with null, at its centre. If
+        /// the ragdoll is animated, that part reacts to the hit and recovers. Shared.</summary>
+        public void PushRagdoll(SinewObject obj, uint joint, SinewVec3 impulse, SinewPosition? point)
         {
-            var _impulse = impulse.GetValueOrDefault();
             var _point = point.GetValueOrDefault();
             int _status;
-            _status = Native.sinew_object_push_ragdoll(Handle, obj, joint, impulse.HasValue ? &_impulse : null, point.HasValue ? &_point : null);
+            _status = Native.sinew_object_push_ragdoll(Handle, obj, joint, &impulse, point.HasValue ? &_point : null);
             Check.Status(_status);
         }
 
@@ -4962,6 +5166,122 @@ namespace Sinew
             Check.Status(_status);
         }
 
+        /// <summary>Sets importances, which hold until they are set again. Shared.</summary>
+        public void SetImportances(Slice<SinewImportance> importances)
+        {
+            int _status;
+            fixed (SinewImportance* _importances = importances)
+            {
+                _status = Native.sinew_objects_set_importances(Handle, _importances, (uint)importances.Count, importances.Stride);
+            }
+            Check.Status(_status);
+        }
+
+        /// <summary>Coarsens the least important objects until the work of all levels is within a budget, in which a character at full
+        /// detail counts 1. It gives that work, which is over budget only if all are at their last level. The choice holds until
+        /// the next call. Exclusive.</summary>
+        public float FitDetail(float budget)
+        {
+            float _work;
+            int _status;
+            _status = Native.sinew_world_fit_detail(Handle, budget, &_work);
+            Check.Status(_status);
+            return _work;
+        }
+
+        /// <summary>Gives an object's level as of the last frame, from 0. It has a fraction while it changes. Shared.</summary>
+        public float GetDetailLevel(SinewObject obj)
+        {
+            float _level;
+            int _status;
+            _status = Native.sinew_object_get_detail_level(Handle, obj, &_level);
+            Check.Status(_status);
+            return _level;
+        }
+
+        /// <summary>Adds agents to a flock, each in the place of any with its id. Shared.</summary>
+        public void SetFlockAgents(SinewObject flock, Slice<SinewAgent> agents)
+        {
+            int _status;
+            fixed (SinewAgent* _agents = agents)
+            {
+                _status = Native.sinew_flock_set_agents(Handle, flock, _agents, (uint)agents.Count, agents.Stride);
+            }
+            Check.Status(_status);
+        }
+
+        /// <summary>Takes agents out of a flock by their ids. Their characters stay. Shared.</summary>
+        public void RemoveFlockAgents(SinewObject flock, Slice<ulong> ids)
+        {
+            int _status;
+            fixed (ulong* _ids = ids)
+            {
+                _status = Native.sinew_flock_remove_agents(Handle, flock, _ids, (uint)ids.Count, ids.Stride);
+            }
+            Check.Status(_status);
+        }
+
+        /// <summary>Gives a flock's agents, in the order of their ids. Shared.</summary>
+        public int GetFlockAgents(SinewObject flock, Slice<SinewAgent> agents)
+        {
+            uint _needed = 0;
+            int _status;
+            fixed (SinewAgent* _agents = agents)
+            {
+                _status = Native.sinew_flock_get_agents(Handle, flock, agents.Count > 0 ? _agents : null, (uint)agents.Count, agents.Stride, &_needed);
+            }
+            Check.Status(_status);
+            return (int)_needed;
+        }
+
+        /// <summary>Gives a flock's agents, in the order of their ids. Shared.</summary>
+        public void GetFlockAgents(SinewObject flock, ItemList<SinewAgent> agents)
+        {
+            uint _needed = 0;
+            int _status;
+            do
+            {
+                fixed (SinewAgent* _agents = agents.Room)
+                {
+                    _status = Native.sinew_flock_get_agents(Handle, flock, agents.Room.Count > 0 ? _agents : null, (uint)agents.Room.Count, agents.Room.Stride, &_needed);
+                }
+            }
+            while (agents.MustGrow(_status, _needed));
+            Check.Status(_status);
+        }
+
+        /// <summary>Sets a flock's general direction. `kind` is a `SINEW_FLOCK_GOAL_` constant, and `target` the direction or the place,
+        /// or null for no goal. Shared.</summary>
+        public void SetFlockGoal(SinewObject flock, SinewFlockGoal kind, SinewPosition? target)
+        {
+            var _target = target.GetValueOrDefault();
+            int _status;
+            _status = Native.sinew_flock_set_goal(Handle, flock, (uint)kind, target.HasValue ? &_target : null);
+            Check.Status(_status);
+        }
+
+        /// <summary>Replaces the obstacles, at most 4,096, that a flock's agents steer around and never enter. Shared.</summary>
+        public void SetFlockObstacles(SinewObject flock, Slice<SinewObstacle> obstacles)
+        {
+            int _status;
+            fixed (SinewObstacle* _obstacles = obstacles)
+            {
+                _status = Native.sinew_flock_set_obstacles(Handle, flock, _obstacles, (uint)obstacles.Count, obstacles.Stride);
+            }
+            Check.Status(_status);
+        }
+
+        /// <summary>Replaces what a flock's agents flee, at most 4,096 things. Each is feared as far as its radius. Shared.</summary>
+        public void SetFlockThreats(SinewObject flock, Slice<SinewObstacle> threats)
+        {
+            int _status;
+            fixed (SinewObstacle* _threats = threats)
+            {
+                _status = Native.sinew_flock_set_threats(Handle, flock, _threats, (uint)threats.Count, threats.Stride);
+            }
+            Check.Status(_status);
+        }
+
         /// <summary>Begins a recording. It is refused while one is under way. Shared.</summary>
         public void BeginRecording(RecordingDesc desc)
         {
@@ -5060,131 +5380,6 @@ namespace Sinew
             _status = Native.sinew_recording_end(Handle);
             Check.Status(_status);
         }
-
-        /// <summary>Gives the queries that this frame has asked so far and you have not answered, by object and tag. Shared.</summary>
-        public int GetSceneQueries(Slice<SinewSceneQuery> queries)
-        {
-            uint _needed = 0;
-            int _status;
-            fixed (SinewSceneQuery* _queries = queries)
-            {
-                _status = Native.sinew_world_get_scene_queries(Handle, queries.Count > 0 ? _queries : null, (uint)queries.Count, queries.Stride, &_needed);
-            }
-            Check.Status(_status);
-            return (int)_needed;
-        }
-
-        /// <summary>Gives the queries that this frame has asked so far and you have not answered, by object and tag. Shared.</summary>
-        public void GetSceneQueries(ItemList<SinewSceneQuery> queries)
-        {
-            uint _needed = 0;
-            int _status;
-            do
-            {
-                fixed (SinewSceneQuery* _queries = queries.Room)
-                {
-                    _status = Native.sinew_world_get_scene_queries(Handle, queries.Room.Count > 0 ? _queries : null, (uint)queries.Room.Count, queries.Room.Stride, &_needed);
-                }
-            }
-            while (queries.MustGrow(_status, _needed));
-            Check.Status(_status);
-        }
-
-        /// <summary>Hands in answers, in the frame that asked or up to four frames later. Those that events have overtaken, such as
-        /// answers for a destroyed object, are dropped. Shared.</summary>
-        public void AnswerSceneQueries(Slice<SinewSceneAnswer> answers)
-        {
-            int _status;
-            fixed (SinewSceneAnswer* _answers = answers)
-            {
-                _status = Native.sinew_world_answer_scene_queries(Handle, _answers, (uint)answers.Count, answers.Stride);
-            }
-            Check.Status(_status);
-        }
-
-        /// <summary>Limits an object's queries to some layers, and names your body that they ignore (0 for none). Shared.</summary>
-        public void SetQueryFilter(SinewObject obj, uint layers, ulong ignore)
-        {
-            int _status;
-            _status = Native.sinew_object_set_query_filter(Handle, obj, layers, ignore);
-            Check.Status(_status);
-        }
-
-        /// <summary>Puts a shape in the built-in scene under an id of yours, other than 0, or replaces the solid with that id. The
-        /// world keeps the shape alive. Exclusive.</summary>
-        public void SetSolid(ulong id, SinewAsset shape, SinewWorldTransform transform, uint layers)
-        {
-            int _status;
-            _status = Native.sinew_world_set_solid(Handle, id, shape, &transform, layers);
-            Check.Status(_status);
-        }
-
-        /// <summary>Moves a solid. Feet that stand on it go along. Exclusive.</summary>
-        public void MoveSolid(ulong id, SinewWorldTransform transform)
-        {
-            int _status;
-            _status = Native.sinew_world_move_solid(Handle, id, &transform);
-            Check.Status(_status);
-        }
-
-        /// <summary>Takes a solid out of the built-in scene. Exclusive.</summary>
-        public void RemoveSolid(ulong id)
-        {
-            int _status;
-            _status = Native.sinew_world_remove_solid(Handle, id);
-            Check.Status(_status);
-        }
-
-        /// <summary>Asks the built-in scene at once, and writes one answer for each query. Shared.</summary>
-        public void Cast(Slice<SinewSceneQuery> queries, Slice<SinewSceneAnswer> answers)
-        {
-            Check.SameCount(answers.Count, queries.Count, nameof(answers));
-            int _status;
-            fixed (SinewSceneQuery* _queries = queries)
-            fixed (SinewSceneAnswer* _answers = answers)
-            {
-                _status = Native.sinew_world_cast(Handle, _queries, (uint)queries.Count, queries.Stride, _answers, answers.Stride);
-            }
-            Check.Status(_status);
-        }
-
-        /// <summary>Sets the wind that blows everywhere. Its velocity and gusts may change in every frame. Exclusive.</summary>
-        public void SetWind(SinewWindDesc desc)
-        {
-            int _status;
-            _status = Native.sinew_world_set_wind(Handle, &desc);
-            Check.Status(_status);
-        }
-
-        /// <summary>Adds a source under an id of yours, or changes the one with that id. A change keeps its waves running, and restarts
-        /// its `seconds` only if they differ. A world takes 64. Exclusive.</summary>
-        public void SetWindSource(ulong id, SinewWindSourceDesc desc)
-        {
-            int _status;
-            _status = Native.sinew_world_set_wind_source(Handle, id, &desc);
-            Check.Status(_status);
-        }
-
-        /// <summary>Ends a source at once. Exclusive.</summary>
-        public void RemoveWindSource(ulong id)
-        {
-            int _status;
-            _status = Native.sinew_world_remove_wind_source(Handle, id);
-            Check.Status(_status);
-        }
-
-        /// <summary>Writes the air's velocity at each position, so that your grass and particles can move with the fur. Shared.</summary>
-        public void SampleWind(Slice<SinewPosition> positions, Slice<SinewVec3> velocities)
-        {
-            Check.SameCount(velocities.Count, positions.Count, nameof(velocities));
-            int _status;
-            fixed (SinewPosition* _positions = positions)
-            fixed (SinewVec3* _velocities = velocities)
-            {
-                _status = Native.sinew_world_sample_wind(Handle, _positions, (uint)positions.Count, positions.Stride, _velocities, velocities.Stride);
-            }
-            Check.Status(_status);
-        }
     }
 }
 
@@ -5209,7 +5404,7 @@ namespace Sinew.Interop
         private uint _struct_size;
         /// <summary>SINEW_UP_*. The default is SINEW_UP_AUTO.</summary>
         public SinewUp Up;
-        /// <summary>A file to read. Files that it names are read only from its own folder.</summary>
+        /// <summary>A file to read. Files that it names are read only from its own folder, unless `allow_outside_files` is 1.</summary>
         public byte* Path;
         /// <summary>A whole file in memory. Nothing else is read, so a glTF must carry its buffers inside it.</summary>
         public void* Bytes;
@@ -5236,6 +5431,11 @@ namespace Sinew.Interop
         public bool DualQuaternions { get => _dual_quaternions != 0; set => _dual_quaternions = value ? 1u : 0u; }
         /// <summary>The SINEW_ENCODING_* of imported clips. The default is SINEW_ENCODING_FAST.</summary>
         public SinewEncoding Encoding;
+        private uint _allow_outside_files;
+        /// <summary>1 lets the model at `path` name buffers and images outside its own folder. URLs and network paths are never
+        /// read. The default is 0, which is the one for a model that you do not trust.</summary>
+        public bool AllowOutsideFiles { get => _allow_outside_files != 0; set => _allow_outside_files = value ? 1u : 0u; }
+        private uint _reserved;
 
         /// <summary>The defaults, from which to start.</summary>
         public static SinewLoadDesc Default
@@ -5321,6 +5521,7 @@ namespace Sinew.Interop
         public SinewInterpolation Interpolation;
         /// <summary>The joint's index. A curve ignores it.</summary>
         public uint Joint;
+        private uint _reserved;
         /// <summary>A curve's name. Other kinds ignore it.</summary>
         public byte* Name;
         /// <summary>float: seconds, never decreasing. Two keys at one time make a jump.</summary>
@@ -5397,6 +5598,7 @@ namespace Sinew.Interop
         public SinewArray Normals;
         /// <summary>Its weight while neither a clip nor the host gives one.</summary>
         public float DefaultWeight;
+        private uint _reserved;
     }
 
     /// <summary>One whole shape of a vertex-animated mesh.</summary>
@@ -5510,39 +5712,6 @@ namespace Sinew.Interop
         }
     }
 
-    /// <summary>The text of an authored asset.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewDocument
-    {
-        /// <summary>Its file's name, which names the asset unless the text does.</summary>
-        public byte* File;
-        /// <summary>Its JSON, closed with a zero.</summary>
-        public byte* Text;
-    }
-
-    /// <summary>What goes into a package.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewPackageDesc
-    {
-        private uint _struct_size;
-        private uint _reserved;
-        /// <summary>SinewAsset: skeletons, clips, meshes, masks, or whole loaded files. A clip or a mask brings its skeleton.</summary>
-        public SinewArray Assets;
-        /// <summary>SinewDocument, optional. Their names must resolve among `assets` or in the library.</summary>
-        public SinewArray Documents;
-
-        /// <summary>The defaults, from which to start.</summary>
-        public static SinewPackageDesc Default
-        {
-            get
-            {
-                SinewPackageDesc desc;
-                Check.Status(Native.sinew_package_desc_init(&desc, (uint)sizeof(SinewPackageDesc)));
-                return desc;
-            }
-        }
-    }
-
     /// <summary>What to look for in a motion database.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SinewMotionQueryDesc
@@ -5569,6 +5738,76 @@ namespace Sinew.Interop
             {
                 SinewMotionQueryDesc desc;
                 Check.Status(Native.sinew_motion_query_desc_init(&desc, (uint)sizeof(SinewMotionQueryDesc)));
+                return desc;
+            }
+        }
+    }
+
+    /// <summary>A shape for the built-in scene.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewShapeDesc
+    {
+        private uint _struct_size;
+        /// <summary>The SINEW_AXES_* of the numbers. The default is SINEW_AXES_GLTF.</summary>
+        public SinewAxes Axes;
+        /// <summary>The name by which it is found.</summary>
+        public byte* Name;
+        /// <summary>A SINEW_SHAPE_* kind. Only that kind's fields are read.</summary>
+        public SinewShape Kind;
+        /// <summary>Box: half its extent along each axis.</summary>
+        public SinewVec3 HalfSize;
+        /// <summary>Triangles, SinewVec3: the corners.</summary>
+        public SinewArray Positions;
+        /// <summary>Triangles, uint32_t: three to a triangle.</summary>
+        public SinewArray Indices;
+        /// <summary>Height field, float: row after row. A row runs along X, and rows follow each other along the other level axis.</summary>
+        public SinewArray Heights;
+        /// <summary>Height field: heights in a row.</summary>
+        public uint Columns;
+        /// <summary>Height field: the distance between neighbours in a row.</summary>
+        public float ColumnSpacing;
+        /// <summary>Height field: the distance between rows.</summary>
+        public float RowSpacing;
+        private uint _reserved;
+
+        /// <summary>The defaults, from which to start.</summary>
+        public static SinewShapeDesc Default
+        {
+            get
+            {
+                SinewShapeDesc desc;
+                Check.Status(Native.sinew_shape_desc_init(&desc, (uint)sizeof(SinewShapeDesc)));
+                return desc;
+            }
+        }
+    }
+
+    /// <summary>Your word, in place of one step of a mind's own. Only the fields that its kind names are read.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewOrderDesc
+    {
+        private uint _struct_size;
+        /// <summary>A SINEW_ORDER_* kind.</summary>
+        public SinewOrder Kind;
+        /// <summary>An object with a lure.</summary>
+        public SinewObject Target;
+        /// <summary>One of the mind's actions.</summary>
+        public ulong Action;
+        /// <summary>In the world.</summary>
+        public SinewPosition Place;
+        /// <summary>SinewPosition: points in the world.</summary>
+        public SinewArray Path;
+        /// <summary>0 or more.</summary>
+        public float Urge;
+        private uint _reserved;
+
+        /// <summary>The defaults, from which to start.</summary>
+        public static SinewOrderDesc Default
+        {
+            get
+            {
+                SinewOrderDesc desc;
+                Check.Status(Native.sinew_order_desc_init(&desc, (uint)sizeof(SinewOrderDesc)));
                 return desc;
             }
         }
@@ -5611,32 +5850,80 @@ namespace Sinew.Interop
         }
     }
 
-    /// <summary>Your word, in place of one step of a mind's own. Only the fields that its kind names are read.</summary>
+    /// <summary>A joint to fit capsules to. Its skin is every vertex on which it has the most weight.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewOrderDesc
+    public unsafe partial struct SinewFitPart
+    {
+        /// <summary>Its name.</summary>
+        public byte* Joint;
+        /// <summary>Its capsules' tag, which is needed if there is a `tag_table`. May be null.</summary>
+        public byte* Tag;
+        /// <summary>How many capsules it gets, from 1 to 4. A flat trunk takes two.</summary>
+        public uint Pieces;
+        private uint _reserved;
+    }
+
+    /// <summary>What to fit colliders to.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewFitDesc
     {
         private uint _struct_size;
-        /// <summary>A SINEW_ORDER_* kind.</summary>
-        public SinewOrder Kind;
-        /// <summary>An object with a lure.</summary>
-        public SinewObject Target;
-        /// <summary>One of the mind's actions.</summary>
-        public ulong Action;
-        /// <summary>In the world.</summary>
-        public SinewPosition Place;
-        /// <summary>SinewPosition: points in the world.</summary>
-        public SinewArray Path;
-        /// <summary>0 or more.</summary>
-        public float Urge;
+        /// <summary>The asset's priority. The default is 0.</summary>
+        public int Priority;
+        /// <summary>The asset's name.</summary>
+        public byte* Name;
+        /// <summary>The skeleton whose joints carry the capsules.</summary>
+        public SinewAsset Skeleton;
+        /// <summary>SinewAsset: skinned or rigid meshes of that skeleton.</summary>
+        public SinewArray Meshes;
+        /// <summary>SinewFitPart, optional. With none, every joint that carries a hundredth of the skin gets one capsule.</summary>
+        public SinewArray Parts;
+        /// <summary>The name of the table of the parts' tags. May be null.</summary>
+        public byte* TagTable;
+        /// <summary>About what share of each joint's skin ends up inside, from 0.05 to 0.99. The default is 0.8.</summary>
+        public float Coverage;
         private uint _reserved;
 
         /// <summary>The defaults, from which to start.</summary>
-        public static SinewOrderDesc Default
+        public static SinewFitDesc Default
         {
             get
             {
-                SinewOrderDesc desc;
-                Check.Status(Native.sinew_order_desc_init(&desc, (uint)sizeof(SinewOrderDesc)));
+                SinewFitDesc desc;
+                Check.Status(Native.sinew_fit_desc_init(&desc, (uint)sizeof(SinewFitDesc)));
+                return desc;
+            }
+        }
+    }
+
+    /// <summary>The text of an authored asset.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewDocument
+    {
+        /// <summary>Its file's name, which names the asset unless the text does.</summary>
+        public byte* File;
+        /// <summary>Its JSON, closed with a zero.</summary>
+        public byte* Text;
+    }
+
+    /// <summary>What goes into a package.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SinewPackageDesc
+    {
+        private uint _struct_size;
+        private uint _reserved;
+        /// <summary>SinewAsset: skeletons, clips, meshes, masks, or whole loaded files. A clip or a mask brings its skeleton.</summary>
+        public SinewArray Assets;
+        /// <summary>SinewDocument, optional. Their names must resolve among `assets` or in the library.</summary>
+        public SinewArray Documents;
+
+        /// <summary>The defaults, from which to start.</summary>
+        public static SinewPackageDesc Default
+        {
+            get
+            {
+                SinewPackageDesc desc;
+                Check.Status(Native.sinew_package_desc_init(&desc, (uint)sizeof(SinewPackageDesc)));
                 return desc;
             }
         }
@@ -5672,45 +5959,6 @@ namespace Sinew.Interop
         }
     }
 
-    /// <summary>A shape for the built-in scene.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SinewShapeDesc
-    {
-        private uint _struct_size;
-        /// <summary>The SINEW_AXES_* of the numbers. The default is SINEW_AXES_GLTF.</summary>
-        public SinewAxes Axes;
-        /// <summary>The name by which it is found.</summary>
-        public byte* Name;
-        /// <summary>A SINEW_SHAPE_* kind. Only that kind's fields are read.</summary>
-        public SinewShape Kind;
-        /// <summary>Box: its full extent along each axis.</summary>
-        public SinewVec3 Size;
-        /// <summary>Triangles, SinewVec3: the corners.</summary>
-        public SinewArray Positions;
-        /// <summary>Triangles, uint32_t: three to a triangle.</summary>
-        public SinewArray Indices;
-        /// <summary>Height field, float: row after row. A row runs along X, and rows follow each other along the other level axis.</summary>
-        public SinewArray Heights;
-        /// <summary>Height field: heights in a row.</summary>
-        public uint Columns;
-        /// <summary>Height field: the distance between neighbours in a row.</summary>
-        public float ColumnSpacing;
-        /// <summary>Height field: the distance between rows.</summary>
-        public float RowSpacing;
-        private uint _reserved;
-
-        /// <summary>The defaults, from which to start.</summary>
-        public static SinewShapeDesc Default
-        {
-            get
-            {
-                SinewShapeDesc desc;
-                Check.Status(Native.sinew_shape_desc_init(&desc, (uint)sizeof(SinewShapeDesc)));
-                return desc;
-            }
-        }
-    }
-
     /// <summary>The C calls, as sinew.h has them.</summary>
     public static unsafe class Native
     {
@@ -5738,6 +5986,8 @@ namespace Sinew.Interop
         public static extern int sinew_asset_find(SinewAsset file, byte* kind, byte* name, SinewAsset* outAsset);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_assets_list(SinewAsset file, byte* kind, SinewAsset* assets, uint capacity, uint stride, uint* outCount);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_model_list_meshes(SinewAsset file, byte* model, SinewAsset* meshes, uint capacity, uint stride, uint* outCount);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_asset_get_hash(SinewAsset asset, ulong* outHash);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -5891,44 +6141,6 @@ namespace Sinew.Interop
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_world_replace_assets(SinewWorld world, SinewAsset* oldAssets, uint count, uint oldStride, SinewAsset* newAssets, uint newStride);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_cloth_create_mesh(SinewAsset cloth, SinewAsset* outMesh);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_cloth_create_painted(SinewAsset cloth, float* maxDistances, uint maxDistanceCount, uint maxDistancesStride, float* backstops, uint backstopCount, uint backstopsStride, uint axes, SinewAsset* outCloth);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_set_collider_priority(SinewWorld world, SinewObject obj, int priority);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_borrow_colliders(SinewWorld world, SinewObject obj, SinewObject lender);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_get_colliders(SinewWorld world, SinewObject obj, SinewCollider* outColliders, uint capacity, uint stride, uint* outCount);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_cook_desc_init(SinewCookDesc* desc, uint structSize);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_clip_cook(SinewClipDesc* desc, SinewCookDesc* steps, SinewAsset* outClip, SinewCookInfo* outInfo, uint infoSize);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_package_desc_init(SinewPackageDesc* desc, uint structSize);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_package_write(SinewPackageDesc* desc, void* bytes, uint capacity, uint* outSize);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_package_save(SinewPackageDesc* desc, byte* path);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_objects_set_importances(SinewWorld world, SinewImportance* importances, uint count, uint stride);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_world_fit_detail(SinewWorld world, float budget, float* outWork);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_get_detail_level(SinewWorld world, SinewObject obj, float* outLevel);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_fur_get_info(SinewAsset fur, SinewFurInfo* outInfo, uint structSize);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_fur_get_feather_roots(SinewAsset fur, SinewFeatherRoot* roots, uint capacity, uint stride, uint* outCount);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_objects_get_feathers(SinewWorld world, SinewObject* objects, uint count, uint objectsStride, SinewAsset fur, SinewFeatherInstance* feathers, uint capacity, uint stride, uint* outCount);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_objects_get_shell_offsets(SinewWorld world, SinewObject* objects, uint count, uint objectsStride, SinewAsset fur, SinewShellOffset* offsets, uint capacity, uint stride, uint* outCount);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_gait_space_get_info(SinewAsset space, SinewGaitSpaceInfo* outInfo, uint structSize);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_gait_space_get_axes(SinewAsset space, SinewGaitAxis* axes, uint capacity, uint stride, uint* outCount);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_objects_set_parameters(SinewWorld world, SinewParameterUpdate* updates, uint count, uint stride);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_object_get_parameter(SinewWorld world, SinewObject obj, ulong name, SinewValue* outValue);
@@ -5955,56 +6167,6 @@ namespace Sinew.Interop
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_object_set_root_motion_applied(SinewWorld world, SinewObject obj, uint applied);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_objects_set_look_targets(SinewWorld world, SinewLookTarget* targets, uint count, uint stride);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_objects_set_catch_targets(SinewWorld world, SinewCatchTarget* targets, uint count, uint stride);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_get_catch_info(SinewWorld world, SinewObject obj, SinewCatchInfo* outInfo, uint structSize);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_release_catch(SinewWorld world, SinewObject obj);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_objects_set_ik_targets(SinewWorld world, SinewIkTarget* targets, uint count, uint stride);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_get_ik_target(SinewWorld world, SinewObject obj, ulong name, SinewIkTarget* outTarget);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_set_ik_obstacles(SinewWorld world, SinewObject obj, SinewObstacle* obstacles, uint count, uint stride);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_flock_set_agents(SinewWorld world, SinewObject flock, SinewAgent* agents, uint count, uint stride);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_flock_remove_agents(SinewWorld world, SinewObject flock, ulong* ids, uint count, uint stride);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_flock_get_agents(SinewWorld world, SinewObject flock, SinewAgent* outAgents, uint capacity, uint stride, uint* outCount);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_flock_set_goal(SinewWorld world, SinewObject flock, uint kind, SinewPosition* target);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_flock_set_obstacles(SinewWorld world, SinewObject flock, SinewObstacle* obstacles, uint count, uint stride);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_flock_set_threats(SinewWorld world, SinewObject flock, SinewObstacle* threats, uint count, uint stride);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_set_interaction_requests(SinewWorld world, SinewObject obj, SinewInteractionRequest* requests, uint count, uint stride);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_set_interaction_tags(SinewWorld world, SinewObject obj, ulong* tags, uint count, uint stride);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_set_interaction_value(SinewWorld world, SinewObject obj, ulong name, float value);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_objects_set_intents(SinewWorld world, SinewIntent* intents, uint count, uint stride);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_world_set_locators(SinewWorld world, ulong id, SinewLocator* locators, uint count, uint stride);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_objects_get_interactions(SinewWorld world, SinewObject* objects, uint count, uint stride, SinewInteraction* interactions, uint interactionStride);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_get_interaction_members(SinewWorld world, SinewObject obj, SinewMember* members, uint capacity, uint stride, uint* outCount);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_cancel_interaction(SinewWorld world, SinewObject obj);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_veto_interaction(SinewWorld world, SinewObject obj, float seconds);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_world_force_interaction(SinewWorld world, ulong id, uint frame, SinewMember* members, uint count, uint stride, SinewWorldTransform* origin);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_get_interaction_rejections(SinewWorld world, SinewObject obj, SinewRejection* rejections, uint capacity, uint stride, uint* outCount);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_interactions_get_coverage(SinewAsset set, byte* name, byte* role, float* facing, uint rings, uint sectors, uint* counts, float* outRadius);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_objects_set_goals(SinewWorld world, SinewGoal* goals, uint count, uint stride, SinewWaypoint* waypoints, uint waypointCount, uint waypointsStride);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_object_get_motion_frame(SinewWorld world, SinewObject obj, SinewMotionFrame* outFrame);
@@ -6019,13 +6181,93 @@ namespace Sinew.Interop
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_motion_database_get_tag(SinewAsset database, byte* name, ulong* outMask);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_motion_database_get_coverage(SinewAsset database, ulong requiredTags, byte* buffer, uint capacity, uint* outSize);
+        public static extern int sinew_motion_database_get_coverage(SinewAsset database, ulong requiredTags, byte* text, uint capacity, uint* outSize);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_navmesh_desc_init(SinewNavmeshDesc* desc, uint structSize);
+        public static extern int sinew_retargeter_get_info(SinewAsset retargeter, SinewRetargeterInfo* outInfo, uint structSize);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_navmesh_bake(SinewNavmeshDesc* desc, SinewAsset* outNavmesh);
+        public static extern int sinew_retargeter_get_map(SinewAsset retargeter, int* sourceJoints, uint capacity, uint stride, uint* outCount);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_set_navmesh(SinewWorld world, SinewObject obj, SinewAsset navmesh, SinewWorldTransform* place);
+        public static extern int sinew_clip_retarget(SinewAsset clip, SinewAsset retargeter, float maxError, float shellDistance, SinewAsset* outClip);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_gait_space_get_info(SinewAsset space, SinewGaitSpaceInfo* outInfo, uint structSize);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_gait_space_get_axes(SinewAsset space, SinewGaitAxis* axes, uint capacity, uint stride, uint* outCount);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_set_ik_targets(SinewWorld world, SinewIkTarget* targets, uint count, uint stride);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_ik_target(SinewWorld world, SinewObject obj, ulong name, SinewIkTarget* outTarget);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_ik_obstacles(SinewWorld world, SinewObject obj, SinewObstacle* obstacles, uint count, uint stride);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_get_scene_queries(SinewWorld world, SinewSceneQuery* queries, uint capacity, uint stride, uint* outCount);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_answer_scene_queries(SinewWorld world, SinewSceneAnswer* answers, uint count, uint stride);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_query_filter(SinewWorld world, SinewObject obj, uint layers, ulong ignore);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_shape_desc_init(SinewShapeDesc* desc, uint structSize);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_shape_create(SinewShapeDesc* desc, SinewAsset* outShape);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_set_solid(SinewWorld world, ulong id, SinewAsset shape, SinewWorldTransform* transform, uint layers);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_move_solid(SinewWorld world, ulong id, SinewWorldTransform* transform);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_remove_solid(SinewWorld world, ulong id);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_cast(SinewWorld world, SinewSceneQuery* queries, uint count, uint queriesStride, SinewSceneAnswer* answers, uint answersStride);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_interaction_requests(SinewWorld world, SinewObject obj, SinewInteractionRequest* requests, uint count, uint stride);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_interaction_tags(SinewWorld world, SinewObject obj, ulong* tags, uint count, uint stride);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_interaction_value(SinewWorld world, SinewObject obj, ulong name, float value);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_set_locators(SinewWorld world, ulong id, SinewLocator* locators, uint count, uint stride);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_get_interaction_statuses(SinewWorld world, SinewObject* objects, uint count, uint objectsStride, SinewInteractionStatus* interactions, uint interactionsStride);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_interaction_members(SinewWorld world, SinewObject obj, SinewMember* members, uint capacity, uint stride, uint* outCount);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_cancel_interaction(SinewWorld world, SinewObject obj);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_veto_interaction(SinewWorld world, SinewObject obj, float seconds);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_force_interaction(SinewWorld world, ulong id, uint frame, SinewMember* members, uint count, uint stride, SinewWorldTransform* origin);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_interaction_rejections(SinewWorld world, SinewObject obj, SinewRejection* rejections, uint capacity, uint stride, uint* outCount);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_interactions_get_coverage(SinewAsset set, byte* name, byte* role, float* facing, uint rings, uint sectors, uint* counts, float* outRadius);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_collider_priority(SinewWorld world, SinewObject obj, int priority);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_borrow_colliders(SinewWorld world, SinewObject obj, SinewObject lender);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_colliders(SinewWorld world, SinewObject obj, SinewCollider* colliders, uint capacity, uint stride, uint* outCount);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_cloth_create_mesh(SinewAsset cloth, SinewAsset* outMesh);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_cloth_create_painted(SinewAsset cloth, float* maxDistances, uint maxDistanceCount, uint maxDistancesStride, float* backstops, uint backstopCount, uint backstopsStride, uint axes, SinewAsset* outCloth);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_fur_get_info(SinewAsset fur, SinewFurInfo* outInfo, uint structSize);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_fur_get_feather_roots(SinewAsset fur, SinewFeatherRoot* roots, uint capacity, uint stride, uint* outCount);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_get_feathers(SinewWorld world, SinewObject* objects, uint count, uint objectsStride, SinewAsset fur, SinewFeatherInstance* feathers, uint capacity, uint stride, uint* outCount);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_get_shell_offsets(SinewWorld world, SinewObject* objects, uint count, uint objectsStride, SinewAsset fur, SinewShellOffset* offsets, uint capacity, uint stride, uint* outCount);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_wind_desc_init(SinewWindDesc* desc, uint structSize);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_wind_source_desc_init(SinewWindSourceDesc* desc, uint structSize);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_set_wind(SinewWorld world, SinewWindDesc* desc);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_set_wind_source(SinewWorld world, ulong id, SinewWindSourceDesc* desc);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_remove_wind_source(SinewWorld world, ulong id);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_sample_wind(SinewWorld world, SinewPosition* positions, uint count, uint positionsStride, SinewVec3* velocities, uint velocitiesStride);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_lure_desc_init(SinewLureDesc* desc, uint structSize);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -6035,7 +6277,13 @@ namespace Sinew.Interop
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_object_order(SinewWorld world, SinewObject obj, SinewOrderDesc* desc);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_objects_get_mind_status(SinewWorld world, SinewObject* objects, uint count, uint stride, SinewMindStatus* statuses, uint statusStride);
+        public static extern int sinew_navmesh_desc_init(SinewNavmeshDesc* desc, uint structSize);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_navmesh_bake(SinewNavmeshDesc* desc, SinewAsset* outNavmesh);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_navmesh(SinewWorld world, SinewObject obj, SinewAsset navmesh, SinewWorldTransform* place);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_get_mind_statuses(SinewWorld world, SinewObject* objects, uint count, uint objectsStride, SinewMindStatus* statuses, uint statusesStride);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_object_get_interest_levels(SinewWorld world, SinewObject obj, SinewInterestLevel* levels, uint capacity, uint stride, uint* outCount);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -6043,25 +6291,73 @@ namespace Sinew.Interop
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_object_get_planned_curves(SinewWorld world, SinewObject obj, SinewPosition* points, uint capacity, uint stride, uint* outCount);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_set_look_targets(SinewWorld world, SinewLookTarget* targets, uint count, uint stride);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_set_catch_targets(SinewWorld world, SinewCatchTarget* targets, uint count, uint stride);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_catch_info(SinewWorld world, SinewObject obj, SinewCatchInfo* outInfo, uint structSize);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_release_catch(SinewWorld world, SinewObject obj);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_ragdoll_get_json(SinewAsset ragdoll, byte* text, uint capacity, uint* outSize);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_object_set_ragdoll_behavior(SinewWorld world, SinewObject obj, uint behavior);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_set_ragdoll_part(SinewWorld world, SinewObject obj, uint joint, SinewRagdollPart* part);
+        public static extern int sinew_ragdoll_part_desc_init(SinewRagdollPartDesc* desc, uint structSize);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_set_ragdoll_part(SinewWorld world, SinewObject obj, uint joint, SinewRagdollPartDesc* desc);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_object_push_ragdoll(SinewWorld world, SinewObject obj, uint joint, SinewVec3* impulse, SinewPosition* point);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_objects_get_ragdoll_states(SinewWorld world, SinewObject* objects, uint count, uint objectStride, SinewRagdollState* outStates, uint stateStride);
+        public static extern int sinew_objects_get_ragdoll_states(SinewWorld world, SinewObject* objects, uint count, uint objectsStride, SinewRagdollState* states, uint statesStride);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_object_set_ragdoll_physics(SinewWorld world, SinewObject obj, uint physics);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_get_ragdoll_description(SinewWorld world, SinewObject obj, SinewBody* outBodies, uint capacity, uint stride, uint* outCount);
+        public static extern int sinew_object_get_ragdoll_description(SinewWorld world, SinewObject obj, SinewBody* bodies, uint capacity, uint stride, uint* outCount);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_drive_ragdoll(SinewWorld world, SinewObject obj, float seconds, SinewBodyDrive* outDrives, uint capacity, uint stride, uint* outCount);
+        public static extern int sinew_object_drive_ragdoll(SinewWorld world, SinewObject obj, float seconds, SinewBodyDrive* drives, uint capacity, uint stride, uint* outCount);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_object_set_ragdoll_bodies(SinewWorld world, SinewObject obj, SinewBodyState* bodies, uint count, uint stride);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_get_ragdoll_bodies(SinewWorld world, SinewObject obj, SinewBodyState* outBodies, uint capacity, uint stride, uint* outCount);
+        public static extern int sinew_object_get_ragdoll_bodies(SinewWorld world, SinewObject obj, SinewBodyState* bodies, uint capacity, uint stride, uint* outCount);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_objects_set_importances(SinewWorld world, SinewImportance* importances, uint count, uint stride);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_world_fit_detail(SinewWorld world, float budget, float* outWork);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_object_get_detail_level(SinewWorld world, SinewObject obj, float* outLevel);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_flock_set_agents(SinewWorld world, SinewObject flock, SinewAgent* agents, uint count, uint stride);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_flock_remove_agents(SinewWorld world, SinewObject flock, ulong* ids, uint count, uint stride);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_flock_get_agents(SinewWorld world, SinewObject flock, SinewAgent* agents, uint capacity, uint stride, uint* outCount);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_flock_set_goal(SinewWorld world, SinewObject flock, uint kind, SinewPosition* target);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_flock_set_obstacles(SinewWorld world, SinewObject flock, SinewObstacle* obstacles, uint count, uint stride);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_flock_set_threats(SinewWorld world, SinewObject flock, SinewObstacle* threats, uint count, uint stride);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_fit_desc_init(SinewFitDesc* desc, uint structSize);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_colliders_fit(SinewFitDesc* desc, byte* json, uint capacity, uint* outSize);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_creature_rig_propose(SinewAsset skeleton, byte* json, uint capacity, uint* outSize);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_creature_rig_get_clip_velocity(SinewAsset rig, SinewAsset clip, uint axes, SinewVec3* outVelocity);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_graph_get_clip_velocity(SinewAsset graph, byte* name, uint axes, SinewVec3* outVelocity);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_cook_desc_init(SinewCookDesc* desc, uint structSize);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_clip_cook(SinewClipDesc* desc, SinewCookDesc* steps, SinewAsset* outClip, SinewCookInfo* outInfo, uint structSize);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_package_desc_init(SinewPackageDesc* desc, uint structSize);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_package_write(SinewPackageDesc* desc, void* bytes, uint capacity, uint* outSize);
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int sinew_package_save(SinewPackageDesc* desc, byte* path);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_recording_desc_init(SinewRecordingDesc* desc, uint structSize);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -6080,41 +6376,5 @@ namespace Sinew.Interop
         public static extern int sinew_recording_save(SinewWorld world, byte* path);
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int sinew_recording_end(SinewWorld world);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_retargeter_get_info(SinewAsset retargeter, SinewRetargeterInfo* outInfo, uint structSize);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_retargeter_get_map(SinewAsset retargeter, int* sourceJoints, uint capacity, uint stride, uint* outCount);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_clip_retarget(SinewAsset clip, SinewAsset retargeter, float maxError, float shellDistance, SinewAsset* outClip);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_world_get_scene_queries(SinewWorld world, SinewSceneQuery* queries, uint capacity, uint stride, uint* outCount);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_world_answer_scene_queries(SinewWorld world, SinewSceneAnswer* answers, uint count, uint stride);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_object_set_query_filter(SinewWorld world, SinewObject obj, uint layers, ulong ignore);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_shape_desc_init(SinewShapeDesc* desc, uint structSize);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_shape_create(SinewShapeDesc* desc, SinewAsset* outShape);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_world_set_solid(SinewWorld world, ulong id, SinewAsset shape, SinewWorldTransform* transform, uint layers);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_world_move_solid(SinewWorld world, ulong id, SinewWorldTransform* transform);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_world_remove_solid(SinewWorld world, ulong id);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_world_cast(SinewWorld world, SinewSceneQuery* queries, uint count, uint stride, SinewSceneAnswer* answers, uint answerStride);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_wind_desc_init(SinewWindDesc* desc, uint structSize);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_wind_source_desc_init(SinewWindSourceDesc* desc, uint structSize);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_world_set_wind(SinewWorld world, SinewWindDesc* desc);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_world_set_wind_source(SinewWorld world, ulong id, SinewWindSourceDesc* desc);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_world_remove_wind_source(SinewWorld world, ulong id);
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int sinew_world_sample_wind(SinewWorld world, SinewPosition* positions, uint count, uint stride, SinewVec3* velocities, uint velocityStride);
     }
 }

@@ -32,6 +32,14 @@ inline Status list_assets(SinewAsset file, const char *kind, Span<SinewAsset> as
     return sinew_assets_list(file, kind, assets.data, assets.count, assets.stride, needed);
 }
 
+// Lists the meshes of one model, by its name, among those of a loaded `file` or, if that is null, of the library.
+//
+// A model's skeleton has its name, and its meshes are called "model/part". The handles are not new ones. Any thread.
+inline Status list_model_meshes(SinewAsset file, const char *model,
+        Span<SinewAsset> meshes, uint32_t *needed = nullptr) {
+    return sinew_model_list_meshes(file, model, meshes.data, meshes.count, meshes.stride, needed);
+}
+
 // Gives a hash that is equal for equal content, on every platform. Any thread.
 inline Status get_asset_hash(SinewAsset asset, uint64_t &hash) {
     return sinew_asset_get_hash(asset, &hash);
@@ -122,57 +130,6 @@ inline Status init_layer(SinewLayer &layer, SinewAsset clip) {
     return sinew_layer_init(&layer, clip);
 }
 
-// Gives the mesh to draw a cloth with, which you release: its render mesh, or else the simulated one after any
-// splitting. It always has normals. Any thread.
-inline Status create_cloth_mesh(SinewAsset cloth, Asset &mesh) {
-    return sinew_cloth_create_mesh(cloth, Asset::Receiver(mesh));
-}
-
-// Makes a copy of a cloth with limits from your arrays, which you release. Each array is empty, which keeps what the
-// JSON says, or has lengths in the unit of `axes`, a SINEW_AXES_*: one for each vertex of the simulated
-// mesh before any splitting. A maximum distance of 0 pins a vertex. Any thread.
-inline Status create_cloth_painted(SinewAsset cloth, Span<const float> max_distances,
-        Span<const float> backstops, uint32_t axes, Asset &new_cloth) {
-    return sinew_cloth_create_painted(cloth, max_distances.data, max_distances.count, max_distances.stride,
-            backstops.data, backstops.count, backstops.stride, axes, Asset::Receiver(new_cloth));
-}
-
-// Cleans, retargets and encodes a clip, which you release. `out_info` may be null; `info_size` is
-// `sizeof(SinewCookInfo)`. Any thread.
-inline Status cook_clip(In<SinewClipDesc> desc, In<SinewCookDesc> steps, Asset &clip, SinewCookInfo &info) {
-    return sinew_clip_cook(desc.pointer, steps.pointer, Asset::Receiver(clip), &info, sizeof info);
-}
-
-// Gives a package's bytes, which are the same for the same content. `capacity` and `out_size` count bytes. Any thread.
-inline Status write_package(In<SinewPackageDesc> desc, Packed<uint8_t> bytes, uint32_t *needed = nullptr) {
-    return sinew_package_write(desc.pointer, bytes.data, bytes.count, needed);
-}
-
-// Writes a package to a file. If that fails, the file that was there is left whole. Any thread.
-inline Status save_package(In<SinewPackageDesc> desc, const char *path) {
-    return sinew_package_save(desc.pointer, path);
-}
-
-// Describes a fur. `struct_size` is `sizeof(SinewFurInfo)`. Any thread.
-inline Status get_fur_info(SinewAsset fur, SinewFurInfo &info) {
-    return sinew_fur_get_info(fur, &info, sizeof info);
-}
-
-// Gives the skin where each feather grows, in the order of the instances. Any thread.
-inline Status get_fur_feather_roots(SinewAsset fur, Span<SinewFeatherRoot> roots, uint32_t *needed = nullptr) {
-    return sinew_fur_get_feather_roots(fur, roots.data, roots.count, roots.stride, needed);
-}
-
-// Describes a space of walkers. Any thread.
-inline Status get_gait_space_info(SinewAsset space, SinewGaitSpaceInfo &info) {
-    return sinew_gait_space_get_info(space, &info, sizeof info);
-}
-
-// Gives each axis's scale. `sinew_asset_get_text` gives the names of the axes and the walkers. Any thread.
-inline Status get_gait_space_axes(SinewAsset space, Span<SinewGaitAxis> axes, uint32_t *needed = nullptr) {
-    return sinew_gait_space_get_axes(space, axes.data, axes.count, axes.stride, needed);
-}
-
 // Gives the text of a name that a graph uses, such as an event's. It is empty for any other hash. Any thread.
 inline Status get_graph_name(SinewAsset graph, uint64_t name, Packed<char> text, uint32_t *needed = nullptr) {
     return sinew_graph_get_name(graph, name, text.data, text.count, needed);
@@ -203,22 +160,11 @@ inline Status get_motion_database_tag(SinewAsset database, const char *name, uin
 
 // Writes, as UTF-8, which speeds, turns and directions the frames with all of some tags have and lack. Any thread.
 inline Status get_motion_database_coverage(SinewAsset database, uint64_t required_tags,
-        Packed<char> buffer, uint32_t *needed = nullptr) {
-    return sinew_motion_database_get_coverage(database, required_tags, buffer.data, buffer.count, needed);
+        Packed<char> text, uint32_t *needed = nullptr) {
+    return sinew_motion_database_get_coverage(database, required_tags, text.data, text.count, needed);
 }
 
-// Bakes a navmesh, which you release. A library that was built without `navmesh` refuses, and loads only those in
-// packages. Any thread.
-inline Status bake_navmesh(In<SinewNavmeshDesc> desc, Asset &navmesh) {
-    return sinew_navmesh_bake(desc.pointer, Asset::Receiver(navmesh));
-}
-
-// Writes a ragdoll's JSON with its generated bodies written out, to edit. `out_size` counts the closing zero. Any thread.
-inline Status get_ragdoll_json(SinewAsset ragdoll, Packed<char> text, uint32_t *needed = nullptr) {
-    return sinew_ragdoll_get_json(ragdoll, text.data, text.count, needed);
-}
-
-// Describes a retargeter. Any thread.
+// Describes a retargeter. `struct_size` is `sizeof(SinewRetargeterInfo)`. Any thread.
 inline Status get_retargeter_info(SinewAsset retargeter, SinewRetargeterInfo &info) {
     return sinew_retargeter_get_info(retargeter, &info, sizeof info);
 }
@@ -237,9 +183,94 @@ inline Status retarget_clip(SinewAsset clip, SinewAsset retargeter, float max_er
     return sinew_clip_retarget(clip, retargeter, max_error, shell_distance, Asset::Receiver(new_clip));
 }
 
+// Describes a space of walkers. `struct_size` is `sizeof(SinewGaitSpaceInfo)`. Any thread.
+inline Status get_gait_space_info(SinewAsset space, SinewGaitSpaceInfo &info) {
+    return sinew_gait_space_get_info(space, &info, sizeof info);
+}
+
+// Gives each axis's scale. `sinew_asset_get_text` gives the names of the axes and the walkers. Any thread.
+inline Status get_gait_space_axes(SinewAsset space, Span<SinewGaitAxis> axes, uint32_t *needed = nullptr) {
+    return sinew_gait_space_get_axes(space, axes.data, axes.count, axes.stride, needed);
+}
+
 // Makes a shape, which you release. A library that was built without `scenery` refuses. Any thread.
 inline Status create_shape(In<SinewShapeDesc> desc, Asset &shape) {
     return sinew_shape_create(desc.pointer, Asset::Receiver(shape));
+}
+
+// Gives the mesh to draw a cloth with, which you release: its render mesh, or else the simulated one after any
+// splitting. It always has normals. Any thread.
+inline Status create_cloth_mesh(SinewAsset cloth, Asset &mesh) {
+    return sinew_cloth_create_mesh(cloth, Asset::Receiver(mesh));
+}
+
+// Makes a copy of a cloth with limits from your arrays, which you release. Each array is empty, which keeps what the
+// JSON says, or has lengths in the unit of `axes`, a SINEW_AXES_*: one for each vertex of the simulated
+// mesh before any splitting. A maximum distance of 0 pins a vertex. Any thread.
+inline Status create_cloth_painted(SinewAsset cloth, Span<const float> max_distances,
+        Span<const float> backstops, uint32_t axes, Asset &new_cloth) {
+    return sinew_cloth_create_painted(cloth, max_distances.data, max_distances.count, max_distances.stride,
+            backstops.data, backstops.count, backstops.stride, axes, Asset::Receiver(new_cloth));
+}
+
+// Describes a fur. `struct_size` is `sizeof(SinewFurInfo)`. Any thread.
+inline Status get_fur_info(SinewAsset fur, SinewFurInfo &info) {
+    return sinew_fur_get_info(fur, &info, sizeof info);
+}
+
+// Gives the skin where each feather grows, in the order of the instances. Any thread.
+inline Status get_fur_feather_roots(SinewAsset fur, Span<SinewFeatherRoot> roots, uint32_t *needed = nullptr) {
+    return sinew_fur_get_feather_roots(fur, roots.data, roots.count, roots.stride, needed);
+}
+
+// Bakes a navmesh, which you release. A library that was built without `navmesh` refuses, and loads only those in
+// packages. Any thread.
+inline Status bake_navmesh(In<SinewNavmeshDesc> desc, Asset &navmesh) {
+    return sinew_navmesh_bake(desc.pointer, Asset::Receiver(navmesh));
+}
+
+// Writes a ragdoll's JSON with its generated bodies written out, to edit. `out_size` counts the closing zero. Any thread.
+inline Status get_ragdoll_json(SinewAsset ragdoll, Packed<char> text, uint32_t *needed = nullptr) {
+    return sinew_ragdoll_get_json(ragdoll, text.data, text.count, needed);
+}
+
+// Fits tapered capsules to meshes, and gives the JSON of a collider asset. `capacity` and `out_size` count bytes, with
+// the closing zero. Any thread.
+inline Status fit_colliders(In<SinewFitDesc> desc, Packed<char> json, uint32_t *needed = nullptr) {
+    return sinew_colliders_fit(desc.pointer, json.data, json.count, needed);
+}
+
+// Finds the spine, legs, neck and tail of a skeleton by its shape, and gives the JSON of a creature rig. At rest it
+// must stand on the ground and face forward. `capacity` and `out_size` count bytes, with the closing zero. Any thread.
+inline Status propose_creature_rig(SinewAsset skeleton, Packed<char> json, uint32_t *needed = nullptr) {
+    return sinew_creature_rig_propose(skeleton, json.data, json.count, needed);
+}
+
+// Gives the velocity, in `axes`, at which a creature's feet slide least in a clip. Any thread.
+inline Status get_creature_rig_clip_velocity(SinewAsset rig, SinewAsset clip, uint32_t axes, SinewVec3 &velocity) {
+    return sinew_creature_rig_get_clip_velocity(rig, clip, axes, &velocity);
+}
+
+// Gives the velocity, in `axes`, at which the feet do not slide in one of a graph's `clips`, whether it travels or
+// stays in place. Any thread.
+inline Status get_graph_clip_velocity(SinewAsset graph, const char *name, uint32_t axes, SinewVec3 &velocity) {
+    return sinew_graph_get_clip_velocity(graph, name, axes, &velocity);
+}
+
+// Cleans, retargets and encodes a clip, which you release. `out_info` may be null; `struct_size` is
+// `sizeof(SinewCookInfo)`. Any thread.
+inline Status cook_clip(In<SinewClipDesc> desc, In<SinewCookDesc> steps, Asset &clip, SinewCookInfo &info) {
+    return sinew_clip_cook(desc.pointer, steps.pointer, Asset::Receiver(clip), &info, sizeof info);
+}
+
+// Gives a package's bytes, which are the same for the same content. `capacity` and `out_size` count bytes. Any thread.
+inline Status write_package(In<SinewPackageDesc> desc, Packed<uint8_t> bytes, uint32_t *needed = nullptr) {
+    return sinew_package_write(desc.pointer, bytes.data, bytes.count, needed);
+}
+
+// Writes a package to a file. If that fails, the file that was there is left whole. Any thread.
+inline Status save_package(In<SinewPackageDesc> desc, const char *path) {
+    return sinew_package_save(desc.pointer, path);
 }
 
 // A world that something else owns. Its methods are the C calls on a world, with the verb first.
@@ -553,54 +584,6 @@ public:
                 new_assets.data, new_assets.stride);
     }
 
-    // Gives an object's collider component a priority in place of its asset's, until the component is replaced. Shared.
-    Status set_collider_priority(SinewObject object, int32_t priority) const {
-        return sinew_object_set_collider_priority(handle_, object, priority);
-    }
-
-    // Lets an object's group use the shapes of `lender`, such as a terrain or a ship, without being attached to it. Both
-    // need a collider component. A null `lender` ends the loan. Shared.
-    Status borrow_colliders(SinewObject object, SinewObject lender) const {
-        return sinew_object_borrow_colliders(handle_, object, lender);
-    }
-
-    // Lists the shapes that an object sees, overridden ones included: its group's, then those that are lent to it. Shared.
-    Status get_colliders(SinewObject object, Span<SinewCollider> colliders, uint32_t *needed = nullptr) const {
-        return sinew_object_get_colliders(handle_, object,
-                colliders.data, colliders.count, colliders.stride, needed);
-    }
-
-    // Sets importances, which hold until they are set again. Shared.
-    Status set_importances(Span<const SinewImportance> importances) const {
-        return sinew_objects_set_importances(handle_, importances.data, importances.count, importances.stride);
-    }
-
-    // Coarsens the least important objects until the work of all levels is within a budget, in which a character at full
-    // detail counts 1. It gives that work, which is over budget only if all are at their last level. The choice holds until
-    // the next call. Exclusive.
-    Status fit_detail(float budget, float &work) const {
-        return sinew_world_fit_detail(handle_, budget, &work);
-    }
-
-    // Gives an object's level as of the last frame, from 0. It has a fraction while it changes. Shared.
-    Status get_detail_level(SinewObject object, float &level) const {
-        return sinew_object_get_detail_level(handle_, object, &level);
-    }
-
-    // Gives the feathers of a fur that each object has. Shared.
-    Status get_feathers(Span<const SinewObject> objects, SinewAsset fur,
-            Span<SinewFeatherInstance> feathers, uint32_t *needed = nullptr) const {
-        return sinew_objects_get_feathers(handle_, objects.data, objects.count, objects.stride, fur,
-                feathers.data, feathers.count, feathers.stride, needed);
-    }
-
-    // Gives the hair at each vertex of a fur that each object has. Shared.
-    Status get_shell_offsets(Span<const SinewObject> objects, SinewAsset fur,
-            Span<SinewShellOffset> offsets, uint32_t *needed = nullptr) const {
-        return sinew_objects_get_shell_offsets(handle_, objects.data, objects.count, objects.stride, fur,
-                offsets.data, offsets.count, offsets.stride, needed);
-    }
-
     // Sets parameters of any objects. Shared.
     Status set_parameters(Span<const SinewParameterUpdate> updates) const {
         return sinew_objects_set_parameters(handle_, updates.data, updates.count, updates.stride);
@@ -667,24 +650,16 @@ public:
         return sinew_object_set_root_motion_applied(handle_, object, applied ? 1 : 0);
     }
 
-    // Sets what any creatures look at. Shared.
-    Status set_look_targets(Span<const SinewLookTarget> targets) const {
-        return sinew_objects_set_look_targets(handle_, targets.data, targets.count, targets.stride);
+    // Gives objects new goals, which hold until the next. Goals and waypoints are copied. Shared.
+    Status set_goals(Span<const SinewGoal> goals, Span<const SinewWaypoint> waypoints) const {
+        return sinew_objects_set_goals(handle_, goals.data, goals.count, goals.stride,
+                waypoints.data, waypoints.count, waypoints.stride);
     }
 
-    // Sets what any creatures should catch. Call it in every frame of a flight. Shared.
-    Status set_catch_targets(Span<const SinewCatchTarget> targets) const {
-        return sinew_objects_set_catch_targets(handle_, targets.data, targets.count, targets.stride);
-    }
-
-    // Describes a creature's catching. `struct_size` is `sizeof(SinewCatchInfo)`. Shared.
-    Status get_catch_info(SinewObject object, SinewCatchInfo &info) const {
-        return sinew_object_get_catch_info(handle_, object, &info, sizeof info);
-    }
-
-    // Makes a creature let go of what it holds, if anything. Its next frame sends SINEW_EVENT_CATCH_RELEASED. Shared.
-    Status release_catch(SinewObject object) const {
-        return sinew_object_release_catch(handle_, object);
+    // Gives the frame that an object's `match` node is playing. It is SINEW_NO_FRAME if no such node is live, or no frame
+    // passes its tags. This allocates. Shared.
+    Status get_motion_frame(SinewObject object, SinewMotionFrame &frame) const {
+        return sinew_object_get_motion_frame(handle_, object, &frame);
     }
 
     // Sets targets of any objects' rigs. Shared.
@@ -700,256 +675,6 @@ public:
     // Replaces the obstacles, at most 32, that an object's `ccd` and `jacobian` chains steer around. Shared.
     Status set_ik_obstacles(SinewObject object, Span<const SinewObstacle> obstacles) const {
         return sinew_object_set_ik_obstacles(handle_, object, obstacles.data, obstacles.count, obstacles.stride);
-    }
-
-    // Adds agents to a flock, each in the place of any with its id. Shared.
-    Status set_flock_agents(SinewObject flock, Span<const SinewAgent> agents) const {
-        return sinew_flock_set_agents(handle_, flock, agents.data, agents.count, agents.stride);
-    }
-
-    // Takes agents out of a flock by their ids. Their characters stay. Shared.
-    Status remove_flock_agents(SinewObject flock, Span<const uint64_t> ids) const {
-        return sinew_flock_remove_agents(handle_, flock, ids.data, ids.count, ids.stride);
-    }
-
-    // Gives a flock's agents, in the order of their ids. Shared.
-    Status get_flock_agents(SinewObject flock, Span<SinewAgent> agents, uint32_t *needed = nullptr) const {
-        return sinew_flock_get_agents(handle_, flock, agents.data, agents.count, agents.stride, needed);
-    }
-
-    // Sets a flock's general direction. `kind` is a `SINEW_FLOCK_GOAL_` constant, and `target` the direction or the place,
-    // or null for no goal. Shared.
-    Status set_flock_goal(SinewObject flock, uint32_t kind, In<SinewPosition> target) const {
-        return sinew_flock_set_goal(handle_, flock, kind, target.pointer);
-    }
-
-    // Replaces the obstacles, at most 4,096, that a flock's agents steer around and never enter. Shared.
-    Status set_flock_obstacles(SinewObject flock, Span<const SinewObstacle> obstacles) const {
-        return sinew_flock_set_obstacles(handle_, flock, obstacles.data, obstacles.count, obstacles.stride);
-    }
-
-    // Replaces what a flock's agents flee, at most 4,096 things. Each is feared as far as its radius. Shared.
-    Status set_flock_threats(SinewObject flock, Span<const SinewObstacle> threats) const {
-        return sinew_flock_set_threats(handle_, flock, threats.data, threats.count, threats.stride);
-    }
-
-    // Replaces what an object is willing to do. Requests stand until they are replaced, beside its graph's. Shared.
-    Status set_interaction_requests(SinewObject object, Span<const SinewInteractionRequest> requests) const {
-        return sinew_object_set_interaction_requests(handle_, object,
-                requests.data, requests.count, requests.stride);
-    }
-
-    // Replaces an object's tags, each of which its interaction set must declare. Shared.
-    Status set_interaction_tags(SinewObject object, Span<const uint64_t> tags) const {
-        return sinew_object_set_interaction_tags(handle_, object, tags.data, tags.count, tags.stride);
-    }
-
-    // Sets one of the values that an object's interaction set declares. Shared.
-    Status set_interaction_value(SinewObject object, uint64_t name, float value) const {
-        return sinew_object_set_interaction_value(handle_, object, name, value);
-    }
-
-    // Sets where any objects' players are heading, which the path rule, approaches and exits go by. Shared.
-    Status set_intents(Span<const SinewIntent> intents) const {
-        return sinew_objects_set_intents(handle_, intents.data, intents.count, intents.stride);
-    }
-
-    // Replaces the locators that carry one of your ids: one for a fixed thing, a row of timed ones along the arc of a
-    // moving one, or none to remove it. Exclusive.
-    Status set_locators(uint64_t id, Span<const SinewLocator> locators) const {
-        return sinew_world_set_locators(handle_, id, locators.data, locators.count, locators.stride);
-    }
-
-    // Gives each object's part in what it is playing, or else in what it is offered or approaching. Shared.
-    Status get_interactions(Span<const SinewObject> objects, Span<SinewInteraction> interactions) const {
-        if (interactions.count != objects.count) {
-            return {SINEW_ERROR_INVALID_ARGUMENT, "interactions must be as long as objects"};
-        }
-        return sinew_objects_get_interactions(handle_, objects.data, objects.count, objects.stride,
-                interactions.data, interactions.stride);
-    }
-
-    // Gives what fills each role of an object's interaction, in the order of the roles. Shared.
-    Status get_interaction_members(SinewObject object, Span<SinewMember> members, uint32_t *needed = nullptr) const {
-        return sinew_object_get_interaction_members(handle_, object,
-                members.data, members.count, members.stride, needed);
-    }
-
-    // Aborts what an object is playing, if anything. All of its characters blend out. Exclusive.
-    Status cancel_interaction(SinewObject object) const {
-        return sinew_object_cancel_interaction(handle_, object);
-    }
-
-    // Drops what an object has chosen or started, and keeps its characters from leading that interaction for some
-    // seconds. Between the match and the animate phase, a start that is vetoed never shows. Exclusive.
-    Status veto_interaction(SinewObject object, float seconds) const {
-        return sinew_object_veto_interaction(handle_, object, seconds);
-    }
-
-    // Starts an interaction by its id, entry frame and members, whatever its rules say. With a null `origin`, its place
-    // follows from where the members stand. Exclusive.
-    Status force_interaction(uint64_t id, uint32_t frame, Span<const SinewMember> members,
-            In<SinewWorldTransform> origin) const {
-        return sinew_world_force_interaction(handle_, id, frame, members.data, members.count, members.stride,
-                origin.pointer);
-    }
-
-    // Says why each interaction that an object asks for would not start now. It allocates: it is for debugging. Shared.
-    Status get_interaction_rejections(SinewObject object,
-            Span<SinewRejection> rejections, uint32_t *needed = nullptr) const {
-        return sinew_object_get_interaction_rejections(handle_, object,
-                rejections.data, rejections.count, rejections.stride, needed);
-    }
-
-    // Gives objects new goals, which hold until the next. Goals and waypoints are copied. Shared.
-    Status set_goals(Span<const SinewGoal> goals, Span<const SinewWaypoint> waypoints) const {
-        return sinew_objects_set_goals(handle_, goals.data, goals.count, goals.stride,
-                waypoints.data, waypoints.count, waypoints.stride);
-    }
-
-    // Gives the frame that an object's `match` node is playing. It is SINEW_NO_FRAME if no such node is live, or no frame
-    // passes its tags. This allocates. Shared.
-    Status get_motion_frame(SinewObject object, SinewMotionFrame &frame) const {
-        return sinew_object_get_motion_frame(handle_, object, &frame);
-    }
-
-    // Gives an object's mind the navmesh to walk on, with the place of its level, which must be upright and of scale 1.
-    // Giving the same one again moves the mind's plans with it. Shared.
-    Status set_navmesh(SinewObject object, SinewAsset navmesh, In<SinewWorldTransform> place) const {
-        return sinew_object_set_navmesh(handle_, object, navmesh, place.pointer);
-    }
-
-    // Makes an object something that minds notice and walk around, or with a null `desc` ends that. Shared.
-    Status set_lure(SinewObject object, In<SinewLureDesc> desc) const {
-        return sinew_object_set_lure(handle_, object, desc.pointer);
-    }
-
-    // Overrules one step of an object's mind, from the next decide phase on. Shared.
-    Status order(SinewObject object, In<SinewOrderDesc> desc) const {
-        return sinew_object_order(handle_, object, desc.pointer);
-    }
-
-    // Gives what each object's mind is doing, and why. Shared.
-    Status get_mind_status(Span<const SinewObject> objects, Span<SinewMindStatus> statuses) const {
-        if (statuses.count != objects.count) {
-            return {SINEW_ERROR_INVALID_ARGUMENT, "statuses must be as long as objects"};
-        }
-        return sinew_objects_get_mind_status(handle_, objects.data, objects.count, objects.stride,
-                statuses.data, statuses.stride);
-    }
-
-    // Gives the interest of an object's mind in each thing that it has noticed. Shared.
-    Status get_interest_levels(SinewObject object, Span<SinewInterestLevel> levels, uint32_t *needed = nullptr) const {
-        return sinew_object_get_interest_levels(handle_, object,
-                levels.data, levels.count, levels.stride, needed);
-    }
-
-    // Gives the candidate actions at the last target that an object's mind reached, best first. Shared.
-    Status get_action_choices(SinewObject object, Span<SinewActionChoice> choices, uint32_t *needed = nullptr) const {
-        return sinew_object_get_action_choices(handle_, object,
-                choices.data, choices.count, choices.stride, needed);
-    }
-
-    // Gives four control points for each Bezier curve that an object's mind has planned and not yet walked. Shared.
-    Status get_planned_curves(SinewObject object, Span<SinewPosition> points, uint32_t *needed = nullptr) const {
-        return sinew_object_get_planned_curves(handle_, object, points.data, points.count, points.stride, needed);
-    }
-
-    // Sets what an object's ragdoll does, as a `SINEW_RAGDOLL_*`, until this call or its graph next changes that. An
-    // animated ragdoll watches the animation for one frame before it starts, to take over its velocities. Shared.
-    Status set_ragdoll_behavior(SinewObject object, uint32_t behavior) const {
-        return sinew_object_set_ragdoll_behavior(handle_, object, behavior);
-    }
-
-    // Sets the bodies at and below a joint. Shared.
-    Status set_ragdoll_part(SinewObject object, uint32_t joint, In<SinewRagdollPart> part) const {
-        return sinew_object_set_ragdoll_part(handle_, object, joint, part.pointer);
-    }
-
-    // Gives the body that carries a joint an impulse, at a point in the world or with null at its centre. If the ragdoll
-    // is animated, that part reacts to the hit and recovers. Shared.
-    Status push_ragdoll(SinewObject object, uint32_t joint, In<SinewVec3> impulse, In<SinewPosition> point) const {
-        return sinew_object_push_ragdoll(handle_, object, joint, impulse.pointer, point.pointer);
-    }
-
-    // Gives what each object's ragdoll is doing, and what it senses. Shared.
-    Status get_ragdoll_states(Span<const SinewObject> objects, Span<SinewRagdollState> states) const {
-        if (states.count != objects.count) {
-            return {SINEW_ERROR_INVALID_ARGUMENT, "states must be as long as objects"};
-        }
-        return sinew_objects_get_ragdoll_states(handle_, objects.data, objects.count, objects.stride,
-                states.data, states.stride);
-    }
-
-    // Chooses the `SINEW_PHYSICS_*` that moves an object's ragdoll. A build without the `physics` feature answers
-    // `SINEW_ERROR_UNSUPPORTED` for the built-in one. Shared.
-    Status set_ragdoll_physics(SinewObject object, uint32_t physics) const {
-        return sinew_object_set_ragdoll_physics(handle_, object, physics);
-    }
-
-    // Gives an object's ragdoll at the object's scale, each body after its parent. Shared.
-    Status get_ragdoll_description(SinewObject object, Span<SinewBody> bodies, uint32_t *needed = nullptr) const {
-        return sinew_object_get_ragdoll_description(handle_, object,
-                bodies.data, bodies.count, bodies.stride, needed);
-    }
-
-    // Runs the ragdoll's behaviour for your next physics step, which lasts `seconds` (at most 0.1), and gives a drive for
-    // each body. Call it after the adjust phase, once before each step. With too small a buffer it runs nothing. Shared.
-    Status drive_ragdoll(SinewObject object, float seconds,
-            Span<SinewBodyDrive> drives, uint32_t *needed = nullptr) const {
-        return sinew_object_drive_ragdoll(handle_, object, seconds,
-                drives.data, drives.count, drives.stride, needed);
-    }
-
-    // Hands back every body after a step of your physics. They are ignored while the ragdoll is off. Shared.
-    Status set_ragdoll_bodies(SinewObject object, Span<const SinewBodyState> bodies) const {
-        return sinew_object_set_ragdoll_bodies(handle_, object, bodies.data, bodies.count, bodies.stride);
-    }
-
-    // Gives the bodies of an object's ragdoll, or none if it is not simulated. Shared.
-    Status get_ragdoll_bodies(SinewObject object, Span<SinewBodyState> bodies, uint32_t *needed = nullptr) const {
-        return sinew_object_get_ragdoll_bodies(handle_, object, bodies.data, bodies.count, bodies.stride, needed);
-    }
-
-    // Begins a recording. It is refused while one is under way. Shared.
-    Status begin_recording(In<SinewRecordingDesc> desc) const {
-        return sinew_recording_begin(handle_, desc.pointer);
-    }
-
-    // Records an object from now on under a name, with whatever it carries. With `followed` 1 the camera follows it. Shared.
-    Status add_recording_object(SinewObject object, const char *name, bool followed) const {
-        return sinew_recording_add_object(handle_, object, name, followed ? 1 : 0);
-    }
-
-    // Adds a mesh that never moves, such as a piece of a level that only your own physics knows. Shared.
-    Status add_recording_scenery(SinewAsset mesh, In<SinewWorldTransform> place) const {
-        return sinew_recording_add_scenery(handle_, mesh, place.pointer);
-    }
-
-    // Marks the timeline with a text of yours, about a recorded object or, with the null handle, about none. Shared.
-    Status add_recording_note(SinewObject object, const char *note) const {
-        return sinew_recording_add_note(handle_, object, note);
-    }
-
-    // Looks at the world. Call it after each frame, with the seconds since the last call. Shared.
-    Status capture_recording(float dt) const {
-        return sinew_recording_capture(handle_, dt);
-    }
-
-    // Gives the bytes of a file of what is kept so far, and goes on recording. `capacity` and `out_size` count bytes.
-    // Asking for the size costs as much as the bytes. Shared.
-    Status write_recording(Packed<uint8_t> bytes, uint32_t *needed = nullptr) const {
-        return sinew_recording_write(handle_, bytes.data, bytes.count, needed);
-    }
-
-    // Writes that file, and goes on recording. If it fails, the file that was there is left whole. Shared.
-    Status save_recording(const char *path) const {
-        return sinew_recording_save(handle_, path);
-    }
-
-    // Ends the recording, if there is one, and frees what it kept. Destroying the world does so too. Shared.
-    Status end_recording() const {
-        return sinew_recording_end(handle_);
     }
 
     // Gives the queries that this frame has asked so far and you have not answered, by object and tag. Shared.
@@ -993,6 +718,100 @@ public:
                 answers.data, answers.stride);
     }
 
+    // Replaces what an object is willing to do. Requests stand until they are replaced, beside its graph's. Shared.
+    Status set_interaction_requests(SinewObject object, Span<const SinewInteractionRequest> requests) const {
+        return sinew_object_set_interaction_requests(handle_, object,
+                requests.data, requests.count, requests.stride);
+    }
+
+    // Replaces an object's tags, each of which its interaction set must declare. Shared.
+    Status set_interaction_tags(SinewObject object, Span<const uint64_t> tags) const {
+        return sinew_object_set_interaction_tags(handle_, object, tags.data, tags.count, tags.stride);
+    }
+
+    // Sets one of the values that an object's interaction set declares. Shared.
+    Status set_interaction_value(SinewObject object, uint64_t name, float value) const {
+        return sinew_object_set_interaction_value(handle_, object, name, value);
+    }
+
+    // Replaces the locators that carry one of your ids: one for a fixed thing, a row of timed ones along the arc of a
+    // moving one, or none to remove it. Exclusive.
+    Status set_locators(uint64_t id, Span<const SinewLocator> locators) const {
+        return sinew_world_set_locators(handle_, id, locators.data, locators.count, locators.stride);
+    }
+
+    // Gives each object's part in what it is playing, or else in what it is offered or approaching. Shared.
+    Status get_interaction_statuses(Span<const SinewObject> objects, Span<SinewInteractionStatus> interactions) const {
+        if (interactions.count != objects.count) {
+            return {SINEW_ERROR_INVALID_ARGUMENT, "interactions must be as long as objects"};
+        }
+        return sinew_objects_get_interaction_statuses(handle_, objects.data, objects.count, objects.stride,
+                interactions.data, interactions.stride);
+    }
+
+    // Gives what fills each role of an object's interaction, in the order of the roles. Shared.
+    Status get_interaction_members(SinewObject object, Span<SinewMember> members, uint32_t *needed = nullptr) const {
+        return sinew_object_get_interaction_members(handle_, object,
+                members.data, members.count, members.stride, needed);
+    }
+
+    // Aborts what an object is playing, if anything. All of its characters blend out. Exclusive.
+    Status cancel_interaction(SinewObject object) const {
+        return sinew_object_cancel_interaction(handle_, object);
+    }
+
+    // Drops what an object has chosen or started, and keeps its characters from leading that interaction for some
+    // seconds. Between the match and the animate phase, a start that is vetoed never shows. Exclusive.
+    Status veto_interaction(SinewObject object, float seconds) const {
+        return sinew_object_veto_interaction(handle_, object, seconds);
+    }
+
+    // Starts an interaction by its id, entry frame and members, whatever its rules say. With a null `origin`, its place
+    // follows from where the members stand. Exclusive.
+    Status force_interaction(uint64_t id, uint32_t frame, Span<const SinewMember> members,
+            In<SinewWorldTransform> origin) const {
+        return sinew_world_force_interaction(handle_, id, frame, members.data, members.count, members.stride,
+                origin.pointer);
+    }
+
+    // Says why each interaction that an object asks for would not start now. It allocates: it is for debugging. Shared.
+    Status get_interaction_rejections(SinewObject object,
+            Span<SinewRejection> rejections, uint32_t *needed = nullptr) const {
+        return sinew_object_get_interaction_rejections(handle_, object,
+                rejections.data, rejections.count, rejections.stride, needed);
+    }
+
+    // Gives an object's collider component a priority in place of its asset's, until the component is replaced. Shared.
+    Status set_collider_priority(SinewObject object, int32_t priority) const {
+        return sinew_object_set_collider_priority(handle_, object, priority);
+    }
+
+    // Lets an object's group use the shapes of `lender`, such as a terrain or a ship, without being attached to it. Both
+    // need a collider component. A null `lender` ends the loan. Shared.
+    Status borrow_colliders(SinewObject object, SinewObject lender) const {
+        return sinew_object_borrow_colliders(handle_, object, lender);
+    }
+
+    // Lists the shapes that an object sees, overridden ones included: its group's, then those that are lent to it. Shared.
+    Status get_colliders(SinewObject object, Span<SinewCollider> colliders, uint32_t *needed = nullptr) const {
+        return sinew_object_get_colliders(handle_, object,
+                colliders.data, colliders.count, colliders.stride, needed);
+    }
+
+    // Gives the feathers of a fur that each object has. Shared.
+    Status get_feathers(Span<const SinewObject> objects, SinewAsset fur,
+            Span<SinewFeatherInstance> feathers, uint32_t *needed = nullptr) const {
+        return sinew_objects_get_feathers(handle_, objects.data, objects.count, objects.stride, fur,
+                feathers.data, feathers.count, feathers.stride, needed);
+    }
+
+    // Gives the hair at each vertex of a fur that each object has. Shared.
+    Status get_shell_offsets(Span<const SinewObject> objects, SinewAsset fur,
+            Span<SinewShellOffset> offsets, uint32_t *needed = nullptr) const {
+        return sinew_objects_get_shell_offsets(handle_, objects.data, objects.count, objects.stride, fur,
+                offsets.data, offsets.count, offsets.stride, needed);
+    }
+
     // Sets the wind that blows everywhere. Its velocity and gusts may change in every frame. Exclusive.
     Status set_wind(In<SinewWindDesc> desc) const {
         return sinew_world_set_wind(handle_, desc.pointer);
@@ -1016,6 +835,213 @@ public:
         }
         return sinew_world_sample_wind(handle_, positions.data, positions.count, positions.stride,
                 velocities.data, velocities.stride);
+    }
+
+    // Makes an object something that minds notice and walk around, or with a null `desc` ends that. Shared.
+    Status set_lure(SinewObject object, In<SinewLureDesc> desc) const {
+        return sinew_object_set_lure(handle_, object, desc.pointer);
+    }
+
+    // Overrules one step of an object's mind, from the next decide phase on. Shared.
+    Status order(SinewObject object, In<SinewOrderDesc> desc) const {
+        return sinew_object_order(handle_, object, desc.pointer);
+    }
+
+    // Gives an object's mind the navmesh to walk on, with the place of its level, which must be upright and of scale 1.
+    // Giving the same one again moves the mind's plans with it. Shared.
+    Status set_navmesh(SinewObject object, SinewAsset navmesh, In<SinewWorldTransform> place) const {
+        return sinew_object_set_navmesh(handle_, object, navmesh, place.pointer);
+    }
+
+    // Gives what each object's mind is doing, and why. Shared.
+    Status get_mind_statuses(Span<const SinewObject> objects, Span<SinewMindStatus> statuses) const {
+        if (statuses.count != objects.count) {
+            return {SINEW_ERROR_INVALID_ARGUMENT, "statuses must be as long as objects"};
+        }
+        return sinew_objects_get_mind_statuses(handle_, objects.data, objects.count, objects.stride,
+                statuses.data, statuses.stride);
+    }
+
+    // Gives the interest of an object's mind in each thing that it has noticed. Shared.
+    Status get_interest_levels(SinewObject object, Span<SinewInterestLevel> levels, uint32_t *needed = nullptr) const {
+        return sinew_object_get_interest_levels(handle_, object,
+                levels.data, levels.count, levels.stride, needed);
+    }
+
+    // Gives the candidate actions at the last target that an object's mind reached, best first. Shared.
+    Status get_action_choices(SinewObject object, Span<SinewActionChoice> choices, uint32_t *needed = nullptr) const {
+        return sinew_object_get_action_choices(handle_, object,
+                choices.data, choices.count, choices.stride, needed);
+    }
+
+    // Gives four control points for each Bezier curve that an object's mind has planned and not yet walked. Shared.
+    Status get_planned_curves(SinewObject object, Span<SinewPosition> points, uint32_t *needed = nullptr) const {
+        return sinew_object_get_planned_curves(handle_, object, points.data, points.count, points.stride, needed);
+    }
+
+    // Sets what any creatures look at. Shared.
+    Status set_look_targets(Span<const SinewLookTarget> targets) const {
+        return sinew_objects_set_look_targets(handle_, targets.data, targets.count, targets.stride);
+    }
+
+    // Sets what any creatures should catch. Call it in every frame of a flight. Shared.
+    Status set_catch_targets(Span<const SinewCatchTarget> targets) const {
+        return sinew_objects_set_catch_targets(handle_, targets.data, targets.count, targets.stride);
+    }
+
+    // Describes a creature's catching. `struct_size` is `sizeof(SinewCatchInfo)`. Shared.
+    Status get_catch_info(SinewObject object, SinewCatchInfo &info) const {
+        return sinew_object_get_catch_info(handle_, object, &info, sizeof info);
+    }
+
+    // Makes a creature let go of what it holds, if anything. Its next frame sends SINEW_EVENT_CATCH_RELEASED. Shared.
+    Status release_catch(SinewObject object) const {
+        return sinew_object_release_catch(handle_, object);
+    }
+
+    // Sets what an object's ragdoll does, as a `SINEW_RAGDOLL_BEHAVIOR_*`, until this call or its graph next changes that. An
+    // animated ragdoll watches the animation for one frame before it starts, to take over its velocities. Shared.
+    Status set_ragdoll_behavior(SinewObject object, uint32_t behavior) const {
+        return sinew_object_set_ragdoll_behavior(handle_, object, behavior);
+    }
+
+    // Sets the bodies at and below a joint. Shared.
+    Status set_ragdoll_part(SinewObject object, uint32_t joint, In<SinewRagdollPartDesc> desc) const {
+        return sinew_object_set_ragdoll_part(handle_, object, joint, desc.pointer);
+    }
+
+    // Gives the body that carries a joint an impulse. It acts at a `point` in the world or, with null, at its centre. If
+    // the ragdoll is animated, that part reacts to the hit and recovers. Shared.
+    Status push_ragdoll(SinewObject object, uint32_t joint, In<SinewVec3> impulse, In<SinewPosition> point) const {
+        return sinew_object_push_ragdoll(handle_, object, joint, impulse.pointer, point.pointer);
+    }
+
+    // Gives what each object's ragdoll is doing, and what it senses. Shared.
+    Status get_ragdoll_states(Span<const SinewObject> objects, Span<SinewRagdollState> states) const {
+        if (states.count != objects.count) {
+            return {SINEW_ERROR_INVALID_ARGUMENT, "states must be as long as objects"};
+        }
+        return sinew_objects_get_ragdoll_states(handle_, objects.data, objects.count, objects.stride,
+                states.data, states.stride);
+    }
+
+    // Chooses the `SINEW_PHYSICS_*` that moves an object's ragdoll. A build without the `physics` feature answers
+    // `SINEW_ERROR_UNSUPPORTED` for the built-in one. Shared.
+    Status set_ragdoll_physics(SinewObject object, uint32_t physics) const {
+        return sinew_object_set_ragdoll_physics(handle_, object, physics);
+    }
+
+    // Gives an object's ragdoll at the object's scale, each body after its parent. Shared.
+    Status get_ragdoll_description(SinewObject object, Span<SinewBody> bodies, uint32_t *needed = nullptr) const {
+        return sinew_object_get_ragdoll_description(handle_, object,
+                bodies.data, bodies.count, bodies.stride, needed);
+    }
+
+    // Runs the ragdoll's behaviour for your next physics step, which lasts `seconds` (at most 0.1), and gives a drive for
+    // each body. Call it after the adjust phase, once before each step. With too small a buffer it runs nothing. Shared.
+    Status drive_ragdoll(SinewObject object, float seconds,
+            Span<SinewBodyDrive> drives, uint32_t *needed = nullptr) const {
+        return sinew_object_drive_ragdoll(handle_, object, seconds,
+                drives.data, drives.count, drives.stride, needed);
+    }
+
+    // Hands back every body after a step of your physics. They are ignored while the ragdoll is off. Shared.
+    Status set_ragdoll_bodies(SinewObject object, Span<const SinewBodyState> bodies) const {
+        return sinew_object_set_ragdoll_bodies(handle_, object, bodies.data, bodies.count, bodies.stride);
+    }
+
+    // Gives the bodies of an object's ragdoll, or none if it is not simulated. Shared.
+    Status get_ragdoll_bodies(SinewObject object, Span<SinewBodyState> bodies, uint32_t *needed = nullptr) const {
+        return sinew_object_get_ragdoll_bodies(handle_, object, bodies.data, bodies.count, bodies.stride, needed);
+    }
+
+    // Sets importances, which hold until they are set again. Shared.
+    Status set_importances(Span<const SinewImportance> importances) const {
+        return sinew_objects_set_importances(handle_, importances.data, importances.count, importances.stride);
+    }
+
+    // Coarsens the least important objects until the work of all levels is within a budget, in which a character at full
+    // detail counts 1. It gives that work, which is over budget only if all are at their last level. The choice holds until
+    // the next call. Exclusive.
+    Status fit_detail(float budget, float &work) const {
+        return sinew_world_fit_detail(handle_, budget, &work);
+    }
+
+    // Gives an object's level as of the last frame, from 0. It has a fraction while it changes. Shared.
+    Status get_detail_level(SinewObject object, float &level) const {
+        return sinew_object_get_detail_level(handle_, object, &level);
+    }
+
+    // Adds agents to a flock, each in the place of any with its id. Shared.
+    Status set_flock_agents(SinewObject flock, Span<const SinewAgent> agents) const {
+        return sinew_flock_set_agents(handle_, flock, agents.data, agents.count, agents.stride);
+    }
+
+    // Takes agents out of a flock by their ids. Their characters stay. Shared.
+    Status remove_flock_agents(SinewObject flock, Span<const uint64_t> ids) const {
+        return sinew_flock_remove_agents(handle_, flock, ids.data, ids.count, ids.stride);
+    }
+
+    // Gives a flock's agents, in the order of their ids. Shared.
+    Status get_flock_agents(SinewObject flock, Span<SinewAgent> agents, uint32_t *needed = nullptr) const {
+        return sinew_flock_get_agents(handle_, flock, agents.data, agents.count, agents.stride, needed);
+    }
+
+    // Sets a flock's general direction. `kind` is a `SINEW_FLOCK_GOAL_` constant, and `target` the direction or the place,
+    // or null for no goal. Shared.
+    Status set_flock_goal(SinewObject flock, uint32_t kind, In<SinewPosition> target) const {
+        return sinew_flock_set_goal(handle_, flock, kind, target.pointer);
+    }
+
+    // Replaces the obstacles, at most 4,096, that a flock's agents steer around and never enter. Shared.
+    Status set_flock_obstacles(SinewObject flock, Span<const SinewObstacle> obstacles) const {
+        return sinew_flock_set_obstacles(handle_, flock, obstacles.data, obstacles.count, obstacles.stride);
+    }
+
+    // Replaces what a flock's agents flee, at most 4,096 things. Each is feared as far as its radius. Shared.
+    Status set_flock_threats(SinewObject flock, Span<const SinewObstacle> threats) const {
+        return sinew_flock_set_threats(handle_, flock, threats.data, threats.count, threats.stride);
+    }
+
+    // Begins a recording. It is refused while one is under way. Shared.
+    Status begin_recording(In<SinewRecordingDesc> desc) const {
+        return sinew_recording_begin(handle_, desc.pointer);
+    }
+
+    // Records an object from now on under a name, with whatever it carries. With `followed` 1 the camera follows it. Shared.
+    Status add_recording_object(SinewObject object, const char *name, bool followed) const {
+        return sinew_recording_add_object(handle_, object, name, followed ? 1 : 0);
+    }
+
+    // Adds a mesh that never moves, such as a piece of a level that only your own physics knows. Shared.
+    Status add_recording_scenery(SinewAsset mesh, In<SinewWorldTransform> place) const {
+        return sinew_recording_add_scenery(handle_, mesh, place.pointer);
+    }
+
+    // Marks the timeline with a text of yours, about a recorded object or, with the null handle, about none. Shared.
+    Status add_recording_note(SinewObject object, const char *note) const {
+        return sinew_recording_add_note(handle_, object, note);
+    }
+
+    // Looks at the world. Call it after each frame, with the seconds since the last call. Shared.
+    Status capture_recording(float dt) const {
+        return sinew_recording_capture(handle_, dt);
+    }
+
+    // Gives the bytes of a file of what is kept so far, and goes on recording. `capacity` and `out_size` count bytes.
+    // Asking for the size costs as much as the bytes. Shared.
+    Status write_recording(Packed<uint8_t> bytes, uint32_t *needed = nullptr) const {
+        return sinew_recording_write(handle_, bytes.data, bytes.count, needed);
+    }
+
+    // Writes that file, and goes on recording. If it fails, the file that was there is left whole. Shared.
+    Status save_recording(const char *path) const {
+        return sinew_recording_save(handle_, path);
+    }
+
+    // Ends the recording, if there is one, and frees what it kept. Destroying the world does so too. Shared.
+    Status end_recording() const {
+        return sinew_recording_end(handle_);
     }
 
 protected:
