@@ -91,7 +91,7 @@ impl Call<'_, '_> {
         let named = |words: &[u64], name: &str| slots.iter().position(|slot| slot.name == name).map(|at| words[at]);
         for (at, slot) in slots.iter().enumerate().filter(|(_, slot)| slot.is_pointer) {
             let mut own = (at + 1..slots.len()).take_while(|&next| !slots[next].is_pointer);
-            let count = own.clone().find(|&next| is_count(&slots[next]));
+            let count = own.clone().find(|&next| is_count(&slots[next]) && slot.name != "facing");
             let stride = own.clone().find(|&next| slots[next].name.ends_with("stride")).map(|next| words[next]);
             let item = Slot { is_pointer: false, ..*slot };
             let size = own.find(|&next| slots[next].name.ends_with("_size")).filter(|_| count.is_none());

@@ -3,7 +3,7 @@
 use std::sync::{LazyLock, OnceLock};
 
 use serde_json::Value;
-use sinew::{Asset, JsonDocument, Result, Skeleton};
+use sinew::{Asset, JsonDocument, Library, Result, Skeleton};
 use sinew_tools::demos::DEMOS;
 use sinew_tools::scene::{Files, Player, Prepared, RunOptions, Scene};
 
@@ -41,6 +41,9 @@ impl Stage {
         self.prepared.get_or_init(|| {
             let prepared =
                 Scene::parse("stage", self.text.as_bytes()).and_then(|scene| scene.prepare(files())).unwrap();
+            // A snapshot then restores into an empty world.
+            let level = Player::new(&prepared, &RunOptions::default()).unwrap().stage.level;
+            level.iter().for_each(|piece| prepared.assets.library.insert(&piece.shape));
             let assets = prepared.assets.library.assets();
             let mut names: Vec<String> = assets.iter().map(|asset| asset.name().into()).collect();
             let joints = assets.iter().filter_map(Asset::get::<Skeleton>).flat_map(Skeleton::joints);
@@ -110,11 +113,16 @@ impl Stage {
             _ = world.remove_component(object, asset.clone());
         }
         (0..=player.stage.level.len() as u64).for_each(|id| _ = world.remove_solid(id));
+        // What is built again from a package may differ, as when it learns from all the clips that it finds.
+        let (package, loaded) = (package.to_bytes().unwrap(), Library::new());
+        let namesake = |new: Asset| Some((self.prepared().assets.library.find(new.kind(), new.name()).ok()?, new));
+        let pairs: Vec<_> = loaded.load_package(&package).unwrap().into_iter().filter_map(namesake).collect();
+        world.replace_assets(&pairs).unwrap();
         let mut names = Vec::new();
         self.documents().iter().for_each(|document| json::collect_words(document, &mut names));
         names.sort();
         names.dedup();
-        (package.to_bytes().unwrap(), world.snapshot().unwrap(), names)
+        (package, world.snapshot().unwrap(), names)
     }
 }
 
