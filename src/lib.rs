@@ -117,6 +117,9 @@ pub use world::{RootMotion, Seek, World, WorldSettings};
 /// What the C ABI's crate and the fuzzers need beyond the API. It is no part of the API.
 #[doc(hidden)]
 pub mod ffi_support {
+    pub use crate::base::features::{
+        COOKING, CREATURES, CROWDS, IK, INTERACTIONS, MATCHING, RAGDOLLS, RECORDING, RETARGETING, SECONDARY,
+    };
     pub use crate::base::handle::{HandleKind, HandleParts};
     pub use crate::base::persist::hash_bytes;
     pub use crate::base::simd::FloatMode;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use parking_lot::RwLock;
 
 use super::error::{Error, Result, error};
+use super::features;
 
 /// A kind of immutable, shared data, such as a skeleton or a clip. Only Sinew's own types are meant to implement it.
 pub trait AssetType: Any + Send + Sync {
@@ -68,11 +69,12 @@ impl Asset {
 
     /// Borrows it as a `T`, if it is one.
     pub fn get<T: AssetType>(&self) -> Option<&T> {
-        (&*self.0 as &dyn Any).downcast_ref()
+        (&*self.0 as &dyn Any).downcast_ref().filter(|_| const { features::of_kind(T::KIND).is_built })
     }
 
     /// It as a `T`, or an error that names both kinds.
     pub fn downcast<T: AssetType>(&self) -> Result<Arc<T>> {
+        const { features::of_kind(T::KIND) }.require()?;
         let any: Arc<dyn Any + Send + Sync> = self.0.clone();
         any.downcast().map_err(|_| error!(InvalidHandle, "{self} is the wrong kind of asset: a {} is needed", T::KIND))
     }

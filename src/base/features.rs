@@ -10,9 +10,11 @@ use std::ops::{Deref, DerefMut};
 use super::error::{Error, Result, error};
 use super::persist::{Persist, Reader, Writer};
 
+/// A cargo feature of this crate.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Feature {
+pub struct Feature {
     name: &'static str,
+    /// Whether this build has it.
     pub is_built: bool,
 }
 
@@ -20,20 +22,22 @@ impl Feature {
     /// What every build has.
     pub const CORE: Self = Self { name: "", is_built: true };
 
+    /// Fails unless this build has it.
     #[inline(always)]
     pub fn require(self) -> Result<()> {
         if self.is_built { Ok(()) } else { Err(self.missing()) }
     }
 
     #[cold]
-    pub fn missing(self) -> Error {
+    pub(crate) fn missing(self) -> Error {
         error!(Unsupported, "this build of Sinew lacks the \"{}\" feature", self.name)
     }
 }
 
 macro_rules! features {
     ($($constant:ident, $name:literal $(, $boxed:ident)?;)*) => {$(
-        pub(crate) const $constant: Feature = Feature { name: $name, is_built: cfg!(feature = $name) };
+        #[doc = $name]
+        pub const $constant: Feature = Feature { name: $name, is_built: cfg!(feature = $name) };
         $(
             #[cfg(feature = $name)]
             pub(crate) type $boxed<T> = Box<T>;
@@ -50,8 +54,25 @@ features! {
     CREATURES, "creatures", CreatureBox;
     RAGDOLLS, "ragdolls", RagdollBox;
     CROWDS, "crowds", CrowdBox;
+    IK, "ik", IkBox;
+    RETARGETING, "retargeting";
     COOKING, "cooking";
     RECORDING, "recording";
+}
+
+/// The feature that a kind of asset needs.
+pub(crate) const fn of_kind(kind: &str) -> Feature {
+    match kind.as_bytes() {
+        b"motion_database" => MATCHING,
+        b"interactions" => INTERACTIONS,
+        b"colliders" | b"tag_table" | b"chains" | b"cloth" | b"fur" => SECONDARY,
+        b"creature_rig" | b"mind" | b"navmesh" => CREATURES,
+        b"ragdoll" | b"ragdoll_controller" => RAGDOLLS,
+        b"flock" | b"gait_space" => CROWDS,
+        b"ik_rig" | b"foot_placement" => IK,
+        b"retargeter" => RETARGETING,
+        _ => Feature::CORE,
+    }
 }
 
 /// Stands for `Box` in a system that is left out. It has no values.

@@ -6,7 +6,7 @@ use crate::animation::gait::GaitSpace;
 use crate::animation::matching::MotionDatabase;
 use crate::base::asset::{Asset, AssetType};
 use crate::base::error::Result;
-use crate::base::features::{self, Feature};
+use crate::base::features;
 use crate::base::persist::{Reader, Writer};
 use crate::rig::mesh::source::{MeshSource, Texture};
 use crate::rig::{Clip, JointMask, Mesh, Skeleton};
@@ -16,12 +16,12 @@ use crate::space::navmesh::Navmesh;
 const KINDS: &[Kind] = &[
     Kind::of::<Skeleton>(),
     Kind::of::<Clip>(),
-    Kind::of::<GaitSpace>().with(features::CROWDS),
+    Kind::of::<GaitSpace>(),
     Kind::of::<JointMask>(),
     Kind::of::<Mesh>(),
     Kind::of::<Image>(),
-    Kind::of::<MotionDatabase>().with(features::MATCHING),
-    Kind::of::<Navmesh>().with(features::CREATURES),
+    Kind::of::<MotionDatabase>(),
+    Kind::of::<Navmesh>(),
 ];
 
 /// An asset that is stored as bytes. The assets that it writes as `Arc`s join the package before it.
@@ -39,7 +39,6 @@ pub(super) struct Kind {
     pub name: &'static str,
     pub version: u32,
     pub pack: fn(&Asset, &mut Writer),
-    feature: Feature,
     /// None if the feature is left out.
     read: Option<fn(&mut Reader) -> Result<Asset>>,
 }
@@ -52,17 +51,16 @@ impl Kind {
             pack: |asset, writer| {
                 asset.get::<T>().filter(|_| features::COOKING.is_built).into_iter().for_each(|asset| asset.pack(writer))
             },
-            feature: Feature::CORE,
-            read: Some(|reader| T::unpack(reader).map(Asset::from)),
+            read: if features::of_kind(T::KIND).is_built {
+                Some(|reader| T::unpack(reader).map(Asset::from))
+            } else {
+                None
+            },
         }
     }
 
-    const fn with(self, feature: Feature) -> Self {
-        Self { feature, read: if feature.is_built { self.read } else { None }, ..self }
-    }
-
     pub fn unpack(&self, reader: &mut Reader) -> Result<Asset> {
-        self.read.ok_or_else(|| self.feature.missing())?(reader)
+        self.read.ok_or_else(|| features::of_kind(self.name).missing())?(reader)
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {

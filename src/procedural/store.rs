@@ -8,7 +8,7 @@ use super::ik_rig::{IkRig, IkTarget, Rigged};
 use crate::base::asset::{Asset, AssetType};
 use crate::base::debug::{DebugDraw, Decision, Overlay};
 use crate::base::error::{Result, ensure, error};
-use crate::base::features::CreatureBox;
+use crate::base::features::{CreatureBox, IkBox};
 use crate::base::limits::MAX_IK_OBSTACLES;
 use crate::base::name::NameId;
 use crate::base::persist::persist_struct;
@@ -55,7 +55,7 @@ impl Adjusters {
 /// An object's creature rig, foot placement and IK rigs.
 #[derive(Debug, Default)]
 pub(crate) struct Adjustments {
-    pub(super) adjusters: Option<Box<Adjusters>>,
+    pub(super) adjusters: Option<IkBox<Adjusters>>,
 }
 
 persist_struct!(Adjustments { adjusters });

@@ -9,7 +9,6 @@ use super::query::{QueryKind, SceneHit, SceneQuery};
 use super::solid::Solid;
 use crate::base::error::{Result, ensure, error};
 use crate::base::persist::{Persist, Reader, Writer};
-use crate::base::sort::Sort;
 use crate::base::transform::WorldTransform;
 
 #[derive(Debug, Default)]
@@ -69,7 +68,7 @@ impl Scenery {
         let mut found = Vec::new();
         self.index.visit(padded(center, half), |place| found.push(&self.solids[place]));
         found.retain(|solid| solid.layers & layers != 0);
-        found.order_in_place(|solid| solid.id);
+        found.sort_unstable_by_key(|solid| solid.id);
         found
     }
 

@@ -7,28 +7,28 @@ use serde::Deserialize;
 use crate::base::asset::{Asset, Library};
 use crate::base::authored::Authored;
 use crate::base::error::{Error, Result, error};
-use crate::base::features::{self, Feature};
+use crate::base::features;
 use crate::base::json::JsonDocument;
 
 /// Every kind of authored asset, one a line.
 const KINDS: &[Kind] = &[
-    Kind::of::<crate::MotionDatabase>().with(features::MATCHING),
-    Kind::of::<crate::CreatureRig>().with(features::CREATURES),
-    Kind::of::<crate::Chains>().with(features::SECONDARY),
-    Kind::of::<crate::Cloth>().with(features::SECONDARY),
-    Kind::of::<crate::Colliders>().with(features::SECONDARY),
+    Kind::of::<crate::MotionDatabase>(),
+    Kind::of::<crate::CreatureRig>(),
+    Kind::of::<crate::Chains>(),
+    Kind::of::<crate::Cloth>(),
+    Kind::of::<crate::Colliders>(),
     Kind::of::<crate::DetailLevels>(),
-    Kind::of::<crate::Flock>().with(features::CROWDS),
-    Kind::of::<crate::GaitSpace>().with(features::CROWDS),
-    Kind::of::<crate::Fur>().with(features::SECONDARY),
+    Kind::of::<crate::Flock>(),
+    Kind::of::<crate::GaitSpace>(),
+    Kind::of::<crate::Fur>(),
     Kind::of::<crate::Graph>(),
-    Kind::of::<crate::InteractionSet>().with(features::INTERACTIONS),
-    Kind::of::<crate::Mind>().with(features::CREATURES),
+    Kind::of::<crate::InteractionSet>(),
+    Kind::of::<crate::Mind>(),
     Kind::of::<crate::Move>(),
-    Kind::of::<crate::Navmesh>().with(features::CREATURES),
-    Kind::of::<crate::Ragdoll>().with(features::RAGDOLLS),
-    Kind::of::<crate::RagdollController>().with(features::RAGDOLLS),
-    Kind::of::<crate::TagTable>().with(features::SECONDARY),
+    Kind::of::<crate::Navmesh>(),
+    Kind::of::<crate::Ragdoll>(),
+    Kind::of::<crate::RagdollController>(),
+    Kind::of::<crate::TagTable>(),
     Kind::of::<crate::rig::retarget::Retargeter>(),
     Kind::of::<crate::procedural::ik_rig::IkRig>(),
     Kind::of::<crate::procedural::feet::FootPlacement>(),
@@ -36,10 +36,13 @@ const KINDS: &[Kind] = &[
 
 type Build = fn(&str, &JsonDocument, &Library) -> Result<Asset>;
 
+fn build<T: Authored>(name: &str, document: &JsonDocument, library: &Library) -> Result<Asset> {
+    Ok(Arc::new(T::build(name, document.read()?, document, library)?).into())
+}
+
 struct Kind {
     name: &'static str,
     version: u32,
-    feature: Feature,
     /// None if the feature is left out.
     build: Option<Build>,
     #[cfg(feature = "schema")]
@@ -51,23 +54,11 @@ impl Kind {
         Self {
             name: T::KIND,
             version: T::VERSION,
-            feature: Feature::CORE,
-            build: Some(|name, document, library| {
-                Ok(Arc::new(T::build(name, document.read()?, document, library)?).into())
-            }),
+            build: if features::of_kind(T::KIND).is_built { Some(build::<T>) } else { None },
             #[cfg(feature = "schema")]
             schema: || schemars::schema_for!(T::Format),
         }
     }
-
-    const fn with(self, feature: Feature) -> Self {
-        Self { feature, build: if feature.is_built { self.build } else { None }, ..self }
-    }
-}
-
-/// The feature that a kind of asset needs.
-pub(super) fn feature_of(kind: &str) -> Feature {
-    KINDS.iter().find(|it| it.name == kind).map_or(Feature::CORE, |kind| kind.feature)
 }
 
 #[derive(Deserialize)]
@@ -97,7 +88,7 @@ impl Library {
             let error = error!(Unsupported, "there is no {name} version {found}; the newest known is {newest}");
             return Err(document.at("version", error));
         }
-        let build = kind.build.ok_or_else(|| document.at("kind", kind.feature.missing()))?;
+        let build = kind.build.ok_or_else(|| document.at("kind", features::of_kind(kind.name).missing()))?;
         build(header.name(document), &document.without(&["kind", "version", "name", "$schema"]), self)
     }
 

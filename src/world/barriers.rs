@@ -3,9 +3,11 @@
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::World;
+use super::chunk::Chunk;
 use crate::base::asset::AssetType;
-use crate::base::features::{self, Feature};
+use crate::base::features;
 use crate::base::frame::Phase;
+use crate::{Colliders, CreatureRig, Flock, InteractionSet, Mind, Ragdoll};
 
 pub(super) type Step = fn(&mut World);
 
@@ -20,41 +22,41 @@ pub(super) struct Barrier {
 
 /// In the order that they run.
 static BARRIERS: [Option<Barrier>; 6] = [
-    Barrier::of::<crate::Mind>(Phase::Decide, |world| world.storage.any(|chunk| chunk.has_minds()))
-        .before(World::look_around)
-        .with(features::CREATURES),
-    Barrier::of::<crate::Flock>(Phase::Decide, |world| world.storage.any(|chunk| chunk.has_herds()))
-        .before(World::begin_flocking)
-        .after(World::end_flocking)
-        .with(features::CROWDS),
-    Barrier::of::<crate::InteractionSet>(Phase::Match, |world| world.storage.any(|chunk| chunk.has_participants()))
-        .before(World::begin_matching)
-        .after(World::end_matching)
-        .with(features::INTERACTIONS),
-    Barrier::of::<crate::Ragdoll>(Phase::Physics, World::ragdolls_may_meet)
-        .before(World::simulate_groups)
-        .with(features::RAGDOLLS),
-    Barrier::of::<crate::Colliders>(Phase::Secondary, |world| world.storage.any(|chunk| chunk.has_borrowers()))
-        .before(World::offer_loans)
-        .with(features::SECONDARY),
-    Barrier::of::<crate::CreatureRig>(Phase::Output, |_| true).after(World::carry_catches).with(features::CREATURES),
+    barrier::<Mind>(Phase::Decide, |world| world.storage.any(Chunk::has_minds), Some(World::look_around), None),
+    barrier::<Flock>(
+        Phase::Decide,
+        |world| world.storage.any(Chunk::has_herds),
+        Some(World::begin_flocking),
+        Some(World::end_flocking),
+    ),
+    barrier::<InteractionSet>(
+        Phase::Match,
+        |world| world.storage.any(Chunk::has_participants),
+        Some(World::begin_matching),
+        Some(World::end_matching),
+    ),
+    barrier::<Ragdoll>(Phase::Physics, World::ragdolls_may_meet, Some(World::simulate_groups), None),
+    barrier::<Colliders>(
+        Phase::Secondary,
+        |world| world.storage.any(Chunk::has_borrowers),
+        Some(World::offer_loans),
+        None,
+    ),
+    barrier::<CreatureRig>(Phase::Output, |_| true, None, Some(World::carry_catches)),
 ];
 
-impl Barrier {
-    const fn of<T: AssetType>(phase: Phase, is_needed: fn(&mut World) -> bool) -> Self {
-        Self { phase, component: T::KIND, is_needed, before: None, after: None }
-    }
-
-    const fn before(self, step: Step) -> Self {
-        Self { before: Some(step), ..self }
-    }
-
-    const fn after(self, step: Step) -> Self {
-        Self { after: Some(step), ..self }
-    }
-
-    const fn with(self, feature: Feature) -> Option<Self> {
-        if feature.is_built { Some(self) } else { None }
+/// None if the build leaves the component out.
+const fn barrier<Component: AssetType>(
+    phase: Phase,
+    is_needed: fn(&mut World) -> bool,
+    before: Option<Step>,
+    after: Option<Step>,
+) -> Option<Barrier> {
+    let component = Component::KIND;
+    if features::of_kind(component).is_built {
+        Some(Barrier { phase, component, is_needed, before, after })
+    } else {
+        None
     }
 }
 

@@ -4,7 +4,7 @@ use super::World;
 use crate::animation::graph::{Animator, Graph};
 use crate::base::asset::{Asset, AssetType};
 use crate::base::error::{Error, Result, error};
-use crate::base::features::{CREATURES, CROWDS, INTERACTIONS, RAGDOLLS, SECONDARY};
+use crate::base::features::{CREATURES, CROWDS, IK, INTERACTIONS, RAGDOLLS, SECONDARY};
 use crate::base::handle::Object;
 use crate::behavior::flock::Flock;
 use crate::behavior::mind::Mind;
@@ -55,7 +55,7 @@ impl World {
                 chunk.adjustments[row].set_creature(asset.downcast()?, posture, queries, intent)
             }
             IkRig::KIND => chunk.adjustments[row].add_rig(asset.downcast()?, &chunk.postures[row]),
-            FootPlacement::KIND => {
+            FootPlacement::KIND if IK.is_built => {
                 chunk.adjustments[row].set_feet(asset.downcast()?, &chunk.postures[row], &mut chunk.queries[row])
             }
             DetailLevels::KIND => chunk.set_detail_levels(row, asset.downcast()?),
@@ -93,7 +93,7 @@ impl World {
                 chunk.intents[row].iter_mut().for_each(|intent| (intent.build, intent.busy) = (None, false));
                 Ok(())
             }
-            IkRig::KIND | FootPlacement::KIND => {
+            IkRig::KIND | FootPlacement::KIND if IK.is_built => {
                 chunk.adjustments[row].remove(&asset, &mut chunk.postures[row], &mut chunk.queries[row])
             }
             DetailLevels::KIND => chunk.remove_detail_levels(row, &*asset.downcast()?),
@@ -127,6 +127,6 @@ impl World {
 }
 
 fn not_a_component(asset: &Asset) -> Error {
-    let missing = super::authored::feature_of(asset.kind()).require().err();
+    let missing = crate::base::features::of_kind(asset.kind()).require().err();
     missing.unwrap_or_else(|| error!(InvalidHandle, "{asset} is the wrong kind of asset: it cannot be a component"))
 }

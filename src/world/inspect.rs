@@ -29,7 +29,9 @@ impl World {
             if chunk.placements[row].carrier.is_none() {
                 self.wind.draw(chunk.families().base(row).position, self.frame().time, draw);
             }
-            chunk.secondaries[row].draw(object, chunk.families(), row, draw);
+            if crate::base::features::SECONDARY.is_built {
+                chunk.secondaries[row].draw(object, chunk.families(), row, draw);
+            }
             let outward = self.outward();
             for line in &mut lines[first..] {
                 (line.from, line.to) = (outward.position(line.from), outward.position(line.to));

@@ -3,7 +3,6 @@
 use crate::animation::graph::{origin_of, rebuilt};
 use crate::base::asset::Asset;
 use crate::base::error::Result;
-use crate::base::features::{INTERACTIONS, SECONDARY};
 use crate::interaction::InteractionSet;
 
 impl Asset {
@@ -17,9 +16,9 @@ impl Asset {
 
 /// An asset's replacement, or else the asset built again from any replaced inputs, if it changes at all.
 pub(super) fn remade(asset: &Asset, replacements: &[(Asset, Asset)]) -> Result<Option<Asset>> {
-    let set = asset.get::<InteractionSet>().filter(|_| INTERACTIONS.is_built);
-    let cloth = asset.get::<crate::Cloth>().filter(|_| SECONDARY.is_built);
-    let fur = asset.get::<crate::Fur>().filter(|_| SECONDARY.is_built);
+    let set = asset.get::<InteractionSet>();
+    let cloth = asset.get::<crate::Cloth>();
+    let fur = asset.get::<crate::Fur>();
     let origin = origin_of(asset)
         .or(fur.map(|fur| fur.origin))
         .or(set.map(|set| set.origin))

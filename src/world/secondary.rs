@@ -34,9 +34,6 @@ impl Chunk {
 
 /// Refuses an asset that uses a tag or a group which hot reloads have taken away.
 pub(super) fn check_tags(asset: &Asset, edits: &TagEdits) -> Result<()> {
-    if !crate::base::features::SECONDARY.is_built {
-        return Ok(());
-    }
     let check = || {
         asset.get::<crate::Cloth>().map_or(Ok(()), |cloth| cloth.filter().check(edits))?;
         asset.get::<Colliders>().map_or(Ok(()), |colliders| colliders.check_tags(edits))?;

@@ -5,6 +5,7 @@ use crate::animation::graph::GraphScratch;
 use crate::animation::retargeting::RetargetingScratch;
 use crate::animation::tasks::PoseStack;
 use crate::base::event::{Reports, Warning};
+use crate::base::features::{RETARGETING, SECONDARY};
 use crate::base::frame::{Frame, Phase};
 use crate::base::simd::{Level, Simd, dispatch};
 use crate::object::family::{own_dt, resolve};
@@ -72,7 +73,7 @@ impl Chunk {
                 self.run_dolls(context.level, context.frame, context.scenery, scratch);
             }
             Phase::Decide => self.think(context, scratch),
-            Phase::Secondary if crate::base::features::SECONDARY.is_built => self.simulate(context, scratch),
+            Phase::Secondary if SECONDARY.is_built => self.simulate(context, scratch),
             Phase::Secondary => {}
         }
     }
@@ -116,7 +117,7 @@ impl Chunk {
     /// Pushes the pose that a row takes from its parent's, if it does.
     #[inline(always)]
     pub fn retarget<S: Simd>(&mut self, simd: S, row: usize, scratch: &mut Scratch) {
-        if self.retargetings[row].retargeter.is_some() {
+        if RETARGETING.is_built && self.retargetings[row].retargeter.is_some() {
             let Scratch { retargeting, stack, reports, .. } = scratch;
             self.retargetings[row].run(simd, (self.families(), row, self.objects[row]), retargeting, stack, reports);
         }

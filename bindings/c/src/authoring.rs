@@ -70,6 +70,7 @@ pub unsafe extern "C" fn sinew_colliders_fit(
     out_size: *mut u32,
 ) -> SinewStatus {
     guard(|| {
+        sinew::ffi_support::SECONDARY.require()?;
         let desc = read_descriptor(desc)?;
         check_reserved(desc.reserved).within("desc")?;
         let skeleton = asset_of::<Skeleton>("desc.skeleton", desc.skeleton)?;
@@ -107,6 +108,7 @@ pub unsafe extern "C" fn sinew_creature_rig_get_clip_velocity(
     out_velocity: *mut SinewVec3,
 ) -> SinewStatus {
     guard(|| {
+        sinew::ffi_support::CREATURES.require()?;
         let (rig, clip) = (asset_of::<CreatureRig>("rig", rig)?, asset_of::<Clip>("clip", clip)?);
         let map = crate::values::axes("axes", axes)?.outward();
         Out::new("out_velocity", out_velocity)?.set(map.vector(rig.clip_velocity(&clip)?))

@@ -8,6 +8,8 @@ use sinew::{ColliderShape, SharedCollider};
 
 use crate::support::*;
 
+needs_feature!(SECONDARY);
+
 /// Spheres at `position` and `to`, and everything between them. With both in one place it is a sphere.
 pub const SINEW_COLLIDER_CAPSULE: u32 = 0;
 /// A box about `position`.

@@ -92,6 +92,7 @@ pub unsafe extern "C" fn sinew_clip_cook(
     struct_size: u32,
 ) -> SinewStatus {
     guard(|| {
+        sinew::ffi_support::COOKING.require()?;
         let (desc, steps) = (read_descriptor(desc)?, read_descriptor(steps).within("steps")?);
         let (out, skeleton) = (Out::new("out_clip", out_clip)?, asset_of::<Skeleton>("desc.skeleton", desc.skeleton)?);
         let (source, settings) =

@@ -8,6 +8,8 @@ use sinew::{Agent, FlockGoal, Obstacle};
 use crate::ik::SinewObstacle;
 use crate::support::*;
 
+needs_feature!(CROWDS);
+
 /// A flock goes where it likes.
 pub const SINEW_FLOCK_GOAL_NONE: u32 = 0;
 /// It goes one way.

@@ -8,6 +8,8 @@ use sinew::{FeatherInstance, FeatherRoot, Fur, Object, ShellOffset};
 
 use crate::support::*;
 
+needs_feature!(SECONDARY);
+
 /// Where one feather is. Its card has its hinge at the origin and a length of 1 along the forward axis, and its outer
 /// face looks up.
 #[repr(C)]

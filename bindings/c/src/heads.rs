@@ -7,6 +7,8 @@ use sinew::{CatchStage, CatchStatus, Projectile};
 
 use crate::support::*;
 
+needs_feature!(CREATURES);
+
 /// It will catch what comes within reach.
 pub const SINEW_CATCH_STAGE_READY: u32 = 0;
 /// Its mouth is on the way.

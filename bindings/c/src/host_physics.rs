@@ -11,6 +11,8 @@ use sinew::{BodyDescription, BodyDrive, BodyShape, BodyState, Motor, RagdollPhys
 
 use crate::support::*;
 
+needs_feature!(RAGDOLLS);
+
 /// Sinew's own rigid bodies, against the built-in scene. It is the default in a build that has them.
 pub const SINEW_PHYSICS_BUILT_IN: u32 = 0;
 /// The host's.

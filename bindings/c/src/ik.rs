@@ -7,6 +7,8 @@ use sinew::{IkTarget, NameId, Obstacle};
 
 use crate::support::*;
 
+needs_feature!(IK);
+
 /// Where one target of an object's rig is, in the world. It holds until it is set again.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

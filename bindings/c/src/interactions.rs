@@ -8,6 +8,8 @@ use sinew::{InteractionRequest, InteractionStage, InteractionStart, InteractionS
 
 use crate::support::*;
 
+needs_feature!(INTERACTIONS);
+
 /// The most roles in an interaction.
 pub const SINEW_MAX_ROLES: u32 = 6;
 

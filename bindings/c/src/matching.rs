@@ -7,6 +7,8 @@ use sinew::{MotionDatabase, MotionQuery};
 
 use crate::support::*;
 
+needs_feature!(MATCHING);
+
 /// Stands for no frame of a database.
 pub const SINEW_NO_FRAME: u32 = 4294967295;
 

@@ -5,6 +5,8 @@ use sinew::{ActionChoice, InterestLevel, MindReason, MindStage, Verdict};
 
 use crate::support::*;
 
+needs_feature!(CREATURES);
+
 /// Nothing is worth going to, or it was told to wait.
 pub const SINEW_MIND_STAGE_IDLE: u32 = 0;
 /// It has somewhere to go, but has no path yet or finds its way blocked.

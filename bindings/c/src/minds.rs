@@ -8,6 +8,8 @@ use sinew::{Lure, NameId, Order};
 
 use crate::support::*;
 
+needs_feature!(CREATURES);
+
 /// Withdraws every order.
 pub const SINEW_ORDER_RELEASE: u32 = 0;
 /// Sets the `urge` for `target`, and ends any shunning of it.

@@ -7,6 +7,8 @@ use sinew::{Navmesh, NavmeshSettings};
 
 use crate::support::*;
 
+needs_feature!(CREATURES);
+
 /// A level, and the body to bake a navmesh for. Lengths are in the unit of `axes`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,6 +53,7 @@ pub unsafe extern "C" fn sinew_navmesh_bake(
     out_navmesh: *mut SinewAsset,
 ) -> SinewStatus {
     guard(|| {
+        sinew::ffi_support::CREATURES.require()?;
         let (desc, out) = (read_descriptor(desc)?, Out::new("out_navmesh", out_navmesh)?);
         require!(desc.reserved == 0, "desc.reserved is {}, but must be 0", desc.reserved);
         let inward = axes("desc.axes", desc.axes)?.inward();

@@ -7,6 +7,8 @@ use sinew::{Ragdoll, RagdollBehavior, RagdollPart, RagdollState};
 
 use crate::support::*;
 
+needs_feature!(RAGDOLLS);
+
 /// The animation plays. Only parts that are let go, or that were just hit, are simulated.
 pub const SINEW_RAGDOLL_BEHAVIOR_ANIMATED: u32 = 0;
 /// The muscles are slack.

@@ -7,6 +7,8 @@ use sinew::recording::{Recorder, RecorderSettings, Subject};
 
 use crate::support::*;
 
+needs_feature!(RECORDING);
+
 /// What a recording keeps.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]

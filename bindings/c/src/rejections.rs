@@ -7,6 +7,8 @@ use sinew::{InteractionSet, RejectionReason};
 use crate::interactions::{SinewMember, member_to_c};
 use crate::support::*;
 
+needs_feature!(INTERACTIONS);
+
 /// Rejected: it is too near or too far.
 pub const SINEW_REJECTION_REASON_DISTANCE: u32 = 0;
 /// Rejected: it is not on the right side of the master.

@@ -103,7 +103,7 @@ pub(crate) fn guard<F: FnOnce() -> Result>(body: F) -> SinewStatus {
 
 /// [`guard`], for a body that wraps the export's own closure `F`.
 #[inline]
-pub(super) fn guard_for<F>(body: impl FnOnce() -> Result) -> SinewStatus {
+pub(crate) fn guard_for<F>(body: impl FnOnce() -> Result) -> SinewStatus {
     let _mode = FloatMode::standard();
     match catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|payload| Err(Failure::of_panic(&*payload))) {
         Ok(()) => SINEW_OK,

@@ -6,6 +6,7 @@
 //! | read an argument | [`read`], [`text`], [`flag`], [`Input`], [`each_object`], [`read_descriptor`], [`asset_of`] |
 //! | write a result | [`Out`], [`Output`], [`write_text`], [`write_info`], [`fixed_text`], [`register`] |
 //! | convert without allocating | [`HostedWorld::scratch`] |
+//! | let a build leave the topic out | [`needs_feature!`] |
 //! | fail | [`require!`], [`invalid!`], [`Within::within`] |
 
 mod arrays;
@@ -13,6 +14,7 @@ mod asset_table;
 mod descriptors;
 mod failure;
 mod heap;
+mod optional;
 mod pointers;
 mod world_table;
 
@@ -24,6 +26,7 @@ pub(crate) use asset_table::*;
 pub(crate) use descriptors::*;
 pub(crate) use failure::*;
 pub(crate) use heap::{HEAP, Hooks};
+pub(crate) use optional::needs_feature;
 pub(crate) use pointers::*;
 use sinew::ffi_support::{HandleKind, HandleParts};
 pub(crate) use world_table::*;
