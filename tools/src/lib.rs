@@ -7,6 +7,7 @@ pub mod cooking;
 pub mod demos;
 mod folders;
 pub mod loader;
+mod parallel;
 pub mod recording;
 pub mod scene;
 pub mod schemas;

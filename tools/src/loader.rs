@@ -5,7 +5,6 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use rayon::prelude::*;
 use sinew::cook::Package;
 use sinew::import::{self, Options, UpAxis};
 use sinew::recording::Recording;
@@ -138,7 +137,7 @@ pub fn load(path: &Path, options: &Options) -> Result<Contents> {
 
 /// Reads files side by side. Of several errors, it gives the first file's.
 pub fn load_all(paths: &[PathBuf], options: &Options) -> Result<Vec<Contents>> {
-    paths.par_iter().map(|path| load(path, options)).collect::<Vec<_>>().into_iter().collect()
+    crate::parallel::try_map(paths, |_, path| load(path, options))
 }
 
 /// Reads a file if its content or its name says that it is a recording.

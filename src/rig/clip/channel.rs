@@ -56,7 +56,8 @@ impl<'a> KeyBudget<'a> {
     fn spend(&mut self) -> Result<()> {
         self.keys += 1;
         ensure!(self.keys <= MAX_CLIP_KEYS, LimitExceeded, "its error bound needs over {MAX_CLIP_KEYS} keys");
-        self.budget.spend(1, size_of::<Point>(), "keys within its error bound")
+        // Its moment and its codes take as much again.
+        self.budget.spend(1, 2 * size_of::<Point>(), "keys within its error bound")
     }
 }
 

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use rayon::prelude::*;
 use serde::Serialize;
 use sinew::{CreatureRig, JsonDocument, MeshBinding, Result};
 
@@ -119,8 +118,8 @@ impl Inspect {
 
 impl<'a> Summary<'a> {
     fn new(contents: &'a Contents, file_bytes: u64) -> Result<Self> {
-        let takes: Vec<_> = contents.takes().map(|(_, take)| take).enumerate().collect();
-        let clips: Vec<_> = takes.into_par_iter().map(|(index, take)| ClipSummary::new(index, take)).collect();
+        let takes: Vec<_> = contents.takes().map(|(_, take)| take).collect();
+        let clips = crate::parallel::try_map(&takes, |index, &take| ClipSummary::new(index, take))?;
         let skeleton = |rig: &'a Rig| SkeletonSummary {
             name: rig.skeleton.name(),
             joint_count: rig.skeleton.joint_count(),
@@ -147,7 +146,7 @@ impl<'a> Summary<'a> {
             skeletons: contents.rigs.iter().map(skeleton).collect(),
             joints: joints.collect(),
             meshes: contents.rigs.iter().flat_map(|rig| &rig.parts).map(MeshSummary::new).collect(),
-            clips: clips.into_iter().collect::<Result<_>>()?,
+            clips,
             other_assets: contents.others.iter().map(ToString::to_string).chain(authored).collect(),
             warnings: contents.warnings(),
         })

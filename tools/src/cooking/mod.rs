@@ -12,7 +12,6 @@ mod table;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use sinew::cook::{Package, Recipe, clean};
 use sinew::import::Options;
 use sinew::{AssetType, Clip, ClipSettings, Encoding, Library, Result};
@@ -96,8 +95,8 @@ pub fn cook(inputs: &Inputs, settings: &Settings, progress: &dyn Progress) -> Re
         progress.advance();
         Ok((clip, notes))
     };
-    let clips: Vec<Result<_>> = jobs.par_iter().zip(&retargeters).map(|it| finish(it).at(&it.0.place)).collect();
-    let clips: Vec<(Arc<Clip>, Vec<String>)> = clips.into_iter().collect::<Result<_>>()?;
+    let clips: Vec<(Arc<Clip>, Vec<String>)> =
+        crate::parallel::try_map(&jobs, |index, job| finish((job, &retargeters[index])).at(&job.place))?;
 
     let mut package = sources.package(target.as_ref());
     clips.iter().for_each(|(clip, _)| package.add(clip));

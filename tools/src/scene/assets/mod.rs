@@ -18,7 +18,6 @@ use std::sync::Arc;
 
 pub use files::Files;
 pub use model::Model;
-use rayon::prelude::*;
 pub(crate) use retarget::retargeter_name;
 use sinew::{Asset, AssetType, Clip, Error, JointMask, JsonDocument, Library, Result, Skeleton};
 
@@ -76,10 +75,10 @@ impl Assets {
 
     /// Encodes a model's clips and puts its assets in the library. It replaces an earlier model of its name.
     pub fn add_model(&mut self, model: Model) -> Result<()> {
-        let clips: Vec<_> = model.takes.par_iter().map(Take::clip).collect();
+        let clips = crate::parallel::try_map(&model.takes, |_, take| take.clip())?;
         self.library.insert(&model.skeleton);
         model.meshes.iter().for_each(|mesh| self.library.insert(mesh));
-        clips.into_iter().try_for_each(|clip| clip.map(|clip| self.library.insert(clip)))?;
+        clips.into_iter().for_each(|clip| self.library.insert(clip));
         self.models.insert(model.name.clone(), model.into());
         Ok(())
     }
