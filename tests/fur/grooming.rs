@@ -72,7 +72,7 @@ fn bad_files_are_refused_with_their_place() {
             r#""shells": {}, "regions": [{"joints": ["j1", "jj2"]}]"#,
             "regions[0].joints[1]: skeleton \"worm\": there is no joint",
         ),
-        (r#""shells": {}, "regions": [{"comb": [0, 0, 0]}]"#, "regions[0].comb: the direction is zero"),
+        (r#""shells": {}, "regions": [{"comb": [0, 0, 0]}]"#, "regions[0].comb: the direction [0, 0, 0] is zero"),
         (r#""shells": {}, "regions": [{"length": 0}]"#, "shells: the mesh has no area"),
         (r#""feathers": {}, "regions": [{"density": 0}]"#, "feathers: the mesh has no area"),
     ] {
