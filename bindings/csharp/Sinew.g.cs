@@ -271,6 +271,7 @@ namespace Sinew
     }
 
     /// <summary>SINEW_LAYER_FIELD_*</summary>
+    [Flags]
     public enum SinewLayerField : uint
     {
         /// <summary>Applies `SinewLayerUpdate.time`.</summary>
@@ -537,6 +538,7 @@ namespace Sinew
     }
 
     /// <summary>SINEW_SENSED_*</summary>
+    [Flags]
     public enum SinewSensed : uint
     {
         /// <summary>It changes the pose, or is about to.</summary>
@@ -1417,9 +1419,6 @@ namespace Sinew
         /// <summary>1 wraps at the clip's ends, and 0 holds there.</summary>
         public bool Looping { get => _looping != 0; set => _looping = value ? 1u : 0u; }
         private fixed uint _reserved[3];
-        /// <summary>Must be 0.</summary>
-        public uint GetReserved(int index) => _reserved[Check.Index(index, 3)];
-        public void SetReserved(int index, uint value) => _reserved[Check.Index(index, 3)] = value;
     }
 
     /// <summary>A new time or weight for one layer of one object.</summary>
@@ -1437,9 +1436,6 @@ namespace Sinew
         /// <summary>As `SinewLayer.weight`.</summary>
         public float Weight;
         private fixed uint _reserved[2];
-        /// <summary>Must be 0.</summary>
-        public uint GetReserved(int index) => _reserved[Check.Index(index, 2)];
-        public void SetReserved(int index, uint value) => _reserved[Check.Index(index, 2)] = value;
     }
 
     /// <summary>An axis-aligned box.</summary>
@@ -1493,9 +1489,6 @@ namespace Sinew
         /// <summary>A number that goes with it.</summary>
         public float Value;
         private fixed uint _reserved[3];
-        /// <summary>Kept for later releases.</summary>
-        public uint GetReserved(int index) => _reserved[Check.Index(index, 3)];
-        public void SetReserved(int index, uint value) => _reserved[Check.Index(index, 3)] = value;
     }
 
     /// <summary>Something that a frame had to work around.</summary>
@@ -1770,9 +1763,6 @@ namespace Sinew
         /// <summary>Seconds in which the weight in effect would go all the way from 0 to 1. With 0 it is `weight` at once.</summary>
         public float Fade;
         private fixed uint _reserved[2];
-        /// <summary>Must be 0.</summary>
-        public uint GetReserved(int index) => _reserved[Check.Index(index, 2)];
-        public void SetReserved(int index, uint value) => _reserved[Check.Index(index, 2)] = value;
     }
 
     /// <summary>A capsule in the world. A sphere has both ends in one place.</summary>
@@ -1817,9 +1807,6 @@ namespace Sinew
         /// <summary>A SINEW_QUERY_PURPOSE_*, by which you may choose what it can hit. `sinew_world_cast` ignores it.</summary>
         public SinewQueryPurpose Purpose;
         private fixed uint _reserved[2];
-        /// <summary>Must be 0.</summary>
-        public uint GetReserved(int index) => _reserved[Check.Index(index, 2)];
-        public void SetReserved(int index, uint value) => _reserved[Check.Index(index, 2)] = value;
     }
 
     /// <summary>The reply to one query. With `hit` at 0, the fields after it are not read.</summary>
@@ -1970,9 +1957,6 @@ namespace Sinew
         /// <summary>Its share of the character's movement. If you move the base yourself, scale your own by the rest.</summary>
         public float Control;
         private fixed uint _reserved[3];
-        /// <summary>Kept for later releases.</summary>
-        public uint GetReserved(int index) => _reserved[Check.Index(index, 3)];
-        public void SetReserved(int index, uint value) => _reserved[Check.Index(index, 3)] = value;
         /// <summary>Where it wants the base: now, or at the entry if it has not started.</summary>
         public SinewWorldTransform Place;
         /// <summary>Where the origin of its takes lies.</summary>
@@ -2291,9 +2275,6 @@ namespace Sinew
         /// <summary>How fast it is going.</summary>
         public float Speed;
         private fixed uint _reserved[2];
-        /// <summary>Kept for later releases.</summary>
-        public uint GetReserved(int index) => _reserved[Check.Index(index, 2)];
-        public void SetReserved(int index, uint value) => _reserved[Check.Index(index, 2)] = value;
     }
 
     /// <summary>A mind's interest in one thing.</summary>
@@ -2442,9 +2423,6 @@ namespace Sinew
         /// <summary>The seconds for which no body has moved faster than 0.3 m/s.</summary>
         public float Still;
         private fixed uint _reserved[3];
-        /// <summary>Kept for later releases.</summary>
-        public uint GetReserved(int index) => _reserved[Check.Index(index, 3)];
-        public void SetReserved(int index, uint value) => _reserved[Check.Index(index, 3)] = value;
     }
 
     /// <summary>One body of a ragdoll, and the joint that it hangs by.</summary>

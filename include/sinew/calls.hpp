@@ -31,6 +31,12 @@ inline Status find_asset(SinewAsset file, const char *kind, const char *name, Si
 inline Status list_assets(SinewAsset file, const char *kind, Span<SinewAsset> assets, uint32_t *needed = nullptr) {
     return sinew_assets_list(file, kind, assets.data, assets.count, assets.stride, needed);
 }
+template <typename Container>
+Status list_assets(SinewAsset file, const char *kind, Growing<Container> assets) {
+    return assets.fill([&](Container &room, uint32_t *needed) {
+        return list_assets(file, kind, all(room), needed);
+    });
+}
 
 // Lists the meshes of one model, by its name, among those of a loaded `file` or, if that is null, of the library.
 //
@@ -38,6 +44,12 @@ inline Status list_assets(SinewAsset file, const char *kind, Span<SinewAsset> as
 inline Status list_model_meshes(SinewAsset file, const char *model,
         Span<SinewAsset> meshes, uint32_t *needed = nullptr) {
     return sinew_model_list_meshes(file, model, meshes.data, meshes.count, meshes.stride, needed);
+}
+template <typename Container>
+Status list_model_meshes(SinewAsset file, const char *model, Growing<Container> meshes) {
+    return meshes.fill([&](Container &room, uint32_t *needed) {
+        return list_model_meshes(file, model, all(room), needed);
+    });
 }
 
 // Gives a hash that is equal for equal content, on every platform. Any thread.
@@ -93,6 +105,12 @@ inline Status sample_clip_pose(SinewAsset clip, float time, uint32_t axes,
         Span<SinewTransform> locals, uint32_t *needed = nullptr) {
     return sinew_clip_sample_pose(clip, time, axes, locals.data, locals.count, locals.stride, needed);
 }
+template <typename Container>
+Status sample_clip_pose(SinewAsset clip, float time, uint32_t axes, Growing<Container> locals) {
+    return locals.fill([&](Container &room, uint32_t *needed) {
+        return sample_clip_pose(clip, time, axes, all(room), needed);
+    });
+}
 
 // Gives the value of one of a clip's curves at `time` seconds. Any thread.
 inline Status sample_clip_curve(SinewAsset clip, float time, const char *name, float &value) {
@@ -116,6 +134,12 @@ inline Status get_asset_text(SinewAsset asset, uint32_t which, uint32_t index,
         Packed<char> text, uint32_t *needed = nullptr) {
     return sinew_asset_get_text(asset, which, index, text.data, text.count, needed);
 }
+template <typename Container>
+Status get_asset_text(SinewAsset asset, uint32_t which, uint32_t index, Growing<Container> text) {
+    return text.fill_text([&](Container &room, uint32_t *needed) {
+        return get_asset_text(asset, which, index, room, needed);
+    });
+}
 
 // Copies one of an asset's arrays (SINEW_ARRAY_*), in `axes`. One that the asset lacks has no items.
 //
@@ -123,6 +147,12 @@ inline Status get_asset_text(SinewAsset asset, uint32_t which, uint32_t index,
 inline Status get_asset_array(SinewAsset asset, uint32_t which, uint32_t index, uint32_t axes,
         Items items, uint32_t *needed = nullptr) {
     return sinew_asset_get_array(asset, which, index, axes, items.data, items.count, items.stride, needed);
+}
+template <typename Container>
+Status get_asset_array(SinewAsset asset, uint32_t which, uint32_t index, uint32_t axes, Growing<Container> items) {
+    return items.fill([&](Container &room, uint32_t *needed) {
+        return get_asset_array(asset, which, index, axes, all(room), needed);
+    });
 }
 
 // Fills a layer that plays `clip` from its start at full weight, looping if it was made to. Any thread.
@@ -133,6 +163,12 @@ inline Status init_layer(SinewLayer &layer, SinewAsset clip) {
 // Gives the text of a name that a graph uses, such as an event's. It is empty for any other hash. Any thread.
 inline Status get_graph_name(SinewAsset graph, uint64_t name, Packed<char> text, uint32_t *needed = nullptr) {
     return sinew_graph_get_name(graph, name, text.data, text.count, needed);
+}
+template <typename Container>
+Status get_graph_name(SinewAsset graph, uint64_t name, Growing<Container> text) {
+    return text.fill_text([&](Container &room, uint32_t *needed) {
+        return get_graph_name(graph, name, room, needed);
+    });
 }
 
 // Finds the frame of least cost. If none passes the filters, that is no error: it is SINEW_NO_FRAME. Any thread.
@@ -152,6 +188,12 @@ inline Status get_motion_database_features(SinewAsset database, uint32_t frame,
     return sinew_motion_database_get_features(database, frame,
             features.data, features.count, features.stride, needed);
 }
+template <typename Container>
+Status get_motion_database_features(SinewAsset database, uint32_t frame, Growing<Container> features) {
+    return features.fill([&](Container &room, uint32_t *needed) {
+        return get_motion_database_features(database, frame, all(room), needed);
+    });
+}
 
 // Gives a tag's bit. Any thread.
 inline Status get_motion_database_tag(SinewAsset database, const char *name, uint64_t &mask) {
@@ -163,6 +205,12 @@ inline Status get_motion_database_coverage(SinewAsset database, uint64_t require
         Packed<char> text, uint32_t *needed = nullptr) {
     return sinew_motion_database_get_coverage(database, required_tags, text.data, text.count, needed);
 }
+template <typename Container>
+Status get_motion_database_coverage(SinewAsset database, uint64_t required_tags, Growing<Container> text) {
+    return text.fill_text([&](Container &room, uint32_t *needed) {
+        return get_motion_database_coverage(database, required_tags, room, needed);
+    });
+}
 
 // Describes a retargeter. `struct_size` is `sizeof(SinewRetargeterInfo)`. Any thread.
 inline Status get_retargeter_info(SinewAsset retargeter, SinewRetargeterInfo &info) {
@@ -173,6 +221,12 @@ inline Status get_retargeter_info(SinewAsset retargeter, SinewRetargeterInfo &in
 inline Status get_retargeter_map(SinewAsset retargeter, Span<int32_t> source_joints, uint32_t *needed = nullptr) {
     return sinew_retargeter_get_map(retargeter,
             source_joints.data, source_joints.count, source_joints.stride, needed);
+}
+template <typename Container>
+Status get_retargeter_map(SinewAsset retargeter, Growing<Container> source_joints) {
+    return source_joints.fill([&](Container &room, uint32_t *needed) {
+        return get_retargeter_map(retargeter, all(room), needed);
+    });
 }
 
 // Makes a clip of the same name for the retargeter's target, which you own and release.
@@ -191,6 +245,12 @@ inline Status get_gait_space_info(SinewAsset space, SinewGaitSpaceInfo &info) {
 // Gives each axis's scale. `sinew_asset_get_text` gives the names of the axes and the walkers. Any thread.
 inline Status get_gait_space_axes(SinewAsset space, Span<SinewGaitAxis> axes, uint32_t *needed = nullptr) {
     return sinew_gait_space_get_axes(space, axes.data, axes.count, axes.stride, needed);
+}
+template <typename Container>
+Status get_gait_space_axes(SinewAsset space, Growing<Container> axes) {
+    return axes.fill([&](Container &room, uint32_t *needed) {
+        return get_gait_space_axes(space, all(room), needed);
+    });
 }
 
 // Makes a shape, which you release. A library that was built without `scenery` refuses. Any thread.
@@ -222,6 +282,12 @@ inline Status get_fur_info(SinewAsset fur, SinewFurInfo &info) {
 inline Status get_fur_feather_roots(SinewAsset fur, Span<SinewFeatherRoot> roots, uint32_t *needed = nullptr) {
     return sinew_fur_get_feather_roots(fur, roots.data, roots.count, roots.stride, needed);
 }
+template <typename Container>
+Status get_fur_feather_roots(SinewAsset fur, Growing<Container> roots) {
+    return roots.fill([&](Container &room, uint32_t *needed) {
+        return get_fur_feather_roots(fur, all(room), needed);
+    });
+}
 
 // Bakes a navmesh, which you release. A library that was built without `navmesh` refuses, and loads only those in
 // packages. Any thread.
@@ -233,17 +299,35 @@ inline Status bake_navmesh(In<SinewNavmeshDesc> desc, Asset &navmesh) {
 inline Status get_ragdoll_json(SinewAsset ragdoll, Packed<char> text, uint32_t *needed = nullptr) {
     return sinew_ragdoll_get_json(ragdoll, text.data, text.count, needed);
 }
+template <typename Container>
+Status get_ragdoll_json(SinewAsset ragdoll, Growing<Container> text) {
+    return text.fill_text([&](Container &room, uint32_t *needed) {
+        return get_ragdoll_json(ragdoll, room, needed);
+    });
+}
 
 // Fits tapered capsules to meshes, and gives the JSON of a collider asset. `capacity` and `out_size` count bytes, with
 // the closing zero. Any thread.
 inline Status fit_colliders(In<SinewFitDesc> desc, Packed<char> json, uint32_t *needed = nullptr) {
     return sinew_colliders_fit(desc.pointer, json.data, json.count, needed);
 }
+template <typename Container>
+Status fit_colliders(In<SinewFitDesc> desc, Growing<Container> json) {
+    return json.fill_text([&](Container &room, uint32_t *needed) {
+        return fit_colliders(desc, room, needed);
+    });
+}
 
 // Finds the spine, legs, neck and tail of a skeleton by its shape, and gives the JSON of a creature rig. At rest it
 // must stand on the ground and face forward. `capacity` and `out_size` count bytes, with the closing zero. Any thread.
 inline Status propose_creature_rig(SinewAsset skeleton, Packed<char> json, uint32_t *needed = nullptr) {
     return sinew_creature_rig_propose(skeleton, json.data, json.count, needed);
+}
+template <typename Container>
+Status propose_creature_rig(SinewAsset skeleton, Growing<Container> json) {
+    return json.fill_text([&](Container &room, uint32_t *needed) {
+        return propose_creature_rig(skeleton, room, needed);
+    });
 }
 
 // Gives the velocity, in `axes`, at which a creature's feet slide least in a clip. Any thread.
@@ -266,6 +350,12 @@ inline Status cook_clip(In<SinewClipDesc> desc, In<SinewCookDesc> steps, Asset &
 // Gives a package's bytes, which are the same for the same content. `capacity` and `out_size` count bytes. Any thread.
 inline Status write_package(In<SinewPackageDesc> desc, Packed<uint8_t> bytes, uint32_t *needed = nullptr) {
     return sinew_package_write(desc.pointer, bytes.data, bytes.count, needed);
+}
+template <typename Container>
+Status write_package(In<SinewPackageDesc> desc, Growing<Container> bytes) {
+    return bytes.fill([&](Container &room, uint32_t *needed) {
+        return write_package(desc, room, needed);
+    });
 }
 
 // Writes a package to a file. If that fails, the file that was there is left whole. Any thread.
@@ -294,6 +384,12 @@ public:
     // Lists a world's objects, in an order that is the same in every replay. Shared.
     Status get_objects(Span<SinewObject> objects, uint32_t *needed = nullptr) const {
         return sinew_world_get_objects(handle_, objects.data, objects.count, objects.stride, needed);
+    }
+    template <typename Container>
+    Status get_objects(Growing<Container> objects) const {
+        return objects.fill([&](Container &room, uint32_t *needed) {
+            return get_objects(all(room), needed);
+        });
     }
 
     // Starts a frame of `dt` seconds, and clears the last one's events, warnings and timings. Exclusive.
@@ -409,6 +505,12 @@ public:
     Status get_components(SinewObject object, Span<SinewAsset> assets, uint32_t *needed = nullptr) const {
         return sinew_object_get_components(handle_, object, assets.data, assets.count, assets.stride, needed);
     }
+    template <typename Container>
+    Status get_components(SinewObject object, Growing<Container> assets) const {
+        return assets.fill([&](Container &room, uint32_t *needed) {
+            return get_components(object, all(room), needed);
+        });
+    }
 
     // Replaces an object's layers, from the bottom up. With none, its pose stays as it was last written. Shared.
     Status set_layers(SinewObject object, Span<const SinewLayer> layers) const {
@@ -418,6 +520,12 @@ public:
     // Gives an object's layers as they are now. An asset that was released is null. Shared.
     Status get_layers(SinewObject object, Span<SinewLayer> layers, uint32_t *needed = nullptr) const {
         return sinew_object_get_layers(handle_, object, layers.data, layers.count, layers.stride, needed);
+    }
+    template <typename Container>
+    Status get_layers(SinewObject object, Growing<Container> layers) const {
+        return layers.fill([&](Container &room, uint32_t *needed) {
+            return get_layers(object, all(room), needed);
+        });
     }
 
     // Sets the times and weights of any objects' layers. Shared.
@@ -429,6 +537,12 @@ public:
     Status get_poses(Span<const SinewObject> objects, Span<SinewTransform> locals, uint32_t *needed = nullptr) const {
         return sinew_objects_get_poses(handle_, objects.data, objects.count, objects.stride,
                 locals.data, locals.count, locals.stride, needed);
+    }
+    template <typename Container>
+    Status get_poses(Span<const SinewObject> objects, Growing<Container> locals) const {
+        return locals.fill([&](Container &room, uint32_t *needed) {
+            return get_poses(objects, all(room), needed);
+        });
     }
 
     // Sets the transforms, relative to their parents, of the joints from `first_joint` on.
@@ -458,6 +572,12 @@ public:
         return sinew_objects_get_model_matrices(handle_, objects.data, objects.count, objects.stride,
                 matrices.data, matrices.count, matrices.stride, needed);
     }
+    template <typename Container>
+    Status get_model_matrices(Span<const SinewObject> objects, Growing<Container> matrices) const {
+        return matrices.fill([&](Container &room, uint32_t *needed) {
+            return get_model_matrices(objects, all(room), needed);
+        });
+    }
 
     // Gives the skinning matrices of a mesh that each object has, from the mesh's space to base space.
     //
@@ -467,6 +587,12 @@ public:
         return sinew_objects_get_palettes(handle_, objects.data, objects.count, objects.stride, mesh,
                 matrices.data, matrices.count, matrices.stride, needed);
     }
+    template <typename Container>
+    Status get_palettes(Span<const SinewObject> objects, SinewAsset mesh, Growing<Container> matrices) const {
+        return matrices.fill([&](Container &room, uint32_t *needed) {
+            return get_palettes(objects, mesh, all(room), needed);
+        });
+    }
 
     // Gives the same palettes as dual quaternions, for a shader that skins with them. Those in `shaders/` take a stride
     // of 48. Shared.
@@ -475,12 +601,24 @@ public:
         return sinew_objects_get_dual_quaternions(handle_, objects.data, objects.count, objects.stride, mesh,
                 entries.data, entries.count, entries.stride, needed);
     }
+    template <typename Container>
+    Status get_dual_quaternions(Span<const SinewObject> objects, SinewAsset mesh, Growing<Container> entries) const {
+        return entries.fill([&](Container &room, uint32_t *needed) {
+            return get_dual_quaternions(objects, mesh, all(room), needed);
+        });
+    }
 
     // Gives the weights of the morph targets of a mesh that each object has, in the mesh's order. Shared.
     Status get_morph_weights(Span<const SinewObject> objects, SinewAsset mesh,
             Span<float> weights, uint32_t *needed = nullptr) const {
         return sinew_objects_get_morph_weights(handle_, objects.data, objects.count, objects.stride, mesh,
                 weights.data, weights.count, weights.stride, needed);
+    }
+    template <typename Container>
+    Status get_morph_weights(Span<const SinewObject> objects, SinewAsset mesh, Growing<Container> weights) const {
+        return weights.fill([&](Container &room, uint32_t *needed) {
+            return get_morph_weights(objects, mesh, all(room), needed);
+        });
     }
 
     // Gives a box around each object's deformed meshes, or around its joints if it has none. Shared.
@@ -516,10 +654,22 @@ public:
     Status get_events(Span<SinewEvent> events, uint32_t *needed = nullptr) const {
         return sinew_world_get_events(handle_, events.data, events.count, events.stride, needed);
     }
+    template <typename Container>
+    Status get_events(Growing<Container> events) const {
+        return events.fill([&](Container &room, uint32_t *needed) {
+            return get_events(all(room), needed);
+        });
+    }
 
     // Gives the warnings of this frame's ended phases. Shared.
     Status get_warnings(Span<SinewWarning> warnings, uint32_t *needed = nullptr) const {
         return sinew_world_get_warnings(handle_, warnings.data, warnings.count, warnings.stride, needed);
+    }
+    template <typename Container>
+    Status get_warnings(Growing<Container> warnings) const {
+        return warnings.fill([&](Container &room, uint32_t *needed) {
+            return get_warnings(all(room), needed);
+        });
     }
 
     // Gives the seconds that each SINEW_PHASE_* took in this frame, summed over threads.
@@ -528,6 +678,12 @@ public:
     Status get_timings(Span<double> seconds, uint32_t *needed = nullptr) const {
         return sinew_world_get_timings(handle_, seconds.data, seconds.count, seconds.stride, needed);
     }
+    template <typename Container>
+    Status get_timings(Growing<Container> seconds) const {
+        return seconds.fill([&](Container &room, uint32_t *needed) {
+            return get_timings(all(room), needed);
+        });
+    }
 
     // Gives these objects' debug lines, of the SINEW_OVERLAY_* bits in `overlays`. They are made when asked for. Shared.
     Status get_debug_lines(Span<const SinewObject> objects, uint32_t overlays,
@@ -535,11 +691,23 @@ public:
         return sinew_objects_get_debug_lines(handle_, objects.data, objects.count, objects.stride, overlays,
                 lines.data, lines.count, lines.stride, needed);
     }
+    template <typename Container>
+    Status get_debug_lines(Span<const SinewObject> objects, uint32_t overlays, Growing<Container> lines) const {
+        return lines.fill([&](Container &room, uint32_t *needed) {
+            return get_debug_lines(objects, overlays, all(room), needed);
+        });
+    }
 
     // Says what an object is doing, and why. This is for tools: it allocates. Shared.
     Status get_decisions(SinewObject object, Span<SinewDecision> decisions, uint32_t *needed = nullptr) const {
         return sinew_object_get_decisions(handle_, object,
                 decisions.data, decisions.count, decisions.stride, needed);
+    }
+    template <typename Container>
+    Status get_decisions(SinewObject object, Growing<Container> decisions) const {
+        return decisions.fill([&](Container &room, uint32_t *needed) {
+            return get_decisions(object, all(room), needed);
+        });
     }
 
     // Copies all of a world's state. `capacity` and `out_size` count bytes.
@@ -548,12 +716,24 @@ public:
     Status snapshot(Packed<uint8_t> bytes, uint32_t *needed = nullptr) const {
         return sinew_world_snapshot(handle_, bytes.data, bytes.count, needed);
     }
+    template <typename Container>
+    Status snapshot(Growing<Container> bytes) const {
+        return bytes.fill([&](Container &room, uint32_t *needed) {
+            return snapshot(room, needed);
+        });
+    }
 
     // Copies the state of some objects, and of all that they carry or are carried by, as `sinew_world_snapshot` does.
     // Shared.
     Status snapshot(Span<const SinewObject> objects, Packed<uint8_t> bytes, uint32_t *needed = nullptr) const {
         return sinew_objects_snapshot(handle_, objects.data, objects.count, objects.stride,
                 bytes.data, bytes.count, needed);
+    }
+    template <typename Container>
+    Status snapshot(Span<const SinewObject> objects, Growing<Container> bytes) const {
+        return bytes.fill([&](Container &room, uint32_t *needed) {
+            return snapshot(objects, room, needed);
+        });
     }
 
     // Returns a world, the same one or a fresh one, to a snapshot, whose assets must have handles or be in use there.
@@ -681,6 +861,12 @@ public:
     Status get_scene_queries(Span<SinewSceneQuery> queries, uint32_t *needed = nullptr) const {
         return sinew_world_get_scene_queries(handle_, queries.data, queries.count, queries.stride, needed);
     }
+    template <typename Container>
+    Status get_scene_queries(Growing<Container> queries) const {
+        return queries.fill([&](Container &room, uint32_t *needed) {
+            return get_scene_queries(all(room), needed);
+        });
+    }
 
     // Hands in answers, in the frame that asked or up to four frames later. Those that events have overtaken, such as
     // answers for a destroyed object, are dropped. Shared.
@@ -754,6 +940,12 @@ public:
         return sinew_object_get_interaction_members(handle_, object,
                 members.data, members.count, members.stride, needed);
     }
+    template <typename Container>
+    Status get_interaction_members(SinewObject object, Growing<Container> members) const {
+        return members.fill([&](Container &room, uint32_t *needed) {
+            return get_interaction_members(object, all(room), needed);
+        });
+    }
 
     // Aborts what an object is playing, if anything. All of its characters blend out. Exclusive.
     Status cancel_interaction(SinewObject object) const {
@@ -780,6 +972,12 @@ public:
         return sinew_object_get_interaction_rejections(handle_, object,
                 rejections.data, rejections.count, rejections.stride, needed);
     }
+    template <typename Container>
+    Status get_interaction_rejections(SinewObject object, Growing<Container> rejections) const {
+        return rejections.fill([&](Container &room, uint32_t *needed) {
+            return get_interaction_rejections(object, all(room), needed);
+        });
+    }
 
     // Gives an object's collider component a priority in place of its asset's, until the component is replaced. Shared.
     Status set_collider_priority(SinewObject object, int32_t priority) const {
@@ -797,6 +995,12 @@ public:
         return sinew_object_get_colliders(handle_, object,
                 colliders.data, colliders.count, colliders.stride, needed);
     }
+    template <typename Container>
+    Status get_colliders(SinewObject object, Growing<Container> colliders) const {
+        return colliders.fill([&](Container &room, uint32_t *needed) {
+            return get_colliders(object, all(room), needed);
+        });
+    }
 
     // Gives the feathers of a fur that each object has. Shared.
     Status get_feathers(Span<const SinewObject> objects, SinewAsset fur,
@@ -804,12 +1008,24 @@ public:
         return sinew_objects_get_feathers(handle_, objects.data, objects.count, objects.stride, fur,
                 feathers.data, feathers.count, feathers.stride, needed);
     }
+    template <typename Container>
+    Status get_feathers(Span<const SinewObject> objects, SinewAsset fur, Growing<Container> feathers) const {
+        return feathers.fill([&](Container &room, uint32_t *needed) {
+            return get_feathers(objects, fur, all(room), needed);
+        });
+    }
 
     // Gives the hair at each vertex of a fur that each object has. Shared.
     Status get_shell_offsets(Span<const SinewObject> objects, SinewAsset fur,
             Span<SinewShellOffset> offsets, uint32_t *needed = nullptr) const {
         return sinew_objects_get_shell_offsets(handle_, objects.data, objects.count, objects.stride, fur,
                 offsets.data, offsets.count, offsets.stride, needed);
+    }
+    template <typename Container>
+    Status get_shell_offsets(Span<const SinewObject> objects, SinewAsset fur, Growing<Container> offsets) const {
+        return offsets.fill([&](Container &room, uint32_t *needed) {
+            return get_shell_offsets(objects, fur, all(room), needed);
+        });
     }
 
     // Sets the wind that blows everywhere. Its velocity and gusts may change in every frame. Exclusive.
@@ -867,16 +1083,34 @@ public:
         return sinew_object_get_interest_levels(handle_, object,
                 levels.data, levels.count, levels.stride, needed);
     }
+    template <typename Container>
+    Status get_interest_levels(SinewObject object, Growing<Container> levels) const {
+        return levels.fill([&](Container &room, uint32_t *needed) {
+            return get_interest_levels(object, all(room), needed);
+        });
+    }
 
     // Gives the candidate actions at the last target that an object's mind reached, best first. Shared.
     Status get_action_choices(SinewObject object, Span<SinewActionChoice> choices, uint32_t *needed = nullptr) const {
         return sinew_object_get_action_choices(handle_, object,
                 choices.data, choices.count, choices.stride, needed);
     }
+    template <typename Container>
+    Status get_action_choices(SinewObject object, Growing<Container> choices) const {
+        return choices.fill([&](Container &room, uint32_t *needed) {
+            return get_action_choices(object, all(room), needed);
+        });
+    }
 
     // Gives four control points for each Bezier curve that an object's mind has planned and not yet walked. Shared.
     Status get_planned_curves(SinewObject object, Span<SinewPosition> points, uint32_t *needed = nullptr) const {
         return sinew_object_get_planned_curves(handle_, object, points.data, points.count, points.stride, needed);
+    }
+    template <typename Container>
+    Status get_planned_curves(SinewObject object, Growing<Container> points) const {
+        return points.fill([&](Container &room, uint32_t *needed) {
+            return get_planned_curves(object, all(room), needed);
+        });
     }
 
     // Sets what any creatures look at. Shared.
@@ -936,6 +1170,12 @@ public:
         return sinew_object_get_ragdoll_description(handle_, object,
                 bodies.data, bodies.count, bodies.stride, needed);
     }
+    template <typename Container>
+    Status get_ragdoll_description(SinewObject object, Growing<Container> bodies) const {
+        return bodies.fill([&](Container &room, uint32_t *needed) {
+            return get_ragdoll_description(object, all(room), needed);
+        });
+    }
 
     // Runs the ragdoll's behaviour for your next physics step, which lasts `seconds` (at most 0.1), and gives a drive for
     // each body. Call it after the adjust phase, once before each step. With too small a buffer it runs nothing. Shared.
@@ -943,6 +1183,12 @@ public:
             Span<SinewBodyDrive> drives, uint32_t *needed = nullptr) const {
         return sinew_object_drive_ragdoll(handle_, object, seconds,
                 drives.data, drives.count, drives.stride, needed);
+    }
+    template <typename Container>
+    Status drive_ragdoll(SinewObject object, float seconds, Growing<Container> drives) const {
+        return drives.fill([&](Container &room, uint32_t *needed) {
+            return drive_ragdoll(object, seconds, all(room), needed);
+        });
     }
 
     // Hands back every body after a step of your physics. They are ignored while the ragdoll is off. Shared.
@@ -953,6 +1199,12 @@ public:
     // Gives the bodies of an object's ragdoll, or none if it is not simulated. Shared.
     Status get_ragdoll_bodies(SinewObject object, Span<SinewBodyState> bodies, uint32_t *needed = nullptr) const {
         return sinew_object_get_ragdoll_bodies(handle_, object, bodies.data, bodies.count, bodies.stride, needed);
+    }
+    template <typename Container>
+    Status get_ragdoll_bodies(SinewObject object, Growing<Container> bodies) const {
+        return bodies.fill([&](Container &room, uint32_t *needed) {
+            return get_ragdoll_bodies(object, all(room), needed);
+        });
     }
 
     // Sets importances, which hold until they are set again. Shared.
@@ -985,6 +1237,12 @@ public:
     // Gives a flock's agents, in the order of their ids. Shared.
     Status get_flock_agents(SinewObject flock, Span<SinewAgent> agents, uint32_t *needed = nullptr) const {
         return sinew_flock_get_agents(handle_, flock, agents.data, agents.count, agents.stride, needed);
+    }
+    template <typename Container>
+    Status get_flock_agents(SinewObject flock, Growing<Container> agents) const {
+        return agents.fill([&](Container &room, uint32_t *needed) {
+            return get_flock_agents(flock, all(room), needed);
+        });
     }
 
     // Sets a flock's general direction. `kind` is a `SINEW_FLOCK_GOAL_` constant, and `target` the direction or the place,
@@ -1032,6 +1290,12 @@ public:
     // Asking for the size costs as much as the bytes. Shared.
     Status write_recording(Packed<uint8_t> bytes, uint32_t *needed = nullptr) const {
         return sinew_recording_write(handle_, bytes.data, bytes.count, needed);
+    }
+    template <typename Container>
+    Status write_recording(Growing<Container> bytes) const {
+        return bytes.fill([&](Container &room, uint32_t *needed) {
+            return write_recording(room, needed);
+        });
     }
 
     // Writes that file, and goes on recording. If it fails, the file that was there is left whole. Shared.
