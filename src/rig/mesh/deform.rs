@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Vec3, Vec4};
 
-use super::source::{MeshBinding, SkinningMethod};
+use super::source::{MeshBinding, Skin, SkinningMethod};
 use super::{Mesh, dual_skinning, linear_skinning};
 use crate::base::error::{Result, ensure};
 use crate::base::name::NameId;
@@ -81,6 +81,27 @@ pub(crate) struct Deformation<'a> {
 impl Mesh {
     pub(crate) fn deform(&self, level: Level, deformation: &Deformation, out: &mut VertexBuffers) -> Result<()> {
         self.check_buffers(out)?;
+        match self.plain_skin(deformation).filter(|_| !out.normals.is_empty() && out.tangents.is_empty()) {
+            Some(skin) => linear_skinning::skin_from(level, &self.source, skin, deformation.palette, out),
+            None => self.deform_in_place(level, deformation, out),
+        }
+        if !out.skip_normalizing {
+            let unit = |vector: Vec3| vector * (1.0 / (vector.length_squared() + f32::MIN_POSITIVE).sqrt());
+            out.normals.iter_mut().for_each(|normal| *normal = unit(*normal));
+            out.tangents.iter_mut().for_each(|tangent| *tangent = unit(tangent.truncate()).extend(tangent.w));
+        }
+        Ok(())
+    }
+
+    /// Its skin, if that is the usual one of four linear weights, and nothing else changes its shape.
+    fn plain_skin(&self, deformation: &Deformation) -> Option<&Skin> {
+        let MeshBinding::Skinned { skin } = &self.source.binding else { return None };
+        let is_usual = skin.influences == 4 && matches!(skin.method, SkinningMethod::Linear);
+        let is_still = self.source.frames.is_empty() && self.morph_weights(deformation.curve).all(|it| it == 0.0);
+        (is_usual && is_still).then_some(skin)
+    }
+
+    fn deform_in_place(&self, level: Level, deformation: &Deformation, out: &mut VertexBuffers) {
         self.write_shape(deformation.tween, out);
         self.add_morphs(deformation, out);
         match &self.source.binding {
@@ -94,12 +115,6 @@ impl Mesh {
                 }
             },
         }
-        if !out.skip_normalizing {
-            let unit = |vector: Vec3| vector * (1.0 / (vector.length_squared() + f32::MIN_POSITIVE).sqrt());
-            out.normals.iter_mut().for_each(|normal| *normal = unit(*normal));
-            out.tangents.iter_mut().for_each(|tangent| *tangent = unit(tangent.truncate()).extend(tangent.w));
-        }
-        Ok(())
     }
 
     pub(crate) fn check_buffers(&self, out: &VertexBuffers) -> Result<()> {

@@ -1,9 +1,9 @@
-//! Linear blend skinning, in place. A matrix is two vectors, so each weight costs two multiplies.
+//! Linear blend skinning. A matrix is two vectors, so each weight costs two multiplies.
 
 use glam::Vec3;
 
 use super::VertexBuffers;
-use super::source::Skin;
+use super::source::{MeshSource, Skin};
 use crate::base::simd::{Level, Simd, SimdBase, SimdCombine, SimdSplit, dispatch, f32x4, f32x8};
 use crate::rig::pose::Matrix;
 
@@ -36,14 +36,34 @@ fn skin_with<S: Simd>(simd: S, influences: usize, skin: &Skin, palette: &[Matrix
         skin.indices[slots.clone()].chunks_exact(influences).zip(skin.weights[slots].chunks_exact(influences));
     let (positions, normals, tangents) = (&mut *out.positions, &mut *out.normals, &mut *out.tangents);
     for (vertex, (indices, weights)) in vertices.enumerate() {
-        let Matrix([left, right]) = &palette[indices[0] as usize];
-        let mut columns = [left.load(simd) * weights[0], right.load(simd) * weights[0]];
-        for slot in 1..influences {
-            let Matrix([left, right]) = &palette[indices[slot] as usize];
-            columns = [columns[0] + left.load(simd) * weights[slot], columns[1] + right.load(simd) * weights[slot]];
-        }
-        move_vertex(simd, columns, vertex, positions, normals, tangents);
+        move_vertex(simd, blend(simd, indices, weights, palette), vertex, positions, normals, tangents);
     }
+}
+
+/// Skins positions and normals of four weights straight from their mesh, which spares copying them first.
+pub(super) fn skin_from(level: Level, source: &MeshSource, skin: &Skin, palette: &[Matrix], out: &mut VertexBuffers) {
+    let range = out.range();
+    let (indices, weights) = (skin.indices.as_chunks::<4>().0, skin.weights.as_chunks::<4>().0);
+    let blends = indices[range.clone()].iter().zip(&weights[range.clone()]);
+    let from = source.positions[range.clone()].iter().zip(&source.normals[range]);
+    let to = out.positions.iter_mut().zip(out.normals.iter_mut());
+    dispatch!(level, simd => {
+        for (((indices, weights), from), to) in blends.zip(from).zip(to) {
+            let columns = blend(simd, indices, weights, palette);
+            (*to.0, *to.1) = (multiply(simd, columns, *from.0, 1.0), multiply(simd, columns, *from.1, 0.0));
+        }
+    });
+}
+
+#[inline(always)]
+fn blend<S: Simd>(simd: S, indices: &[u16], weights: &[f32], palette: &[Matrix]) -> Columns<S> {
+    let Matrix([left, right]) = &palette[indices[0] as usize];
+    let mut columns = [left.load(simd) * weights[0], right.load(simd) * weights[0]];
+    for slot in 1..indices.len() {
+        let Matrix([left, right]) = &palette[indices[slot] as usize];
+        columns = [columns[0] + left.load(simd) * weights[slot], columns[1] + right.load(simd) * weights[slot]];
+    }
+    columns
 }
 
 #[inline(always)]
