@@ -2,6 +2,7 @@
 
 use super::pose::{Curves, Pose};
 use crate::base::error::{Result, ensure};
+use crate::base::limits::MAX_STEP;
 use crate::base::persist::persist_struct;
 use crate::base::simd::{Lanes, Quatx8, Select, Simd, SimdBase, SimdFloat, Vec3x8, f32x8};
 
@@ -41,8 +42,8 @@ impl Inertia {
 
     /// Refuses loaded state that is unsound, and forgets that of a skeleton of another size.
     pub fn fit(&mut self, pose: &Pose) -> Result<()> {
-        let sound =
-            self.rows.iter().flat_map(|row| &row.0).chain([&self.elapsed, &self.seconds]).all(|x| x.is_finite());
+        let sound = self.rows.iter().flat_map(|row| &row.0).all(|x| x.is_finite())
+            && [self.elapsed, self.seconds].iter().all(|time| (0.0..=MAX_STEP).contains(time));
         ensure!(sound, InvalidData, "an inertialization is not finite");
         if self.rows.len() != ROWS * pose.block_count() {
             self.stop();

@@ -6,8 +6,9 @@ use crate::base::error::Result;
 use crate::interaction::InteractionSet;
 
 impl Asset {
-    /// A graph, move, cloth or interaction set built again, if [`World::replace_assets`](crate::World::replace_assets) with
-    /// these pairs replaces something that it was built from. Put it in your library, for new objects and for snapshots.
+    /// A graph, move, motion database, cloth or interaction set built again, if
+    /// [`World::replace_assets`](crate::World::replace_assets) with these pairs replaces something that it was built
+    /// from. Put it in your library, for new objects and for snapshots.
     pub fn rebuilt_with(&self, replacements: &[(Asset, Asset)]) -> Result<Option<Asset>> {
         let is_replaced = replacements.iter().any(|(old, _)| old.content_hash() == self.content_hash());
         if is_replaced { Ok(None) } else { remade(self, replacements) }

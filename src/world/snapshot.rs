@@ -64,8 +64,8 @@ impl World {
     /// Makes every object that uses the first asset of a pair use the second, and keeps it running.
     ///
     /// Assets that must change together, such as a skeleton with other joints and its clips, go in one call. A graph,
-    /// move or interaction set whose clip is replaced is built again with it. If any object cannot take the change,
-    /// nothing changes.
+    /// move, motion database or interaction set whose clip is replaced is built again with it. If any object cannot take
+    /// the change, nothing changes.
     pub fn replace_assets(&mut self, replacements: &[(Asset, Asset)]) -> Result<()> {
         let Writer { bytes, mut assets } = self.save(None)?;
         for (old, new) in replacements {

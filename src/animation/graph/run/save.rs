@@ -112,9 +112,9 @@ impl Persist for Animator {
             animator.lives.extend(live);
             animator.owed.append(&mut open);
         }
-        let motions =
-            [animator.wanted, animator.granted.unwrap_or_default(), (animator.root_lead.offset, Default::default())];
-        let sound = motions.iter().all(|it| it.0.is_finite() && it.1.is_finite()) && animator.root_lead.yaw.is_finite();
+        let motions = [animator.wanted, animator.granted.unwrap_or_default()];
+        let sound = motions.iter().all(|it| it.0.is_finite() && it.1.is_finite())
+            && animator.root_lead.offset.extend(animator.root_lead.yaw).length_squared().is_finite();
         ensure!(sound && !animator.calm.is_nan(), InvalidData, "a graph's root motion or clock is not finite");
         if changed {
             animator.calm = 0.0;
