@@ -86,7 +86,7 @@ private:
         for (const SinewAsset mesh : rig_.meshes) {
             check(world.add_component(object, mesh));
         }
-        actors.push_back({object, sinew::origin, {object, 1, SINEW_LAYER_FIELD_WEIGHT, 0, 0}});
+        actors.push_back({object, sinew::origin, {object, 1, SINEW_LAYER_FIELD_WEIGHT, 0, 0, {}}});
     }
 
     const Rig &rig_;

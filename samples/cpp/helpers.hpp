@@ -43,8 +43,7 @@ inline SinewAsset asset(const char *kind, const char *name) {
 // An asset's SINEW_TEXT_NAME or SINEW_TEXT_KIND.
 inline std::string text_of(SinewAsset asset, uint32_t which) {
     std::string text;
-    check(
-        sinew::get_asset_text(asset, which, 0, sinew::grow(text)));
+    check(sinew::get_asset_text(asset, which, 0, sinew::grow(text)));
     return text;
 }
 

@@ -20,8 +20,9 @@ SinewObject add_player(const sinew::World &world, const SinewWorldTransform &bas
 bool lacks_tag(const sinew::World &world, SinewObject player) {
     std::vector<SinewRejection> rejections;
     check(world.get_interaction_rejections(player, sinew::grow(rejections)));
-    return std::any_of(rejections.begin(), rejections.end(),
-                       [](const SinewRejection &rejection) { return rejection.reason == SINEW_REJECTION_REASON_MISSING_TAG; });
+    return std::any_of(rejections.begin(), rejections.end(), [](const SinewRejection &rejection) {
+        return rejection.reason == SINEW_REJECTION_REASON_MISSING_TAG;
+    });
 }
 
 } // namespace

@@ -132,6 +132,8 @@ public:
     double sinew_seconds = 0;
     double bullet_seconds = 0;
     float separation = 0;
+    // The farthest that the hips have been along Z.
+    double foremost = 0;
 
 private:
     void run_frame() {
@@ -149,6 +151,7 @@ private:
         check(world_.run_phase(SINEW_PHASE_SECONDARY));
         check(world_.run_phase(SINEW_PHASE_OUTPUT));
         separation = std::max(separation, ragdoll_->separation());
+        foremost = std::max(foremost, locate(0).z);
     }
 
     void step_physics(float seconds) {
@@ -199,10 +202,13 @@ int main(int argc, char **argv) {
 
     // The host's script chooses behaviours from what the ragdoll senses.
     game.behave(SINEW_RAGDOLL_BEHAVIOR_STAGGER);
+    game.foremost = standing.z;
     game.push({0, 0, 55});
     expect(game.run(1, SINEW_SENSED_STEPPING), "it takes no step");
     expect(game.run(6, SINEW_SENSED_STEADY), "it does not regain its balance");
-    std::printf("a shove makes it stagger %.2f m\n", game.locate(0).z - standing.z);
+    // It may step back again, so where it ends up says little.
+    std::printf("a shove makes it stagger %.2f m\n", game.foremost - standing.z);
+    expect(game.foremost - standing.z > 0.05, "the shove does not move it");
     expect(game.locate(0).y > 0.85 * standing.y, "it is not upright");
 
     game.push({0, 0, -200});

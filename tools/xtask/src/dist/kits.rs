@@ -53,9 +53,11 @@ fn has_dotnet() -> bool {
 
 fn nuget(root: &Path, to: &Path, scratch: &Path) -> Result<()> {
     let mut pack = Command::new("dotnet");
-    pack.current_dir(root).args(["pack", "bindings/csharp", "-v:q", "--disable-build-servers", "-o"]).arg(to);
+    pack.current_dir(root).args(["pack", "bindings/csharp", "-v:q", "--disable-build-servers"]);
     // MSBuild takes properties from the environment too, where commas and semicolons in a path need no escaping.
     pack.arg("--artifacts-path").arg(scratch.join("dotnet")).env("SinewSdks", scratch);
+    // `-o` would not do: the SDK garbles a folder that is called `dotnet`.
+    pack.env("PackageOutputPath", to);
     // It prints its errors as output, which is therefore not captured.
     if pack.status()?.success() { Ok(()) } else { Err("dotnet pack failed".into()) }
 }
