@@ -39,6 +39,8 @@ export class Panel {
   #speed = byId("speed", HTMLSelectElement);
   /** @type {{button: HTMLElement, isOn: () => boolean}[]} */
   #toggles = [];
+  /** Whether the decisions are still folded away for a tour. */
+  #folded = false;
 
   /** @param {Player} player */
   constructor(player) {
@@ -69,6 +71,7 @@ export class Panel {
       );
       // A tour is for watching, so the panel starts folded.
       for (const details of section("side").querySelectorAll("details")) details.open = false;
+      this.#folded = true;
     }
     this.#addToggle(
       "meshes",
@@ -130,6 +133,10 @@ export class Panel {
     const { fps, frames, characters } = scene.manifest;
     section("ui").hidden = !view.ui;
     if (!view.ui) return [0, 0];
+    if (this.#folded && view.follow !== null) {
+      byId("decisions-section", HTMLDetailsElement).open = true;
+      this.#folded = false;
+    }
     const caption = view.tour && scene.manifest.captions.findLast(([at]) => at <= view.frame / fps)?.[1];
     section("caption").textContent = caption || "";
     this.#follow.selectedIndex = view.follow === null ? 0 : view.follow + 1;
