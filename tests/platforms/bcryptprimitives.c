@@ -4,6 +4,4 @@
 
 #include <ntsecapi.h>
 
-__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE bytes, SIZE_T count) {
-    return RtlGenRandom(bytes, (ULONG)count);
-}
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE bytes, SIZE_T count) { return RtlGenRandom(bytes, (ULONG)count); }

@@ -113,7 +113,7 @@ namespace Sinew.Tests
             figure.OnEvent = happened => starts += happened.Kind == SinewEventKind.InteractionStarted ? 1 : 0;
             var actor = game.SpawnWalker(figure, Content.Person, 0);
             game.Give(actor, "interactions", MemoryFile.Json("chores", "interactions", @"'tags': ['door'], 'interactions': [{'name': 'open', 'roles': [
-                {'name': 'user', 'clip': 'idle'}, {'name': 'door', 'locator': {'at': [1, 0, 1]}, 'rules': {'tags': ['door']}}]}]"));
+                {'name': 'user', 'clip': 'idle'}, {'name': 'door', 'locator': {'position': [1, 0, 1]}, 'rules': {'tags': ['door']}}]}]"));
             var door = new SinewLocator { Position = new SinewPosition(-1.1, 0, 1.2) };
             door.SetTags(0, Library.Name("door"));
             game.Director.World.SetLocators(7, new[] { door });
