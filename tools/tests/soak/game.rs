@@ -37,6 +37,7 @@ impl Game {
         let path = folder.join("every-system.json");
         let prepared = Scene::load(&path).unwrap().prepare(Files::Folder(folder)).unwrap();
         let stage = Player::new(&prepared, &RunOptions::default()).unwrap().stage;
+        stage.level.iter().for_each(|piece| prepared.assets.library.insert(&piece.shape));
         let components = stage.world.objects().flat_map(|object| stage.world.components(object).unwrap());
         let mut game = Self {
             component_kinds: components.map(|asset| asset.kind()).collect(),
