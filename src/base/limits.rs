@@ -51,8 +51,16 @@ pub const MAX_GRAPH_FEET: usize = 16;
 pub const MAX_WINDOWS: usize = 64;
 /// Obstacles in the world that one object's IK steers around.
 pub const MAX_IK_OBSTACLES: usize = 32;
+/// Chains in an IK rig.
+pub const MAX_IK_CHAINS: usize = 256;
+/// Obstacles in an IK rig.
+pub const MAX_IK_RIG_OBSTACLES: usize = 256;
 /// Shapes in a collider asset.
 pub const MAX_COLLIDER_SHAPES: usize = 1024;
+/// Tags in a tag table or one of its groups, and groups that a chain or a cloth collides with.
+pub const MAX_COLLIDER_TAGS: usize = 1024;
+/// Sets in a chains asset.
+pub const MAX_CHAIN_SETS: usize = 1024;
 /// Particles of a cloth or a set of chains, which are indexed by 16 bits.
 pub const MAX_PARTICLES: usize = 65_000;
 /// Vertices in a cloth's mesh once it is refined.
@@ -115,6 +123,8 @@ pub const MAX_GAIT_COMPONENTS: usize = 16;
 pub const MAX_GAIT_AXES: usize = 256;
 /// Bodies in a ragdoll.
 pub const MAX_RAGDOLL_BODIES: usize = 64;
+/// Get-up clips of a ragdoll.
+pub const MAX_GET_UP_CLIPS: usize = 64;
 /// Pushes that wait for one ragdoll's next frame.
 pub const MAX_RAGDOLL_PUSHES: usize = 32;
 /// Bytes in an authored JSON file.

@@ -15,13 +15,11 @@ use crate::base::authored::Authored;
 use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::json::JsonDocument;
-use crate::base::limits::MAX_RAGDOLL_BODIES;
+use crate::base::limits::{MAX_GET_UP_CLIPS, MAX_RAGDOLL_BODIES};
 use crate::base::persist::content_hash;
 use crate::base::simd::FloatMode;
 use crate::base::transform::Transform;
 use crate::rig::{Clip, Mesh, Skeleton};
-
-const MAX_GET_UPS: usize = 64;
 
 impl Authored for Ragdoll {
     const VERSION: u32 = 1;
@@ -36,7 +34,7 @@ impl Authored for Ragdoll {
         };
         let mut frames = locals.clone();
         skeleton.accumulate(&mut frames);
-        checks.at_most("get_up", format.get_up.len(), MAX_GET_UPS)?;
+        checks.at_most("get_up", format.get_up.len(), MAX_GET_UP_CLIPS)?;
         let friction = format.friction.unwrap_or(0.9);
         checks.within("friction", friction, 0.0..=10.0)?;
         let (meshes, mass) = (std::mem::take(&mut format.meshes), format.mass.take());

@@ -15,12 +15,10 @@ use crate::base::authored::{Authored, authored_hash};
 use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::json::JsonDocument;
+use crate::base::limits::{MAX_IK_CHAINS, MAX_IK_RIG_OBSTACLES};
 use crate::rig::Skeleton;
 
 const MAX_TARGETS_IN_CHAIN: usize = 8;
-/// Each chain keeps its own list of joints and obstacles.
-const MAX_CHAINS: usize = 256;
-const MAX_OBSTACLES: usize = 256;
 
 /// Chains that reach for targets or aim at them. It is authored as JSON of the kind `ik_rig`, and is a component.
 #[derive(Debug)]
@@ -60,8 +58,8 @@ impl Authored for IkRig {
 }
 
 fn check(format: &RigFormat, checks: Checks) -> Result<()> {
-    checks.at_most("chains", format.chains.len(), MAX_CHAINS)?;
-    checks.at_most("obstacles", format.obstacles.len(), MAX_OBSTACLES)?;
+    checks.at_most("chains", format.chains.len(), MAX_IK_CHAINS)?;
+    checks.at_most("obstacles", format.obstacles.len(), MAX_IK_RIG_OBSTACLES)?;
     for (name, joint) in &format.joints {
         check_joint(joint, &format!("joints.{name}"), checks)?;
     }

@@ -9,11 +9,10 @@ use crate::base::authored::{Authored, authored_hash};
 use crate::base::checks::Checks;
 use crate::base::error::Result;
 use crate::base::json::JsonDocument;
+use crate::base::limits::MAX_CHAIN_SETS;
 use crate::base::name::NameId;
 use crate::rig::Skeleton;
 use crate::secondary::colliders::{Filter, TagEdits};
-
-const MAX_SETS: usize = 1024;
 
 /// Strands of joints that swing and collide. It is a component, authored as JSON of the kind `chains`.
 #[derive(Debug)]
@@ -89,7 +88,7 @@ impl Authored for Chains {
     fn build(name: &str, format: ChainsFormat, document: &JsonDocument, library: &Library) -> Result<Self> {
         let (checks, mut filters) = (Checks(document), Vec::new());
         checks.that("sets", !format.sets.is_empty(), "the list is empty")?;
-        checks.at_most("sets", format.sets.len(), MAX_SETS)?;
+        checks.at_most("sets", format.sets.len(), MAX_CHAIN_SETS)?;
         for (index, set) in format.sets.iter().enumerate() {
             set.check(checks, &format!("sets[{index}]"))?;
             filters.push(Filter::build(set.collide.as_ref(), &format!("sets[{index}].collide"), document, library)?);

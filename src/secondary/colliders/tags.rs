@@ -10,11 +10,9 @@ use crate::base::authored::{Authored, authored_hash};
 use crate::base::checks::Checks;
 use crate::base::error::{Error, Result};
 use crate::base::json::JsonDocument;
+use crate::base::limits::MAX_COLLIDER_TAGS;
 use crate::base::name::NameId;
 use crate::base::persist::{Writer, persist_struct};
-
-/// Tags in a table or a group, and groups in a filter.
-const LONGEST_LIST: usize = 1024;
 
 /// Names the parts that collision shapes stand for, and groups of parts for chains and cloth to collide with.
 #[derive(Debug, Deserialize, Serialize)]
@@ -80,7 +78,7 @@ impl Authored for TagTable {
 
     fn build(name: &str, format: TagTableFormat, document: &JsonDocument, _library: &Library) -> Result<Self> {
         let (checks, mut seen) = (Checks(document), BTreeSet::new());
-        checks.at_most("tags", format.tags.len(), LONGEST_LIST)?;
+        checks.at_most("tags", format.tags.len(), MAX_COLLIDER_TAGS)?;
         for (index, tag) in format.tags.iter().enumerate() {
             checks.that(format_args!("tags[{index}]"), !tag.is_empty(), "a tag needs a name")?;
             checks.that(
@@ -90,7 +88,7 @@ impl Authored for TagTable {
             )?;
         }
         for (group, tags) in &format.groups {
-            checks.at_most(format_args!("groups.{group}"), tags.len(), LONGEST_LIST)?;
+            checks.at_most(format_args!("groups.{group}"), tags.len(), MAX_COLLIDER_TAGS)?;
             checks.that(format_args!("groups.{group}"), !seen.contains(&**group), "a tag has this name already")?;
             if let Some((index, tag)) = tags.iter().enumerate().find(|(_, tag)| !seen.contains(tag.as_str())) {
                 let error = Error::unknown_name("tag", tag, seen.iter().copied());
@@ -165,7 +163,7 @@ impl Filter {
             return Ok(Self::default());
         };
         checks.that(path, tag_table.is_some() || groups.is_empty(), "its groups need a \"tag_table\"")?;
-        checks.at_most(format_args!("{path}.groups"), groups.len(), LONGEST_LIST)?;
+        checks.at_most(format_args!("{path}.groups"), groups.len(), MAX_COLLIDER_TAGS)?;
         let table = tag_table.as_deref().map(|name| library.get::<TagTable>(name)).transpose();
         let table = checks.at(format_args!("{path}.tag_table"), table)?;
         for (index, group) in groups.iter().enumerate() {
