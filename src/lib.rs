@@ -66,8 +66,7 @@ pub use base::handle::Object;
 pub use base::json::JsonDocument;
 pub use base::limits;
 pub use base::name::NameId;
-// The tools' and the tests' seeded numbers are no part of the API.
-#[doc(hidden)]
+// Hidden: the tools' and the tests' seeded numbers are no part of the API.
 pub use base::random::Random;
 pub use base::simd::SimdLevel;
 pub use base::transform::{Transform, WorldTransform};

@@ -4,6 +4,7 @@ use super::persist::persist_struct;
 
 /// A small generator (SplitMix64) that gives the same numbers on every platform.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Random {
     state: u64,
 }

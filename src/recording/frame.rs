@@ -8,6 +8,7 @@ use crate::base::transform::Transform;
 
 /// The state of the world at one instant.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Frame {
     /// One entry for each of [`Recording::characters`](super::Recording::characters). A character that does not exist
     /// in this frame is `None`, or lies past the end of the list.
@@ -31,6 +32,7 @@ impl Frame {
 
 /// One character at one instant.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct CharacterFrame {
     /// Base space to world.
     pub base: Transform,
@@ -42,6 +44,7 @@ pub struct CharacterFrame {
 
 /// A mesh that a character shows in one frame, and how it is deformed.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Worn {
     /// Index into [`Recording::meshes`](super::Recording::meshes).
     pub mesh: usize,
@@ -59,6 +62,7 @@ pub struct Worn {
 
 /// Fur, as stacked copies of a mesh.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Shells {
     /// How many copies.
     pub count: usize,
@@ -68,6 +72,7 @@ pub struct Shells {
 
 /// A blend of two of a mesh's vertex frames.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[doc(hidden)]
 pub struct Tween {
     /// The frame shown at `t` = 0.
     pub from: usize,
@@ -79,6 +84,7 @@ pub struct Tween {
 
 /// One whole shape of a mesh.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Vertices {
     /// One for each vertex of the mesh.
     pub positions: Vec<Vec3>,
@@ -88,6 +94,7 @@ pub struct Vertices {
 
 /// A debug line in world space. One that is not finite is left out.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[doc(hidden)]
 pub struct Line {
     /// One end.
     pub from: Vec3,
@@ -101,6 +108,7 @@ pub struct Line {
 
 /// Something that happened at an instant. The timeline marks it.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Event {
     /// Whom it concerns, if anybody.
     pub character: Option<usize>,
@@ -110,6 +118,7 @@ pub struct Event {
 
 /// A system's explanation of a choice. The page shows it until the same system next speaks about the same character.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Decision {
     /// Whom it concerns, if anybody.
     pub character: Option<usize>,
@@ -121,6 +130,7 @@ pub struct Decision {
 
 /// One label's share of a timeline track in one frame. Labels that are active together are stacked.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Band {
     /// Whose track it is.
     pub character: usize,

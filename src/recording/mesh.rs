@@ -12,6 +12,7 @@ use super::Vertices;
 /// | rigid on one joint | that joint | 0 |
 /// | skinned | its joints | 1 or more |
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Mesh {
     /// Its name in the GLB.
     pub name: String,
@@ -49,6 +50,7 @@ pub struct Mesh {
 
 /// Offsets for some of a mesh's vertices.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct MorphTarget {
     /// Its name in the GLB.
     pub name: String,
@@ -62,6 +64,7 @@ pub struct MorphTarget {
 
 /// How a surface looks.
 #[derive(Clone, Debug, PartialEq)]
+#[doc(hidden)]
 pub struct Material {
     /// Multiplies the texture and the vertex colours.
     pub base_color: Vec4,
@@ -81,6 +84,7 @@ impl Default for Material {
 
 /// An sRGB image that repeats in both directions.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[doc(hidden)]
 pub struct Texture {
     /// A PNG or JPEG file. Materials that name anything else are drawn untextured.
     pub bytes: Vec<u8>,

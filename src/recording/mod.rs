@@ -12,10 +12,8 @@ mod mesh;
 mod recorder;
 mod reel;
 
-#[doc(hidden)]
 pub use frame::{Band, CharacterFrame, Decision, Event, Frame, Line, Shells, Tween, Vertices, Worn};
 use glam::Vec3;
-#[doc(hidden)]
 pub use mesh::{Material, Mesh, MorphTarget, Texture};
 pub use recorder::{Recorder, RecorderSettings, Subject};
 
