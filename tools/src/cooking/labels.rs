@@ -65,7 +65,7 @@ fn columns(header: &Row) -> Result<Vec<Column>> {
             _ if names_takes(heading) && !columns.contains(&Column::Take) => Column::Take,
             word if SUBJECT_HEADINGS.contains(&word) => Column::Subject,
             word if word.is_empty() || REMARK_HEADINGS.contains(&word) => Column::Ignored,
-            _ => Column::Label(plain(heading.split(['(', '[']).next().unwrap_or_default())),
+            _ => Column::Label(plain(table::without_remark(heading))),
         };
         if column != Column::Ignored && columns.contains(&column) {
             return Err(invalid(format!("\"{heading}\" is the same as an earlier column")));

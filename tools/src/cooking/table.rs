@@ -25,10 +25,14 @@ pub(super) fn check_size(header: &Row, body: &[Row]) -> Result<()> {
     at_most("rows", body.len(), MAX_ROWS)
 }
 
+/// A heading up to a remark in brackets, such as its unit.
+pub(super) fn without_remark(heading: &str) -> &str {
+    heading.split(['(', '[', '（', '［']).next().unwrap_or_default()
+}
+
 /// A heading's letters, without a remark in brackets.
 pub(super) fn letters(heading: &str) -> String {
-    let before_remark = heading.split(['(', '[']).next().unwrap_or_default();
-    before_remark.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    without_remark(heading).chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 pub(super) struct Row {

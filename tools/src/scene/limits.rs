@@ -32,7 +32,7 @@ pub(super) const MAX_RECORDED_BYTES: usize = 1 << 30;
 /// The estimated memory of one copy, and of all that the command line asks for.
 const MAX_MEGABYTES: usize = 800;
 const MAX_MEGABYTES_OF_COPIES: usize = 8000;
-/// Those megabytes times the steps. A thousand plain characters reach it in some ten minutes at 30 steps a second.
+/// Those megabytes times the steps. A thousand plain characters reach it in 18 minutes at 30 steps a second.
 const MAX_WORK: f64 = 500_000.0;
 /// What even an empty step counts as.
 const LEAST_MEGABYTES: f64 = 0.5;
