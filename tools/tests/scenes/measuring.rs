@@ -35,7 +35,7 @@ fn a_bound_can_be_relative_to_another_figure() {
 fn a_run_that_is_cut_short_is_not_held_to_a_later_bound() {
     let scene = |after: f32| {
         prepare(&format!(
-            r#""seconds": 1, "characters": [{{"name": "a", "model": "mannequin"}}], "metrics": [{{"measure": {{"skin": {{}}}}}}],
+            r#""characters": [{{"name": "a", "model": "mannequin"}}], "metrics": [{{"measure": {{"skin": {{}}}}}}],
             "expect": {{"vertex_speed_max": {{"min": 1, "after": {after}}}}}"#
         ))
     };
