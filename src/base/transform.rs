@@ -141,7 +141,7 @@ impl WorldTransform {
     pub(crate) fn checked(self) -> Result<Self> {
         let Self { position, rotation, scale } = self;
         ensure!(
-            position.abs().cmple(DVec3::splat(1e15)).all(),
+            position.abs().cmple(DVec3::splat(MAX_COORDINATE)).all(),
             InvalidArgument,
             "the position {position} is not finite or is too large"
         );
@@ -152,7 +152,18 @@ impl WorldTransform {
         );
         Ok(Self { rotation: checked_rotation(rotation)?, ..self })
     }
+
+    /// Whether it is in range, and its rotation is of unit length but for rounding.
+    #[inline]
+    pub(crate) fn is_sound(&self) -> bool {
+        self.position.abs().cmple(DVec3::splat(MAX_COORDINATE)).all()
+            && (1.0 / MAX_MAGNITUDE..=MAX_MAGNITUDE).contains(&self.scale)
+            && (0.9..1.1).contains(&self.rotation.length_squared())
+    }
 }
+
+/// Metres from the origin along any axis.
+const MAX_COORDINATE: f64 = 1e15;
 
 /// Normalises a rotation. One that is unit already keeps its bits, so reading and writing back changes nothing.
 pub(crate) fn checked_rotation(rotation: Quat) -> Result<Quat> {

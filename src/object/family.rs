@@ -20,10 +20,10 @@ impl Families<'_> {
         self.placements[row].carrier.as_deref()
     }
 
-    /// An object's base, with its parents' poses as they are now.
+    /// An object's base, with its parents' poses as they are now, or its last if those are out of range.
     pub fn base(&self, row: usize) -> WorldTransform {
-        self.carrier(row)
-            .map_or(self.placements[row].base, |carrier| self.carried(carrier, self.base(carrier.parent_row)))
+        let carried = self.carrier(row).map(|carrier| self.carried(carrier, self.base(carrier.parent_row)));
+        carried.filter(WorldTransform::is_sound).unwrap_or(self.placements[row].base)
     }
 
     fn carried(&self, carrier: &Carrier, parent_base: WorldTransform) -> WorldTransform {
@@ -93,5 +93,5 @@ pub(crate) fn resolve<S: Simd>(simd: S, placements: &mut [Placement], postures: 
 fn place(placements: &mut [Placement], postures: &[Posture], row: usize) -> bool {
     let families = Families { placements, postures };
     let carried = families.carrier(row).map(|carrier| families.carried(carrier, placements[carrier.parent_row].base));
-    carried.filter(|base| base.checked().is_ok()).map(|base| placements[row].base = base).is_some()
+    carried.filter(WorldTransform::is_sound).map(|base| placements[row].base = base).is_some()
 }

@@ -130,6 +130,14 @@ impl Placement {
         self.carrier.as_ref().map(|carrier| carrier.parent)
     }
 
+    /// How a system moves it. If the system has run out of the range of numbers, it stays where it was.
+    #[inline]
+    pub fn move_to(&mut self, base: WorldTransform) {
+        if base.is_sound() {
+            self.base = base;
+        }
+    }
+
     /// How fast its own clock runs, its parents aside.
     #[inline]
     pub fn rate(&self) -> f32 {
@@ -149,7 +157,8 @@ pub(crate) fn check_time_scale(scale: f32) -> Result<()> {
 impl Store for Placement {
     fn relink(&mut self, _posture: &Posture) -> Result<()> {
         ensure!(self.fades.is_sound(), InvalidData, "a level of detail is out of range");
-        self.base.checked().and(check_time_scale(self.time_scale))
+        ensure!(self.base.is_sound(), InvalidData, "an object's base is out of range");
+        check_time_scale(self.time_scale)
     }
 }
 

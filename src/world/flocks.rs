@@ -68,10 +68,12 @@ impl Chunk {
         if placement.carrier.is_some() {
             return;
         }
-        placement.base.rotation = agent.rotation;
+        let mut base = placement.base;
+        base.rotation = agent.rotation;
         if rules.moves_bases() {
-            (placement.base.position, placement.steered) = (agent.position, true);
+            (base.position, placement.steered) = (agent.position, true);
         }
+        placement.move_to(base);
         let Some(animator) = &mut self.animators[row] else { return };
         for (name, value) in rules.parameters.into_iter().zip([agent.velocity.length(), agent.turn, agent.velocity.y]) {
             let value = Value::Float((value / PARAMETER_STEP) as i32 as f32 * PARAMETER_STEP);

@@ -66,13 +66,12 @@ impl Chunk {
         let placement = &mut self.placements[row];
         let is_free = !std::mem::take(&mut placement.steered) && placement.carrier.is_none();
         if let Some((translation, rotation)) = motion.filter(|_| is_free) {
-            let position = placement.base.position + translation.as_dvec3();
-            if position.abs().max_element() < 1e15 && translation.is_finite() {
-                placement.base.position = position;
-            }
+            let mut base = placement.base;
+            base.position += translation.as_dvec3();
             if rotation != Quat::IDENTITY {
-                placement.base.rotation = (rotation * placement.base.rotation).normalize();
+                base.rotation = (rotation * base.rotation).normalize();
             }
+            placement.move_to(base);
         }
     }
 

@@ -102,7 +102,7 @@ impl Chunk {
             doll.find_footing(scenery);
             let (base, failed) = doll.show(level, &stand, &mut self.postures[row], &mut scratch.stack);
             if stand.is_free {
-                self.placements[row].base = base;
+                self.placements[row].move_to(base);
             }
             if failed {
                 let message = "its ragdoll ran out of the range of numbers, and starts again from the animation";

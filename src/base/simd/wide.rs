@@ -214,11 +214,13 @@ impl<S: Simd> Quatx8<S> {
         vector + turn * self.w + self.xyz.cross(turn)
     }
 
-    /// The quaternions must not be zero.
+    /// Zero, which a package's keys can decode to, becomes the identity.
     #[inline(always)]
     pub fn normalize(self) -> Self {
-        let factor = f32x8::splat(self.w.simd, 1.0) / self.dot(self).sqrt();
-        Self { xyz: self.xyz * factor, w: self.w * factor }
+        let (one, squared) = (f32x8::splat(self.w.simd, 1.0), self.dot(self));
+        let is_zero = squared.simd_lt(1e-30);
+        let factor = one / is_zero.select(one, squared).sqrt();
+        Self { xyz: self.xyz * factor, w: is_zero.select(one, self.w) * factor }
     }
 
     /// Blends the short way round, and leaves normalising to the caller.
