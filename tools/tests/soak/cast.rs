@@ -1,9 +1,9 @@
 //! Creating, equipping, attaching, moving and destroying.
 
-use sinew::glam::Quat;
+use sinew::glam::{Quat, Vec3};
 use sinew::{
-    Asset, AssetType, Attachment, Clip, InteractionRequest, InteractionSet, Layer, Library, Object, Result, World,
-    WorldTransform,
+    Asset, AssetType, Attachment, Clip, Goal, InteractionRequest, InteractionSet, Layer, Library, Object, Result,
+    World, WorldTransform,
 };
 
 use crate::game::{Deed, Game};
@@ -62,15 +62,27 @@ pub fn create(game: &mut Game) -> Result<()> {
     }
     let (recipe, mut place) = (game.recipes[game.random.below(game.recipes.len())].clone(), game.any_place());
     let object = recipe.make(&mut game.world, &game.library, place).unwrap();
-    // One who interacts needs a partner close by.
+    // One who interacts needs a partner whose path crosses its own.
     if recipe.components.iter().any(|component| component.0 == InteractionSet::KIND) {
-        place.position += game.any_vector(2.0).with_y(0.0).as_dvec3();
+        let (turn, scale) = (place.rotation, place.scale);
+        place.position = place.transform_point(Vec3::new(1.6, 0.0, -1.0));
+        place.rotation *= Quat::from_rotation_y(-21_f32.to_radians());
         let partner = recipe.make(&mut game.world, &game.library, place).unwrap();
+        game.runners = vec![(object, turn * Vec3::Z * 4.0 * scale), (partner, place.rotation * Vec3::Z * 5.65 * scale)];
         for player in [object, partner] {
-            _ = game.world.set_interaction_requests(player, &[InteractionRequest::new("tackle")]);
+            _ = game.world.set_interaction_requests(player, &[InteractionRequest::new("tackle").only_once()]);
         }
     }
     Ok(())
+}
+
+/// Moves a runner as a game's controller does.
+pub fn run(world: &World, runner: Object, velocity: Vec3, dt: f32) -> Result<()> {
+    let (mut base, control) = (world.base(runner)?, world.interaction(runner)?.map_or(0.0, |status| status.control));
+    base.position += (velocity * dt * (1.0 - control)).as_dvec3();
+    world.set_base(runner, base)?;
+    world.set_parameter(runner, "speed", velocity.length() / base.scale)?;
+    world.set_goal(runner, &Goal::Velocity { velocity, facing: Vec3::ZERO })
 }
 
 fn attach(game: &mut Game, child: Object) -> Result<()> {

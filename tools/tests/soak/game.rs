@@ -25,6 +25,8 @@ pub struct Game {
     pub recipes: Vec<Recipe>,
     pub editions: Editions,
     pub saved: Option<Saved>,
+    /// Whom the host moves, and how fast.
+    pub runners: Vec<(Object, Vec3)>,
     frame: usize,
     /// How often each deed was accepted, each kind of component was stepped, and each warning came.
     tally: BTreeMap<&'static str, usize>,
@@ -47,6 +49,7 @@ impl Game {
             world: stage.world,
             random: Random::new(seed),
             saved: None,
+            runners: Vec::new(),
             frame: 0,
             tally: BTreeMap::new(),
         };
@@ -67,12 +70,15 @@ impl Game {
             cast::create(self).unwrap();
         }
         let rewinding = history::DEEDS.iter().chain(editions::DEEDS).filter(|_| rewinds);
-        for deed in cast::DEEDS.iter().chain(steering::DEEDS).chain(rewinding) {
+        // Steering suits few objects, so it gets several tries.
+        let once = cast::DEEDS.iter().chain(rewinding).map(|deed| (deed, 1));
+        for (deed, tries) in once.chain(steering::DEEDS.iter().map(|deed| (deed, 4))) {
             if self.random.below(1000) < deed.1 {
-                self.attempt(deed);
+                (0..tries).any(|_| self.attempt(deed));
             }
         }
         let dt = self.any_dt();
+        self.runners.retain(|&(runner, velocity)| cast::run(&self.world, runner, velocity, dt).is_ok());
         self.world.step(dt).unwrap();
         let thorough = self.frame.is_multiple_of(16);
         for object in self.objects() {
@@ -83,21 +89,26 @@ impl Game {
                 self.world.components(object).unwrap().iter().for_each(|asset| self.count(asset.kind()));
             }
         }
+        // The world mends a pose that is not finite, and warns of it.
+        if let Some(warning) = self.world.warnings().iter().find(|it| it.message.contains("range of numbers")) {
+            panic!("frame {}: {} on {:?}", self.frame, warning.message, self.describe(warning.object));
+        }
         let starts = self.world.events().iter().filter(|event| event.kind == EventKind::InteractionStarted);
         for name in starts.map(|_| INTERACTION).chain(self.world.warnings().iter().map(|it| it.message)) {
             *self.tally.entry(name).or_default() += 1;
         }
     }
 
-    /// Many random calls are refused, and must then change nothing.
-    fn attempt(&mut self, &Deed(name, _, deed): &Deed) {
-        let Some(object) = self.any_object() else { return };
+    /// Whether it was accepted. Many random calls are refused, and must then change nothing.
+    fn attempt(&mut self, &Deed(name, _, deed): &Deed) -> bool {
+        let Some(object) = self.any_object() else { return false };
         // Hashing costs more than a frame.
-        let before = (self.random.below(8) == 0).then(|| self.world.state_hash().unwrap());
+        let before = (self.random.below(16) == 0).then(|| self.world.state_hash().unwrap());
         if std::env::var_os("SINEW_SOAK_TRACE").is_some() {
             println!("frame {}: {name} on {object:?} {:?}", self.frame, self.describe(object));
         }
-        match deed(self, object) {
+        let outcome = deed(self, object);
+        match &outcome {
             Ok(()) => self.count(name),
             Err(error) => {
                 let is_harmless = before.is_none_or(|hash| hash == self.world.state_hash().unwrap());
@@ -105,6 +116,7 @@ impl Game {
                 assert_ne!(error.kind(), ErrorKind::Busy, "frame {}: {name}", self.frame);
             }
         }
+        outcome.is_ok()
     }
 
     fn count(&mut self, name: &'static str) {

@@ -14,7 +14,7 @@ use game::Game;
 /// The world is emptied and weighed after each.
 const ROUNDS: usize = 10;
 /// Bytes by which scratch buffers may still grow in the second half, when a frame first needs more than any before.
-const SLACK: isize = 64 << 10;
+const SLACK: isize = 32 << 10;
 
 fn setting(name: &str, default: usize) -> usize {
     std::env::var(name).map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{name} is no whole number")))
