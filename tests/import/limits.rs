@@ -163,7 +163,8 @@ fn spring_bones_are_counted() {
 #[test]
 fn a_bvh_is_as_long_as_its_rows_and_not_as_its_header() {
     let take = |joints: usize, declared: u64, rows: usize| {
-        let (joints, rows) = ("JOINT j { }\n".repeat(joints), "0\n".repeat(rows));
+        let (joints, rows) =
+            ("JOINT j { }\n".repeat(joints), String::from_iter(["0\n", "1\n"].into_iter().cycle().take(rows)));
         format!("ROOT r {{ CHANNELS 1 Xposition\n{joints}}} MOTION Frames: {declared} Frame Time: 1\n{rows}")
     };
     assert_eq!(parse(take(0, 1 << 31, 3)).clips[0].span(), (0.0, 2.0));

@@ -79,7 +79,6 @@ fn bvh_poses_match_the_reference() {
 fn every_valid_gltf_loads_and_encodes_and_the_rest_say_why_not() {
     let Some(data) = data_dir() else { return };
     let refused = [
-        ("Mesh_NoPosition", "POSITION"),
         ("Mesh_PrimitiveRestart", "primitive restart"),
         ("Box_Draco", "KHR_draco_mesh_compression"),
         #[cfg(not(feature = "meshopt"))]

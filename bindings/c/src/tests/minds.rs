@@ -13,7 +13,7 @@ use crate::navmeshes::*;
 #[test]
 fn a_mind_walks_its_navmesh_to_a_lure_and_takes_orders() {
     let floor = [(-9.0, -9.0), (9.0, -9.0), (9.0, 9.0), (-9.0, 9.0)].map(|(x, y)| Vec3::new(x, y, 0.0) * 100.0);
-    let json = br#"{"kind": "mind", "version": 1, "interests": {"bone": {"start": 1, "actions": {"gnaw": 1}}},
+    let json = br#"{"kind": "mind", "version": 1, "interests": {"bone": {"start_urge": 1, "actions": {"gnaw": 1}}},
         "actions": {"gnaw": {"seconds": 100}}}"#;
     let mind = register(Library::new().load_json("hound.json", json).unwrap()).unwrap();
     let (world, skeleton) = (new_world(SINEW_AXES_UNREAL), register(super::synthetic::skeleton(3, 77)).unwrap());
