@@ -36,6 +36,7 @@ fn bad_arguments_write_no_gallery() {
     let folder = Folder::new("bad-gallery");
     assert!(folder.run("demo face --all", 2).1.contains("--all"));
     assert!(folder.run("demo --all --list", 2).1.contains("--list"));
+    assert!(folder.run("demo --all --package", 2).1.contains("--package"));
     assert!(folder.run("demo --all --fps 0", 1).1.contains("fps"));
     assert!(folder.list("").is_empty());
 }
