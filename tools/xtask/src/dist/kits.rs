@@ -55,7 +55,7 @@ fn nuget(root: &Path, to: &Path, scratch: &Path) -> Result<()> {
     let mut pack = Command::new("dotnet");
     pack.current_dir(root).args(["pack", "bindings/csharp", "-v:q", "--disable-build-servers"]);
     // MSBuild takes properties from the environment too, where commas and semicolons in a path need no escaping.
-    pack.arg("--artifacts-path").arg(scratch.join("dotnet")).env("SinewSdks", scratch);
+    pack.arg("--artifacts-path").arg(scratch.join("nuget")).env("SinewSdks", scratch);
     // `-o` would not do: the SDK garbles a folder that is called `dotnet`.
     pack.env("PackageOutputPath", to);
     // It prints its errors as output, which is therefore not captured.
