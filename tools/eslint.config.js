@@ -18,4 +18,6 @@ export default [
     },
   },
   { files: ["web/**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  // Linted from the repository's root, since eslint looks only below the folder that it runs in.
+  { files: ["tests/docs/*.mjs"], languageOptions: { globals: globals.node } },
 ];
