@@ -17,6 +17,12 @@ pub(super) struct Origin {
 
 persist_struct!(Origin { inward, outward });
 
+impl Origin {
+    pub fn check(&self) -> Result<()> {
+        check_position(self.inward).and(check_position(self.outward)).map_err(|error| error.within("its origin"))
+    }
+}
+
 impl World {
     /// Adds `offset` to every world position that this world takes and gives from now on, for a host that has moved
     /// everything to stay near its origin. Nothing in the world notices. A snapshot of the whole world keeps the shift.

@@ -34,6 +34,16 @@ pub(super) struct Progress {
 
 persist_struct!(Progress { frame, ended, events, origin });
 
+impl Progress {
+    /// Refuses a snapshot's clock or origin if no world could have got there.
+    pub fn check(&self) -> Result<()> {
+        let Frame { index, dt, time } = self.frame;
+        let is_sound = index < 1 << 62 && (0.0..=MAX_STEP).contains(&dt) && (0.0..1e15).contains(&time);
+        ensure!(is_sound, InvalidData, "its clock is out of range");
+        self.origin.check()
+    }
+}
+
 /// Reports as threads hand them in, each with a key that sorts them the same way for any number of threads.
 #[derive(Debug, Default)]
 struct Inbox {

@@ -136,7 +136,8 @@ impl World {
         let tag_edits: Option<crate::secondary::colliders::TagEdits> = reader.get()?;
         let rows = (0..reader.count()?).map(|_| Row::load(&mut reader)).collect::<Result<Vec<_>>>()?;
         ensure!(reader.remaining().is_empty(), InvalidData, "it has bytes left over");
-        if let Some((table, ((_, (_, wind)), locators))) = &whole {
+        if let Some((table, ((progress, (_, wind)), locators))) = &whole {
+            progress.check()?;
             wind.check()?;
             locators.check()?;
             let fits = table.iter().map(|(object, _)| object).eq(rows.iter().map(|row| row.object));

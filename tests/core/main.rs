@@ -2,6 +2,8 @@
 
 mod attachments;
 mod bad_input;
+#[path = "../synthetic/damage.rs"]
+mod damage;
 mod layering;
 mod layers;
 mod limits_page;

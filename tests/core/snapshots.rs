@@ -98,3 +98,13 @@ fn a_reloaded_asset_takes_over_in_mid_play_unless_it_does_not_fit() {
         .unwrap();
     assert_eq!(pose_of(&world, object).len(), 12);
 }
+
+#[test]
+fn a_damaged_clock_origin_or_pose_is_refused_or_leaves_bases_finite() {
+    let skeleton = crate::chain(&["a", "b"]);
+    let (mut world, hero) = lone(&skeleton);
+    let prop = world.create_prop(place(0.0, 0.0)).unwrap();
+    world.attach(prop, hero, Attachment::Joint { joint: 1, offset: WorldTransform::IDENTITY }).unwrap();
+    world.shift_origin(glam::DVec3::ONE).and(world.step(1.0)).unwrap();
+    crate::damage::is_refused_or_plays_on(&world, &[Asset::from(&skeleton)].into_iter().collect(), prop);
+}

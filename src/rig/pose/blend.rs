@@ -119,3 +119,20 @@ impl Pose {
         self.curves.copy_from(&other.curves);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::Quat;
+
+    use super::*;
+    use crate::base::simd::{SimdLevel, dispatch};
+    use crate::base::transform::Transform;
+
+    #[test]
+    fn a_rotation_of_zero_is_normalised_to_the_identity() {
+        let mut pose = Pose::from_transforms([Transform::IDENTITY].into_iter());
+        pose.set_rotation(0, Quat::from_array([0.0; 4]));
+        dispatch!(SimdLevel::Best.resolve(), simd => pose.normalize(simd));
+        assert_eq!(pose.rotation(0), Quat::IDENTITY);
+    }
+}

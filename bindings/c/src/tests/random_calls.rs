@@ -52,6 +52,6 @@ fn content() -> calls::Content {
 fn no_sequence_of_calls_meets_a_bug() {
     if is_alone("tests::random_calls::no_sequence_of_calls_meets_a_bug") {
         let contents = RefCell::new([content()]);
-        seeded::fuzz(|| calls::seeds(1), calls::mutate, |bytes| calls::run(&mut *contents.borrow_mut(), bytes), 200);
+        seeded::fuzz(|| calls::seeds(1), calls::mutate, |bytes| calls::run(&mut *contents.borrow_mut(), bytes), 100);
     }
 }

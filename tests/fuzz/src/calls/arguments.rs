@@ -144,7 +144,8 @@ impl Call<'_, '_> {
             (usize::from(self.is_odd()), if stride == 0 { size * slot.length } else { stride as usize });
         let mut bytes = vec![0; skew + count.checked_sub(1).map_or(0, |last| last * stride + size * slot.length)];
         // Items that overlap are refused unread.
-        for index in (0..count).filter(|_| slot.is_const && stride >= size * slot.length) {
+        let filled = if slot.is_const && stride >= size * slot.length { count } else { 0 };
+        for index in 0..filled {
             for part in 0..slot.length {
                 self.fill(&slot, index, &mut bytes[skew + index * stride + part * size..][..size]);
             }
@@ -226,9 +227,8 @@ impl Call<'_, '_> {
     }
 
     fn fill_defaults(&mut self, kind: &str, bytes: &mut [u8]) -> bool {
-        let letters = |name: &str| name.to_lowercase().replace('_', "");
-        let wanted = kind.ends_with("Desc").then(|| letters(kind) + "init");
-        let init = wanted.and_then(|wanted| HEADER.functions.keys().find(|name| letters(name) == wanted));
+        let inits = kind.ends_with("Desc").then_some(&HEADER.functions).into_iter().flatten();
+        let init = inits.filter(|(name, _)| name.ends_with("_init")).find(|(_, it)| it[0].kind == kind).map(|it| it.0);
         // SAFETY: the descriptor has the size that is stated.
         init.map(|init| unsafe { call(init, &[bytes.as_mut_ptr() as u64, bytes.len() as u64]) }).is_some()
     }
