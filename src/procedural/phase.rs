@@ -82,7 +82,7 @@ impl Adjusting<'_> {
         for row in 0..self.objects.len() {
             if self.adjustments[row].is_used() {
                 let situation = self.situation(row);
-                let Some(own) = &mut self.adjustments[row].adjusters else { continue };
+                let Some(own) = self.adjustments[row].adjusters.as_deref_mut() else { continue };
                 own.edits.undo(&mut self.postures[row].pose);
                 let (posture, queries) = (&mut self.postures[row], &mut self.queries[row]);
                 own.feet.iter().for_each(|feet| feet.probe(&situation, posture, queries));
@@ -132,7 +132,7 @@ impl Adjusting<'_> {
                 continue;
             }
             let (situation, posture) = (self.situation(row), &mut self.postures[row]);
-            let Some(own) = &mut self.adjustments[row].adjusters else { continue };
+            let Some(own) = self.adjustments[row].adjusters.as_deref_mut() else { continue };
             own.edits.undo(&mut posture.pose);
             let alive = own.creature.as_mut().zip(self.intents[row].as_ref()).is_some_and(|(creature, intent)| {
                 creature.fade(&situation, posture, intent, self.placements[row].fades.creature)
@@ -168,7 +168,7 @@ impl Adjusting<'_> {
             let own = self.adjustments[row].adjusters.as_ref().filter(|own| own.active);
             let Some((rig, chain)) = own.and_then(|own| own.chain(round)) else { continue };
             let Situation { base, dt, .. } = self.situation(row);
-            let Some(own) = &mut self.adjustments[row].adjusters else { continue };
+            let Some(own) = self.adjustments[row].adjusters.as_deref_mut() else { continue };
             let around = Surroundings { base, dt, obstacles: &own.obstacles };
             if let Some(limb) = own.rigs[rig].run(chain, &around, &mut self.postures[row], &mut work.chains) {
                 work.limbs.push(limb);

@@ -84,7 +84,7 @@ impl Adjustments {
             let free = self.adjusters.as_ref().is_none_or(|own| own.find_target(name.into()).is_none());
             ensure!(free, InvalidArgument, "the object already has an IK target called \"{name}\"");
         }
-        let own = self.adjusters.get_or_insert_default();
+        let own: &mut Adjusters = self.adjusters.get_or_insert_default();
         own.rigs.push(rigged);
         own.obstacles.reserve(MAX_IK_OBSTACLES - own.obstacles.len().min(MAX_IK_OBSTACLES));
         own.list_joints(posture);
@@ -93,7 +93,7 @@ impl Adjustments {
 
     pub fn set_feet(&mut self, settings: Arc<FootPlacement>, posture: &Posture, queries: &mut Queries) -> Result<()> {
         let feet = Feet::new(settings, &posture.skeleton)?;
-        let own = self.adjusters.get_or_insert_default();
+        let own: &mut Adjusters = self.adjusters.get_or_insert_default();
         own.feet = Some(feet);
         own.list_joints(posture);
         queries.reserve(feet::PROBES);
@@ -113,7 +113,7 @@ impl Adjustments {
         let intent = intent.get_or_insert_default();
         // Any catch ends with the rig that was making it.
         (intent.build, intent.busy) = (creature.build(scale), false);
-        let own = self.adjusters.get_or_insert_default();
+        let own: &mut Adjusters = self.adjusters.get_or_insert_default();
         own.edits.undo(&mut posture.pose);
         own.creature = Some(CreatureBox::new(creature));
         own.obstacles.reserve(MAX_IK_OBSTACLES - own.obstacles.len().min(MAX_IK_OBSTACLES));

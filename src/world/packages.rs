@@ -48,9 +48,9 @@ impl Library {
             });
             if waiting.len() == before {
                 // The cause is an error that is not merely the lack of another document.
-                let lacks_another = |message: &str| {
-                    coming.iter().any(|(kind, name)| message.contains(&format!("there is no {kind} \"{name}\"")))
-                };
+                let lacks: Vec<_> =
+                    coming.iter().map(|(kind, name)| format!("there is no {kind} \"{name}\"")).collect();
+                let lacks_another = |message: &str| lacks.iter().any(|lack| message.contains(lack));
                 let cause = errors.iter().position(|error| !lacks_another(error.message()));
                 return Err(errors.swap_remove(cause.unwrap_or(0)));
             }
