@@ -1,5 +1,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use serde_json::json;
 use sinew::*;
 
 use crate::rig::*;
@@ -94,6 +95,17 @@ fn a_snapshot_in_mid_transition_replays_in_a_fresh_world() {
             assert_eq!(run(&mut fresh, 1, &Inline), run(&mut world, 1, &Inline));
             assert_eq!(fresh.events(), world.events());
         }
+    }
+}
+
+#[test]
+fn overlapping_fades_in_a_slot_leave_a_state_that_restores() {
+    let (mut actor, mut random) = (Actor::new(json!({"root": {"layers": ["a", {"slot": "action"}]}})), Random::new(1));
+    for _ in 0..500 {
+        // Their shares may add up to a little over 1.
+        let (clip, fade) = (actor.clip(["b", "c"][random.below(2)]), Transition::fade(random.between(0.0, 0.5)));
+        actor.play(&clip, Play::default().with_transition(fade)).step(random.between(0.0, 0.1));
+        actor.world.restore(&actor.world.snapshot().unwrap(), &actor.library).unwrap();
     }
 }
 

@@ -258,7 +258,8 @@ impl<'a> Tree<'a> {
                         if child == at + 1 || rule.hips == 0.0 {
                             continue;
                         }
-                        let left = 1.0 - weight * rule.hips * self.cover(child, moment);
+                        // Shares that add up to 1 may round to more.
+                        let left = (1.0 - weight * rule.hips * self.cover(child, moment)).max(0.0);
                         let drowns = rule.mask.is_none() && weight * self.cover(child, Moment::Settled) > 0.5;
                         for below in self.children(at).take_while(|&below| below < child) {
                             flows[below].drive *= left;
