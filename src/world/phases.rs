@@ -120,7 +120,7 @@ impl World {
     /// Each range goes through the phases while its data is in the cache, so this is the fastest way to run a frame.
     pub fn step_with(&mut self, dt: f32, jobs: &dyn Jobs) -> Result<()> {
         self.begin_frame(dt)?;
-        let barriers = self.needed_barriers(&Phase::ALL);
+        let barriers = self.needed_barriers(Phase::ALL);
         for phases in Phase::ALL.chunk_by(|&phase, &next| !barriers.divide(phase, next)) {
             self.run_together(phases, barriers, jobs);
         }
