@@ -12,6 +12,7 @@ use super::limits::{MAX_EXPANSION, MAX_FREE_EXPANSION};
 pub(crate) struct Budget {
     input: Cell<usize>,
     left: Cell<usize>,
+    given_back: Cell<usize>,
 }
 
 impl Budget {
@@ -22,7 +23,7 @@ impl Budget {
 
     /// So many bytes of the budget of an input.
     pub fn part(input: usize, bytes: usize) -> Self {
-        Self { input: input.into(), left: bytes.into() }
+        Self { input: input.into(), left: bytes.into(), given_back: 0.into() }
     }
 
     /// The bytes of input so far.
@@ -51,7 +52,13 @@ impl Budget {
 
     /// Gives back what was spent since [`left`](Self::left) was this, for a result that is dropped.
     pub fn rewind_to(&self, left: usize) {
-        self.left.set(left);
+        self.given_back.set(self.given_back.get().saturating_add(left - self.left.replace(left)));
+    }
+
+    /// Whether another attempt is worth its time, of those that each began with so much left. Their memory is given
+    /// back, but their time is not, so they stop once they have taken a quarter of it between them.
+    pub fn allows_retry(&self, left: usize) -> bool {
+        self.given_back.get().saturating_add(left - self.left()) <= left / 4
     }
 
     /// Checks that there is room for items that are soon given back.
@@ -64,5 +71,21 @@ impl Budget {
             MAX_FREE_EXPANSION >> 20
         );
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn attempts_that_are_given_back_still_run_out() {
+        let budget = Budget::part(1, 1000);
+        let attempt = || {
+            budget.rewind_to(1000);
+            budget.spend(100, 1, "keys").unwrap();
+            budget.allows_retry(1000)
+        };
+        assert_eq!([attempt(), attempt(), attempt()], [true, true, false]);
     }
 }

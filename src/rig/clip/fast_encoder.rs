@@ -36,7 +36,7 @@ pub(super) fn encode(channels: &Channels, metric: &ErrorMetric, budget: &Budget)
     let mut allowance = FIRST_SHARE * metric.bound;
     let mut best = attempt(allowance)?;
     for _ in 1..ATTEMPTS {
-        if best.1 <= MARGIN * metric.bound {
+        if best.1 <= MARGIN * metric.bound || !budget.allows_retry(left) {
             break;
         }
         allowance *= (0.7 * metric.bound / best.1).clamp(0.1, 0.6);

@@ -44,7 +44,7 @@ pub(in crate::rig::clip) fn encode(
     let mut best = attempt(allowance, slack)?;
     let mut error = best.1;
     for round in 1..ATTEMPTS {
-        if best.1 <= MARGIN * metric.bound {
+        if best.1 <= MARGIN * metric.bound || !budget.allows_retry(left) {
             break;
         }
         allowance *= (FIRST_SHARE * metric.bound / error).clamp(0.4, 1.0 - 0.03 * (round * round).min(16) as f32);
