@@ -6,6 +6,7 @@ use rapier3d::dynamics::{
 use rapier3d::math::Pose;
 use rapier3d::pipeline::PhysicsWorld;
 
+use super::limits::portable;
 use crate::ragdoll::body::Body;
 use crate::ragdoll::doll::Link;
 
@@ -46,6 +47,7 @@ pub(super) fn joint(body: &Body, parent: &Link, own: &Link, seconds: f32, subste
         if max.min(-min) < (JOLT + speed[axis].abs()) * seconds {
             joint.limit_axes |= ANGULAR[axis];
             let holds = max.min(-min) <= 0.0;
+            let (min, max) = portable(min, max);
             joint.limits[3 + axis] = JointLimits { min, max, impulse: if holds { limit_force * substep } else { 0.0 } };
         }
     }

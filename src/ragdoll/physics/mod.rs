@@ -5,6 +5,7 @@
 mod contacts;
 mod joints;
 mod level;
+mod limits;
 
 use glam::Vec3;
 use rapier3d::dynamics::{MassProperties, RigidBodyBuilder, RigidBodyHandle};
