@@ -18,7 +18,7 @@ static void check(SinewStatus status) { expect(status == SINEW_OK, sinew_error_g
 static SinewStatus load(const char *json, SinewAsset *file) {
     SinewLoadDesc desc;
     check(sinew_load_desc_init(&desc, sizeof desc));
-    desc.path = "typed.json";
+    desc.name = "typed.json";
     desc.bytes = json;
     desc.size = strlen(json);
     return sinew_file_load(&desc, file);
