@@ -49,6 +49,19 @@ fn check_takes_files_in_any_order_and_names_the_mistake() {
 }
 
 #[test]
+fn check_warns_of_a_component_that_fits_no_listed_skeleton() {
+    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("feet.json");
+    let warnings = |pelvis: &str| {
+        std::fs::write(&file, format!(r#"{{"kind": "foot_placement", "version": 1, "pelvis": "{pelvis}"}}"#)).unwrap();
+        let output = sinew().args(["check", "--builtin", "mannequin"]).arg(&file).output().unwrap();
+        assert!(output.status.success());
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert_eq!(warnings("hips"), "");
+    assert!(warnings("hip").contains("did you mean \"hips\"?"));
+}
+
+#[test]
 fn the_real_human_slides_no_more_than_its_scene_expects() {
     let Some(data) = common::data_dir() else { return };
     let mut run = sinew();

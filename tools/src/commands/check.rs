@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
-use sinew::{Clip, ClipSettings, Error, JsonDocument, Library, Mesh, Result};
+use sinew::{
+    Asset, AssetType, Chains, Clip, ClipSettings, Colliders, CreatureRig, DetailLevels, Error, FootPlacement, IkRig,
+    JsonDocument, Library, Mesh, Result, World, WorldTransform,
+};
 
 use super::import_flags::ImportFlags;
 use super::output::{Outputs, print, printable, tell};
@@ -45,7 +48,7 @@ impl Check {
             };
             read.map_or_else(|error| failures.push(error), |documents| waiting.extend(documents));
         }
-        let alone = library.assets().is_empty();
+        let alone = library.assets().is_empty() && failures.is_empty();
         // A file may name another, so those that fail are tried again for as long as any succeeds.
         loop {
             let (count, mut errors) = (waiting.len(), Vec::new());
@@ -53,6 +56,12 @@ impl Check {
                 match library.build(&document) {
                     Ok(asset) => {
                         print(printable(&format!("{}: {asset} is valid", document.file())))?;
+                        if let Some(misfit) = misfit(&asset, &library) {
+                            tell(format_args!(
+                                "warning: {}: it fits none of these skeletons: {misfit}",
+                                document.file()
+                            ));
+                        }
                         library.insert(asset);
                     }
                     Err(error) => {
@@ -85,6 +94,20 @@ impl Check {
         Scene::read(document)?.prepare(scene_files(path, self.data.as_deref()))?;
         print(printable(&format!("{}: the scene is valid", path.display()))).map(|()| None)
     }
+}
+
+/// Why a component that serves any skeleton with its joints fits none of those that are loaded, if there are any.
+fn misfit(asset: &Asset, library: &Library) -> Option<Error> {
+    let kinds =
+        [Chains::KIND, Colliders::KIND, CreatureRig::KIND, DetailLevels::KIND, FootPlacement::KIND, IkRig::KIND];
+    let (mut world, mut first) = (World::default(), None);
+    for skeleton in
+        library.assets().iter().filter(|_| kinds.contains(&asset.kind())).filter_map(|it| it.downcast().ok())
+    {
+        let fitted = world.create(&skeleton, WorldTransform::IDENTITY).and_then(|it| world.add_component(it, asset));
+        first.get_or_insert(fitted.err()?);
+    }
+    first
 }
 
 /// Adds what is built, and hands back a package's authored assets, which are not.

@@ -69,7 +69,10 @@ fn rust(root: &Path, to: &Path, scratch: &Path) -> Result<()> {
     let (folder, name) = (scratch.join("package"), format!("sinew-{VERSION}"));
     output_of(Command::new("tar").current_dir(&folder).args(["-xzf", &format!("{name}.crate")]))?;
     fs::create_dir_all(to.parent().ok_or("the kits have no folder")?)?;
-    Ok(fs::rename(folder.join(name), to)?)
+    fs::rename(folder.join(name), to)?;
+    // The SDK has the pages that it links to two folders up.
+    let readme = read_text(&to.join("README.md"))?;
+    write(&to.join("README.md"), readme.replace("](docs/", "](../../docs/").as_bytes())
 }
 
 fn godot(root: &Path, to: &Path) -> Result<()> {
