@@ -97,15 +97,19 @@ fn main() -> Result<()> {
         ("AVX2 scan with an early out", &|at| scan.search::<true>(&wanted[at]).0),
         ("kiddo", &kiddo),
     ];
-    let mut best = [f64::MAX; 7];
+    // A case's first pass finds the caches full of the last case's data, and its second full of its own.
+    let mut best = [[f64::MAX; 2]; 7];
     for (index, (_, search)) in (0..ROUNDS).flat_map(|_| cases.iter().enumerate()) {
-        let start = Instant::now();
-        (0..queries.len()).for_each(|at| _ = black_box(search(black_box(at))));
-        best[index] = best[index].min(start.elapsed().as_secs_f64() / queries.len() as f64);
+        for time in &mut best[index] {
+            let start = Instant::now();
+            (0..queries.len()).for_each(|at| _ = black_box(search(black_box(at))));
+            *time = time.min(1e6 * start.elapsed().as_secs_f64() / queries.len() as f64);
+        }
     }
     println!("{} queries; {} frames, and {} in the tenth", queries.len(), big.frame_count(), small.frame_count());
-    for ((name, _), time) in cases.iter().zip(best) {
-        println!("{name:<32}{:>9.2} µs{:>8.2}x", time * 1e6, time / best[0]);
+    for ((name, _), [cold, warm]) in cases.iter().zip(best) {
+        let (cold_ratio, warm_ratio) = (cold / best[0][0], warm / best[0][1]);
+        println!("{name:<32}warm{warm:>8.2} µs{warm_ratio:>7.2}x    cold{cold:>8.2} µs{cold_ratio:>7.2}x");
     }
     Ok(())
 }
