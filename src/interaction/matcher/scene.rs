@@ -103,6 +103,14 @@ impl Body {
         self.line != Vec3::ZERO
     }
 
+    /// Whether it is a line whose bounds on the ground lie farther than `radius` from a point, with room for rounding.
+    #[inline]
+    fn is_line_beyond(&self, point: DVec3, radius: f64) -> bool {
+        let half = 0.5 * self.line.as_dvec3();
+        let gap = (point - self.place.position - half).abs() - 1.001 * half.abs();
+        self.is_line() && gap.x.max(gap.z) > 1.001 * radius
+    }
+
     #[inline]
     pub fn ahead(&self, seconds: f32) -> Place {
         Place { position: self.place.position + (self.velocity * seconds).as_dvec3(), ..self.place }
@@ -231,7 +239,6 @@ impl Scene {
                 self.everywhere.push(index as u32);
             } else {
                 self.top_speed = self.top_speed.max(speed);
-
                 self.cells.push((cell(body.place.position, self.cell_size), index as u32));
             }
         }
@@ -273,7 +280,8 @@ impl Scene {
             let inside = self.cells[first..].iter().take_while(|entry| entry.0 <= (column, high.1));
             out.extend(inside.map(|entry| entry.1).filter(joins));
         }
-        out.extend(self.everywhere.iter().copied().filter(joins));
+        let is_near = |&index: &u32| !self.bodies[index as usize].is_line_beyond(own.place.position, radius);
+        out.extend(self.everywhere.iter().copied().filter(is_near).filter(joins));
     }
 
     /// A body as a master will see it some seconds from now, unless it will be beyond `reach`.
