@@ -1,4 +1,5 @@
-//! What ten times the characters cost in each demo, in time and in memory. Arguments choose demos by name.
+//! What ten times the characters cost in each demo, in time and in memory.
+//! Arguments choose demos by name, and a number is the seconds to play.
 
 #[path = "../../tests/synthetic/counting.rs"]
 mod counting;
@@ -9,26 +10,30 @@ use sinew_tools::scene::{Player, Prepared, RunOptions};
 
 const COPIES: usize = 10;
 const ROUNDS: usize = 3;
-const SECONDS: f64 = 8.0;
 
 /// The seconds of each step, and the bytes that the scene holds at its end, without its assets.
-fn play(prepared: &Prepared, copies: usize) -> Result<(Vec<f64>, f64)> {
+fn play(prepared: &Prepared, copies: usize, seconds: f64) -> Result<(Vec<f64>, f64)> {
     let mut options = RunOptions::default();
-    (options.copies, options.threads, options.seconds) = (copies, 1, Some(SECONDS));
+    (options.copies, options.threads, options.seconds) = (copies, 1, Some(seconds));
     let mut player = Player::new(prepared, &options)?;
     let steps = (0..player.frames).map(|_| Ok(player.step()?.as_secs_f64())).collect::<Result<_>>()?;
     Ok((steps, -counting::measure(|| drop(player)).1 as f64))
 }
 
 fn main() -> Result<()> {
-    let chosen: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let mut chosen: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let seconds = chosen.iter().find_map(|argument| argument.parse().ok()).unwrap_or(3.0);
+    chosen.retain(|argument| argument.parse::<f64>().is_err());
     println!("{:12} {:>10} {:>7} {:>10} {:>7}", "demo", "µs a step", "ratio", "kB", "ratio");
     for demo in DEMOS.iter().filter(|demo| chosen.is_empty() || chosen.iter().any(|name| name == demo.name)) {
         let prepared = demo.prepare()?;
-        let mut best = [play(&prepared, 1)?, play(&prepared, COPIES)?];
+        let mut best = [play(&prepared, 1, seconds)?, play(&prepared, COPIES, seconds)?];
         for _ in 1..ROUNDS {
             for ((steps, _), copies) in best.iter_mut().zip([1, COPIES]) {
-                steps.iter_mut().zip(play(&prepared, copies)?.0).for_each(|(step, again)| *step = step.min(again));
+                steps
+                    .iter_mut()
+                    .zip(play(&prepared, copies, seconds)?.0)
+                    .for_each(|(step, again)| *step = step.min(again));
             }
         }
         let [(time, bytes), (more_time, more_bytes)] =
