@@ -13,8 +13,10 @@ use game::Game;
 
 /// The world is emptied and weighed after each.
 const ROUNDS: usize = 10;
-/// Bytes by which scratch buffers may still grow in the second half, when a frame first needs more than any before.
-const SLACK: isize = 32 << 10;
+/// Bytes by which the heap may grow in the second half. A frame with more events than any before doubles their buffers,
+/// so one round may add more than the others together.
+const MOST_IN_ONE_ROUND: isize = 64 << 10;
+const MOST_IN_THE_OTHERS: isize = 16 << 10;
 
 fn setting(name: &str, default: usize) -> usize {
     std::env::var(name).map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{name} is no whole number")))
@@ -37,6 +39,7 @@ fn a_long_random_game_leaves_no_growth_and_no_nan() {
         println!("round {round}: {total} bytes held, hash {:016x}", game.world.state_hash().unwrap());
     }
     game.assert_all_was_tried();
-    let (early, late) = held.split_at(ROUNDS / 2);
-    assert!(late.iter().max().unwrap() - early.iter().max().unwrap() <= SLACK, "memory grows: {held:?}");
+    let growths = held[ROUNDS / 2 - 1..].windows(2).map(|pair| pair[1] - pair[0]);
+    let (largest, all) = (growths.clone().max().unwrap(), growths.sum::<isize>());
+    assert!(largest <= MOST_IN_ONE_ROUND && all - largest <= MOST_IN_THE_OTHERS, "memory grows: {held:?}");
 }
