@@ -48,7 +48,7 @@ impl Limit {
         let change = self.neutral.conjugate() * local;
         let twist = 2.0 * libm::atan2f(change.xyz().dot(self.axis), change.w);
         let middle = 0.5 * (self.twist[0] + self.twist[1]);
-        let twist = twist - TAU * ((twist - middle) / TAU).round();
+        let twist = twist - TAU * libm::roundf((twist - middle) / TAU);
         if self.is_hinge() {
             return (Vec3::ZERO, twist);
         }

@@ -155,7 +155,7 @@ impl Planner {
     /// Where a node's cell is, or would go, in the table of visited places.
     fn slot(&self, problem: &Problem, node: &Node) -> (usize, u64) {
         let cell = ((node.end.at - problem.start.at) * (2.5 / problem.stride())).round().as_ivec2();
-        let facing = (wrapped(node.end.angle - problem.start.angle) * (1.5 / STEP_TURN)).round() as i32;
+        let facing = libm::roundf(wrapped(node.end.angle - problem.start.angle) * (1.5 / STEP_TURN)) as i32;
         let key = [cell.x, cell.y, facing].iter().fold(1, |key, &part| key << 16 | u64::from(part as u16));
         let mut slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize % SLOTS;
         while ![0, key].contains(&self.visited[slot]) {

@@ -109,7 +109,7 @@ fn ground_path(track: &[Transform], side: Vec3, vertical: bool) -> Vec<Travel> {
         if side.y.abs() < 0.95 {
             let heading = libm::atan2f(-side.z, side.x);
             // Rounding in the keys must not make a straight clip pay for turning.
-            yaw = if heading.abs() < 1e-5 { 0.0 } else { heading } + ((yaw - heading) / TAU).round() * TAU;
+            yaw = if heading.abs() < 1e-5 { 0.0 } else { heading } + libm::roundf((yaw - heading) / TAU) * TAU;
         }
         let rise = if vertical { joint.translation.y - track[0].translation.y } else { 0.0 };
         Travel { offset: joint.translation.with_y(rise), yaw }

@@ -56,7 +56,7 @@ pub(super) fn extract(body: &Body, clip: &Clip, rate: f32) -> (Vec<Travel>, Vec3
 fn on_ground(position: Vec3, side: Vec3, before: Option<&Travel>) -> Travel {
     let last = before.map_or(0.0, |key| key.yaw);
     let heading = if side.y.abs() < 0.95 { libm::atan2f(-side.z, side.x) } else { last };
-    Travel { offset: position.with_y(0.0), yaw: heading + ((last - heading) / TAU).round() * TAU }
+    Travel { offset: position.with_y(0.0), yaw: heading + libm::roundf((last - heading) / TAU) * TAU }
 }
 
 /// The value at a key of the line that best fits the keys within reach. Unlike a mean, it does not lag at the ends.

@@ -29,8 +29,9 @@ impl Frame {
 
     /// A frame nearby that fits in bytes. With all three numbers stored, any frame is exact.
     pub fn rounded(self) -> Self {
-        let round =
-            |it: Quat| Quat::from_array(it.to_array().map(|part| f32::from((part * 127.0).round() as i8) * FRAME_UNIT));
+        let round = |it: Quat| {
+            Quat::from_array(it.to_array().map(|part| f32::from(libm::roundf(part * 127.0) as i8) * FRAME_UNIT))
+        };
         Self { before: round(self.before), after: round(self.after) }
     }
 
